@@ -1,0 +1,61 @@
+PYTHON ?= python3
+BIN := .venv/bin
+HANDTABLES := $(BIN)/handtables
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+STAGES := $(filter-out __init__,$(basename $(notdir $(wildcard pipeline/handtables/stages/*.py))))
+
+# Each build already uses every core, and two pips must not share an environment.
+.NOTPARALLEL:
+.PHONY: all tables verify test test-interop lint bench docs clean help $(STAGES)
+
+all: tables ## set up .venv and build every table
+	@echo
+	@echo "Try a first query:"
+	@echo "  $(HANDTABLES) query \"SELECT shanten('123m456p789s1122z')\""
+
+tables: .venv/installed ## build what is missing, stale or damaged
+	@$(HANDTABLES) build
+
+$(STAGES): .venv/installed
+	@$(HANDTABLES) build $@
+
+verify: tables ## build, then check checksums, schemas, keys and invariants
+	@$(HANDTABLES) verify
+
+test: .venv/installed-dev tables ## run the tests
+	$(BIN)/pytest -q -n auto
+
+test-interop: .venv/installed-interop tables ## test the exports with cc, node, PostgreSQL and Spark
+	$(BIN)/pytest -q -m interop
+
+lint: .venv/installed-dev ## run ruff and mypy
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+
+bench: .venv/installed-dev tables ## measure speed beside the peers; ONLY=name picks benchmarks
+	$(BIN)/python -m benchmarks $(ONLY)
+
+docs: .venv/installed tables ## regenerate the data dictionary, content hashes and CLI reference
+	$(BIN)/python -m tools.generate_docs
+
+clean: .venv/installed ## remove the built tables; your own files and database tables stay
+	@$(HANDTABLES) clean
+
+help: ## show this list
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
+	@echo; echo "One stage at a time:"; for stage in $(STAGES); do echo "make $$stage"; done
+
+.venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "handtables needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(INSTALL) -e .
+	@touch $@
+
+.venv/installed-dev: .venv/installed
+	$(INSTALL) -e '.[dev]'
+	@touch $@
+
+.venv/installed-interop: .venv/installed-dev
+	$(INSTALL) -e '.[dev,interop]'
+	@touch $@

@@ -1,0 +1,35 @@
+"""Exact lookup tables for mahjong and poker.
+
+`connect` and `scan` open the tables. `handtables.mahjong` and `handtables.poker` answer hands.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from handtables.errors import HandError, HandtablesError, InputError, TablesError
+
+if TYPE_CHECKING:
+    import duckdb
+    import polars as pl
+
+    from handtables.store.folder import Location
+
+__version__ = "0.1.0"
+__all__ = ["HandError", "HandtablesError", "InputError", "TablesError", "connect", "scan"]
+
+
+def connect(tables: Location = None) -> duckdb.DuckDBPyConnection:
+    """An in-memory DuckDB connection with every table and macro attached, read-only."""
+    from handtables.sql import open_connection
+
+    return open_connection(tables)
+
+
+def scan(name: str, tables: Location = None) -> pl.LazyFrame:
+    """One table as a Polars LazyFrame."""
+    from handtables import catalog
+    from handtables.store.folder import Folder
+    from handtables.store.reading import scan_table
+
+    return scan_table(Folder.locate(tables), catalog.table(name))

@@ -1,0 +1,3 @@
+from handtables.cli import main
+
+main()

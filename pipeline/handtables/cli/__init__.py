@@ -1,0 +1,62 @@
+"""The `handtables` command. Commands import their libraries when they run, so help is quick."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from handtables import __version__
+from handtables.cli import annotate, catalog, export, folder, mahjong, plot, poker, query
+from handtables.cli.common import Tables
+from handtables.errors import HandtablesError
+from handtables.store.folder import ENVIRONMENT_VARIABLE
+
+app = typer.Typer(
+    help="Exact lookup tables for mahjong and poker. Start with `handtables build`.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+for module in (folder, catalog, query, mahjong, poker, annotate, export, plot):
+    app.add_typer(module.commands)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"handtables {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    tables: Tables = None,
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    if tables:
+        os.environ[ENVIRONMENT_VARIABLE] = str(tables)
+
+
+def main() -> None:
+    # A terminal that cannot show a character gets its escape, not a traceback.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        try:
+            app(prog_name="handtables")
+        finally:
+            sys.stdout.flush()
+    except HandtablesError as error:
+        sys.exit(f"error: {error}")
+    except OSError as error:
+        # Whatever is still buffered must not be tried again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            sys.exit(0)
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"error: {place}{error.strerror or error}")

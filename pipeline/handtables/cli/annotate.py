@@ -1,0 +1,5 @@
+"""The annotate command."""
+
+import typer
+
+commands = typer.Typer()

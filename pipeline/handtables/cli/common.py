@@ -1,0 +1,52 @@
+"""Options and output that the commands share."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, TextIO
+
+import typer
+
+from handtables.formats import Format, Row, write_rows
+
+Tables = Annotated[
+    Path | None,
+    typer.Option(
+        "--tables", metavar="DIR", help="The tables folder. Default: $HANDTABLES_DIR, or ./tables."
+    ),
+]
+OutputFormat = Annotated[
+    Format, typer.Option("--format", case_sensitive=False, help="How to print the answer.")
+]
+Players = Annotated[int, typer.Option("--players", min=3, max=4, help="3 or 4.")]
+
+
+def data_stdout() -> TextIO:
+    """Standard output for text that a program reads: UTF-8, whatever the terminal's encoding."""
+    sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
+    return sys.stdout
+
+
+def print_rows(columns: Sequence[str], rows: Iterable[Row], form: Format = Format.TABLE) -> None:
+    write_rows(columns, rows, form, sys.stdout if form is Format.TABLE else data_stdout())
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+@contextmanager
+def status(plain: bool = False) -> Iterator[Callable[[str], None]]:
+    """Show what is going on: a spinner on a terminal, else a line each time if `plain`."""
+    if not sys.stderr.isatty():
+        yield note if plain else lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+    text = TextColumn("{task.description}", markup=False)
+    columns = (SpinnerColumn("line"), text, TimeElapsedColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task("")
+        yield lambda message: progress.update(task, description=message)

@@ -1,0 +1,5 @@
+"""The export command."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,82 @@
+"""Commands for the tables folder: build, verify and clean."""
+
+from typing import Annotated
+
+import typer
+
+from handtables.cli.common import Tables, note, print_rows, status
+from handtables.store.folder import Folder
+
+commands = typer.Typer()
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e6:.1f} MB" if size >= 100_000 else f"{size / 1e3:.1f} kB"
+
+
+@commands.command()
+def build(
+    stages: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[STAGE]...", help="Stages to build. Default: all of them."),
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Build even what is up to date.")] = False,
+    tables: Tables = None,
+) -> None:
+    """Build the tables that are missing, stale or damaged.
+
+    Example: handtables build mahjong_patterns
+    """
+    from handtables import catalog
+    from handtables.store import build as builder
+
+    folder = Folder.locate(tables)
+    with status(plain=True) as progress:
+        report = builder.build(folder, catalog.stages(), stages or (), force, progress)
+    if report.written:
+        rows = [
+            (
+                w.name,
+                f"{w.rows:10,}" if w.rows else "",
+                f"{_size(w.size):>8}",
+                f"{w.seconds:5.1f} s",
+            )
+            for w in report.written
+        ]
+        print_rows(("table", f"{'rows':>10}", f"{'size':>8}", f"{'time':>7}"), rows)
+    for message in report.notes:
+        note(message)
+    print(f"{folder.path} is up to date{' in ' + ', '.join(stages) if stages else ''}.")
+
+
+@commands.command()
+def verify(tables: Tables = None) -> None:
+    """Check checksums, schemas, keys, invariants and the database.
+
+    Example: handtables verify
+    """
+    from handtables import catalog
+    from handtables.store import verify as verifier
+
+    folder, faults = Folder.locate(tables), 0
+    for finding in verifier.verify(folder, catalog.stages()):
+        faults += len(finding.problems)
+        for line in [f"FAULT  {finding.subject}: {problem}" for problem in finding.problems]:
+            print(line)
+        if not finding.problems:
+            print(f"ok     {finding.subject}")
+    if faults:
+        raise folder.fault(f"{folder.path} has {faults} fault{'s' * (faults > 1)}")
+
+
+@commands.command()
+def clean(tables: Tables = None) -> None:
+    """Remove what builds wrote. Your own files and database tables stay.
+
+    Example: handtables clean
+    """
+    from handtables import catalog
+    from handtables.store import build as builder
+
+    for message in builder.clean(Folder.locate(tables), catalog.stages()):
+        note(message)

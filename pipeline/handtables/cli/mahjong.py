@@ -1,0 +1,5 @@
+"""The mahjong command."""
+
+import typer
+
+commands = typer.Typer()

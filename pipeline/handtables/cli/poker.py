@@ -1,0 +1,5 @@
+"""The poker command."""
+
+import typer
+
+commands = typer.Typer()

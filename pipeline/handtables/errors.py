@@ -1,0 +1,29 @@
+"""The errors that users see. Each message names the place, the cause and the way out."""
+
+
+class HandtablesError(Exception):
+    """Any refusal by handtables."""
+
+
+class InputError(HandtablesError, ValueError):
+    """A bad hand, file, pay table or argument."""
+
+
+class TablesError(HandtablesError):
+    """The tables folder is missing, damaged, busy or of another format."""
+
+
+class HandError(InputError):
+    """A bad mahjong or poker hand. `cause` completes a sentence that starts with the hand."""
+
+    def __init__(self, hand: str, cause: str, place: str = "") -> None:
+        super().__init__(hand, cause, place)
+        self.hand, self.cause, self.place = hand, cause, place
+
+    def __str__(self) -> str:
+        shown = self.hand if len(self.hand) <= 120 else self.hand[:120] + "..."
+        sentence = f"'{shown}' {self.cause}"
+        return f"{self.place}: {sentence}" if self.place else sentence
+
+    def at(self, place: str) -> "HandError":
+        return HandError(self.hand, self.cause, place)

@@ -1,0 +1,115 @@
+"""Rows as text: an aligned table, CSV, JSON or Markdown. Integers stay exact in all of them."""
+
+import csv
+import json
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from enum import StrEnum
+from typing import TextIO
+
+from handtables.errors import InputError
+
+Row = Sequence[object]
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+    MARKDOWN = "markdown"
+
+
+def json_text(value: object) -> str:
+    """JSON with decimals as numbers, to the last digit."""
+    if isinstance(value, Decimal):
+        return f"{value:f}"
+    if isinstance(value, float) and not math.isfinite(value):
+        return "null"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(json_text, value))}]"
+    if isinstance(value, dict):
+        pairs = (f"{json_text(str(key))}: {json_text(item)}" for key, item in value.items())
+        return f"{{{', '.join(pairs)}}}"
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _exact(value: object) -> str:
+    if value is None:
+        return ""
+    return json_text(value) if isinstance(value, bool | Decimal | list | dict) else str(value)
+
+
+def _readable(value: object) -> str:
+    if value is None:
+        return "NULL"
+    text = f"{value:.10g}" if isinstance(value, float) else _exact(value)
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda control: repr(control[0])[1:-1], text)
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    spacing = (letter for letter in text if unicodedata.category(letter) != "Mn")
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in spacing)
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+
+
+def _write_table(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> None:
+    values = list(rows)
+    lines = [[_readable(value) for value in row] for row in (columns, *values)]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    numeric = [any(_is_number(row[index]) for row in values) for index in range(len(columns))]
+    lines.insert(1, ["-" * width for width in widths])
+    for line in lines:
+        cells = []
+        for text, width, right in zip(line, widths, numeric, strict=True):
+            padding = " " * (width - _width(text))
+            cells.append(padding + text if right else text + padding)
+        out.write("  ".join(cells).rstrip() + "\n")
+
+
+def markdown_text(value: object) -> str:
+    """A value as the literal text of a Markdown table's cell."""
+    escaped = re.sub(r"[\\|`*<\[&~]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", _exact(value))
+    return re.sub(r"\r\n?|\n", "<br>", escaped)
+
+
+def _write_markdown(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> None:
+    out.write(f"| {' | '.join(map(markdown_text, columns))} |\n|{'---|' * len(columns)}\n")
+    for row in rows:
+        out.write(f"| {' | '.join(map(markdown_text, row))} |\n")
+
+
+def _write_csv(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> None:
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows(map(_exact, row) for row in rows)
+
+
+def _write_json(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> None:
+    for name in columns:
+        if columns.count(name) > 1:
+            raise InputError(f"two columns are called {name}; JSON needs one renamed, with AS")
+    opening = "[\n  "
+    for row in rows:
+        out.write(opening + json_text(dict(zip(columns, row, strict=True))))
+        opening = ",\n  "
+    out.write("[]\n" if opening.startswith("[") else "\n]\n")
+
+
+WRITERS = {
+    Format.TABLE: _write_table,
+    Format.CSV: _write_csv,
+    Format.JSON: _write_json,
+    Format.MARKDOWN: _write_markdown,
+}
+
+
+def write_rows(columns: Sequence[str], rows: Iterable[Row], form: Format, out: TextIO) -> None:
+    WRITERS[form](columns, rows, out)

@@ -1,0 +1,84 @@
+"""Running SQL on a tables folder."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from handtables.errors import InputError
+from handtables.names import unknown
+from handtables.saved_queries import SavedQuery, saved_queries
+from handtables.store.connection import open_database
+from handtables.store.folder import Folder, Location
+from handtables.store.macros import public_macros
+
+Rows = Iterator[tuple[Any, ...]]
+
+# A macro refuses its input through a failing cast (see queries/macros/refuse.sql).
+REFUSAL = re.compile(r"Could not convert string .handtables: (.*). to INT8", re.DOTALL)
+MISSING = re.compile(r"with name \"?(\w+)\"? does not exist")
+
+
+def open_connection(tables: Location) -> duckdb.DuckDBPyConnection:
+    return open_database(Folder.locate(tables))
+
+
+def find_query(text: str) -> SavedQuery:
+    """The query that a saved query's name, a .sql file's path or SQL text stands for."""
+    if text in saved_queries():
+        return saved_queries()[text]
+    if text.lower().endswith(".sql") and (Path(text).exists() or " " not in text):
+        try:
+            return SavedQuery.parse(Path(text).read_text(encoding="utf-8-sig"))
+        except UnicodeDecodeError:
+            raise InputError(f"{text} is not UTF-8 text; save it as UTF-8") from None
+    if re.fullmatch(r"[\w-]+", text):
+        raise unknown("saved query", text, saved_queries())
+    return SavedQuery.parse(text)
+
+
+def _explain(error: duckdb.Error, folder: Folder) -> Exception:
+    from handtables import catalog
+
+    if refusal := REFUSAL.search(str(error)):
+        return InputError(refusal[1])
+    missing = MISSING.search(str(error))
+    if missing and missing[1] in {*catalog.tables(), *public_macros()}:
+        return folder.fault(f"{missing[1]} is not built in {folder.path}")
+    return InputError(str(error))
+
+
+def _fetch(connection: duckdb.DuckDBPyConnection) -> Rows:
+    while batch := connection.fetchmany(10_000):
+        yield from batch
+
+
+@contextmanager
+def run_query(
+    query: SavedQuery, given: Mapping[str, object], tables: Location = None
+) -> Iterator[tuple[list[str], Rows]]:
+    """The column names and rows of the last statement. Parameters are bound, never pasted."""
+    values = {p.name: p.default for p in query.parameters if p.default is not None} | dict(given)
+    try:
+        with open_connection(tables) as connection:
+            connection.execute("SET enable_progress_bar = false")
+            statements = connection.extract_statements(query.sql)
+            if not statements:
+                raise InputError("the query is empty")
+            needed = {name for statement in statements for name in statement.named_parameters}
+            for name in sorted(given.keys() - needed):
+                if not needed:
+                    raise InputError(f"the query has no parameter ${name}, nor any other")
+                raise unknown("parameter", name, sorted(needed))
+            for name in sorted(needed - values.keys()):
+                raise InputError(f"the query needs ${name}. Pass --param {name}=VALUE.")
+            for statement in statements:
+                connection.execute(statement, {n: values[n] for n in statement.named_parameters})
+            yield [column[0] for column in connection.description or ()], _fetch(connection)
+    except duckdb.InterruptException:
+        raise KeyboardInterrupt from None
+    except duckdb.Error as error:
+        raise _explain(error, Folder.locate(tables)) from error

@@ -1,0 +1,53 @@
+"""Files that appear whole or not at all."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from handtables.errors import InputError
+
+DRAFT_PREFIX = ".handtables-draft-"
+
+
+@contextmanager
+def replacing(target: Path, workshop: Path | None = None) -> Iterator[Path]:
+    """Yield a path to write a file to; it becomes `target` if the block ends well."""
+    if target.is_dir():
+        raise InputError(f"{target} is a folder; name a file to write")
+    if target.exists() and not target.is_file():
+        # A pipe or a device such as /dev/stdout is written to, never replaced.
+        yield target
+        return
+    target = target.resolve() if workshop is None else target
+    with drafts(workshop or target.parent) as folder:
+        draft = folder / target.name
+        yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+
+
+@contextmanager
+def drafts(parent: Path) -> Iterator[Path]:
+    """A scratch folder inside `parent`, so that a rename out of it is atomic."""
+    try:
+        scratch = tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=parent)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(parent)) from error
+    with scratch as folder:
+        yield Path(folder)
+
+
+def holds_text(path: Path, text: str) -> bool:
+    return path.is_file() and path.read_bytes() == text.encode()
+
+
+def write_text(target: Path, text: str, workshop: Path) -> None:
+    if not holds_text(target, text):
+        with replacing(target, workshop) as draft:
+            draft.write_bytes(text.encode())

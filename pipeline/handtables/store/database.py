@@ -1,0 +1,189 @@
+"""handtables.duckdb: a copy of every table, and the macros. Users' own objects in it are kept."""
+
+import itertools
+import json
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+
+from handtables.errors import TablesError
+from handtables.store import atomic, parquet
+from handtables.store.connection import (
+    ALIAS,
+    OWNED,
+    attach,
+    identifier,
+    is_sealed,
+    literal,
+    seal_path,
+    seal_text,
+)
+from handtables.store.folder import Folder, text_sha256
+from handtables.store.macros import Macro
+from handtables.store.manifest import Manifest
+from handtables.store.schema import Table
+
+# The oldest DuckDB that opens the file.
+STORAGE_VERSION = "v1.4.0"
+
+OBJECTS = f"""
+    WITH objects(catalog, schema, kind, name) AS (
+        SELECT database_name, schema_name, 'TABLE', table_name FROM duckdb_tables()
+        UNION SELECT database_name, schema_name, 'VIEW', view_name FROM duckdb_views()
+              WHERE NOT internal
+        UNION SELECT database_name, schema_name, 'SEQUENCE', sequence_name FROM duckdb_sequences()
+        UNION SELECT database_name, schema_name, 'TYPE', type_name FROM duckdb_types()
+              WHERE NOT internal
+        UNION SELECT database_name, schema_name,
+                     if(function_type = 'table_macro', 'MACRO TABLE', 'MACRO'), function_name
+              FROM duckdb_functions() WHERE NOT internal
+    )
+    SELECT kind, if(schema = 'main', name, schema || '.' || name) FROM objects
+    WHERE catalog = '{ALIAS}'
+"""
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a build puts into the database."""
+
+    tables: Sequence[Table]
+    macros: Sequence[Macro]
+    manifest: Manifest
+
+    def stamp(self) -> str:
+        tables = [self.manifest[table.name].descriptor for table in self.tables]
+        macros = [(macro.sql, macro.description) for macro in self.macros]
+        code = Path(__file__).read_text(encoding="utf-8")
+        return text_sha256(json.dumps([tables, macros, code]))
+
+    def objects(self) -> list[tuple[str, str]]:
+        return [
+            ("TABLE", OWNED),
+            *(("TABLE", table.name) for table in self.tables),
+            *((macro.kind, macro.name) for macro in self.macros),
+        ]
+
+
+def own_objects(connection: duckdb.DuckDBPyConnection) -> list[tuple[str, str]]:
+    """The kind and name of everything that a build put into the attached database."""
+    listed = f"FROM duckdb_tables() WHERE database_name = '{ALIAS}' AND table_name = '{OWNED}'"
+    if not connection.execute(listed).fetchall():
+        return []
+    return connection.execute(f"SELECT kind, name FROM {ALIAS}.{OWNED}").fetchall()
+
+
+def users_objects(connection: duckdb.DuckDBPyConnection) -> set[tuple[str, str]]:
+    return set(connection.execute(OBJECTS).fetchall()) - set(own_objects(connection))
+
+
+def _log(database: Path) -> Path:
+    return database.with_name(database.name + ".wal")
+
+
+def is_current(folder: Folder, contents: Contents) -> bool:
+    return is_sealed(folder, contents.stamp()) and not _log(folder.database).exists()
+
+
+@contextmanager
+def _editing(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+    with duckdb.connect() as connection:
+        options = f"STORAGE_VERSION '{STORAGE_VERSION}'" if not path.exists() else "READ_WRITE"
+        connection.execute(f"ATTACH {literal(str(path))} AS {ALIAS} ({options}); USE {ALIAS}")
+        yield connection
+        # Closing would write the file too, but would not report a full disk.
+        connection.execute(f"CHECKPOINT {ALIAS}")
+
+
+def _users_objects_in(folder: Folder) -> set[tuple[str, str]]:
+    with attach(folder.database) as connection:
+        return users_objects(connection)
+
+
+def _set_aside(folder: Folder) -> str:
+    names = (folder.path / f"handtables.damaged-{number}.duckdb" for number in itertools.count(1))
+    kept = next(name for name in names if not name.exists())
+    folder.database.rename(kept)
+    with suppress(FileNotFoundError):
+        _log(folder.database).rename(_log(kept))
+    return f"{folder.database.name} was damaged. It is kept as {kept}, in case it holds your data."
+
+
+def _carry_over(folder: Folder, draft: Path) -> tuple[set[tuple[str, str]], list[str]]:
+    """Start the draft with only the user's objects. Returns them, and notes for the user."""
+    if not folder.database.exists():
+        return set(), []
+    try:
+        kept = _users_objects_in(folder)
+        if kept:
+            shutil.copyfile(folder.database, draft)
+            with suppress(FileNotFoundError):
+                shutil.copyfile(_log(folder.database), _log(draft))
+            with _editing(draft) as connection:
+                for kind, name in reversed(own_objects(connection)):
+                    connection.execute(f"DROP {kind} IF EXISTS {identifier(name)}")
+        return kept, []
+    except duckdb.Error as error:
+        if "No space left" in str(error):
+            raise
+        draft.unlink(missing_ok=True)
+        _log(draft).unlink(missing_ok=True)
+        return set(), [_set_aside(folder)]
+
+
+def _fill(connection: duckdb.DuckDBPyConnection, folder: Folder, contents: Contents) -> None:
+    def comment(target: str, text: str) -> None:
+        connection.execute(f"COMMENT ON {target} IS {literal(text)}")
+
+    connection.execute(f"CREATE TABLE {OWNED} (kind VARCHAR, name VARCHAR)")
+    comment(f"TABLE {OWNED}", "What a build made and may replace. Everything else is yours.")
+    rows = ", ".join(f"({literal(kind)}, {literal(name)})" for kind, name in contents.objects())
+    connection.execute(f"INSERT INTO {OWNED} VALUES {rows}")
+    for table in contents.tables:
+        columns = ", ".join(f"{identifier(c.name)} {c.type.sql} NOT NULL" for c in table.columns)
+        connection.execute(f"CREATE TABLE {table.name} ({columns})")
+        connection.from_arrow(parquet.read(folder.parquet(table.name))).insert_into(table.name)
+        comment(f"TABLE {table.name}", table.description)
+        for column in table.columns:
+            comment(f"COLUMN {table.name}.{identifier(column.name)}", column.description)
+    for macro in contents.macros:
+        connection.execute(macro.sql)
+        comment(f"{macro.kind} {macro.name}", macro.description)
+
+
+def write(folder: Folder, contents: Contents) -> list[str]:
+    """Replace the database. Returns notes for the user."""
+    with atomic.replacing(folder.database, folder.workshop) as draft:
+        kept, notes = _carry_over(folder, draft)
+        if taken := sorted({name for _, name in kept} & {name for _, name in contents.objects()}):
+            raise TablesError(
+                f"your own {', '.join(taken)} in {folder.database} has a name that handtables "
+                "needs. Rename it and build again."
+            )
+        with _editing(draft) as connection:
+            _fill(connection, folder, contents)
+        if folder.database.exists() and _users_objects_in(folder) != kept:
+            raise folder.fault(f"{folder.database} was changed during the build")
+    _log(folder.database).unlink(missing_ok=True)
+    atomic.write_text(seal_path(folder), seal_text(folder, contents.stamp()), folder.workshop)
+    return notes
+
+
+def remove(folder: Folder) -> list[str]:
+    """Remove what a build put there, and the file if nothing else is in it."""
+    with atomic.drafts(folder.workshop) as scratch:
+        draft = scratch / folder.database.name
+        kept, notes = _carry_over(folder, draft)
+        if kept:
+            draft.replace(folder.database)
+            names = ", ".join(sorted(name for _, name in kept))
+            notes.append(f"{folder.database} is kept, with only your own {names}.")
+        else:
+            folder.database.unlink(missing_ok=True)
+    _log(folder.database).unlink(missing_ok=True)
+    seal_path(folder).unlink(missing_ok=True)
+    return notes

@@ -1,0 +1,72 @@
+"""Holding a frame to its declaration and writing it, with the same bytes every time."""
+
+from pathlib import Path
+
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from handtables.store.schema import Table, Type
+
+ROW_GROUP_ROWS = 1 << 19
+WRITER = f"pyarrow {pa.__version__}"
+
+
+def arrow_schema(table: Table) -> pa.Schema:
+    fields = [
+        pa.field(
+            column.name,
+            pa.type_for_alias(column.type.arrow),
+            nullable=False,
+            metadata={"description": column.description},
+        )
+        for column in table.columns
+    ]
+    return pa.schema(fields, metadata={"description": table.description})
+
+
+def in_key_order(table: Table, frame: pl.DataFrame) -> bool:
+    """Whether each row's key is greater than the one before, which makes the keys unique too."""
+    rises = pl.lit(False)
+    for name in reversed(table.key):
+        value, before = pl.col(name).slice(1), pl.col(name).head(frame.height - 1)
+        rises = (value > before) | ((value == before) & rises)
+    return frame.height < 2 or bool(frame.select(rises.all()).item())
+
+
+def conform(table: Table, frame: pl.DataFrame) -> pa.Table:
+    """Sort and type a stage's frame. A frame that does not fit is a bug in the stage."""
+    if sorted(frame.columns) != sorted(table.column_names):
+        raise ValueError(f"{table.name} declares {table.column_names} but has {frame.columns}")
+    if any(column.has_nulls() for column in frame):
+        raise ValueError(f"{table.name} has a null")
+    if not in_key_order(table, frame):
+        frame = frame.sort(table.key)
+        if not in_key_order(table, frame):
+            raise ValueError(f"{table.name} repeats a key {table.key}")
+    # One chunk, because page boundaries follow chunks and chunks follow the number of threads.
+    return frame.select(table.column_names).rechunk().to_arrow().cast(arrow_schema(table))
+
+
+def write(table: Table, frame: pl.DataFrame, path: Path) -> None:
+    # A dictionary only pays where values repeat: not for a key of one column, nor for a chance.
+    unique = {*table.lookups, *(table.key if len(table.key) == 1 else ())}
+    repeating = [
+        column.name
+        for column in table.columns
+        if column.name not in unique and column.type is not Type.DOUBLE
+    ]
+    with path.open("wb") as file:
+        pq.write_table(
+            conform(table, frame),
+            file,
+            compression="zstd",
+            use_dictionary=repeating,
+            write_statistics=list(table.key),
+            row_group_size=ROW_GROUP_ROWS,
+        )
+
+
+def read(path: Path) -> pa.Table:
+    with path.open("rb") as file:
+        return pq.ParquetFile(file).read()

@@ -1,0 +1,91 @@
+"""Declarations. Schemas, checks, comments, exports and the data dictionary derive from these."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Frames = Mapping[str, "pl.DataFrame"]
+
+
+class Type(Enum):
+    """The column types that every reader understands: Arrow, DuckDB and Frictionless names."""
+
+    INT8 = ("int8", "TINYINT", "integer")
+    INT16 = ("int16", "SMALLINT", "integer")
+    INT32 = ("int32", "INTEGER", "integer")
+    INT64 = ("int64", "BIGINT", "integer")
+    DOUBLE = ("double", "DOUBLE", "number")
+    BOOLEAN = ("bool", "BOOLEAN", "boolean")
+    TEXT = ("string", "VARCHAR", "string")
+
+    def __init__(self, arrow: str, sql: str, frictionless: str) -> None:
+        self.arrow, self.sql, self.frictionless = arrow, sql, frictionless
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: Type
+    description: str
+
+
+@dataclass(frozen=True)
+class Invariant:
+    """A fact about a table, and a query that returns the rows that break it.
+
+    The query calls the table `this`, and may also read the other tables of its stage.
+    """
+
+    fact: str
+    violations: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows are unique in `key` and sorted by it. No column is null."""
+
+    name: str
+    description: str
+    key: tuple[str, ...]
+    columns: tuple[Column, ...]
+    invariants: tuple[Invariant, ...] = ()
+    # Columns other than the key that users look rows up by; exports index them.
+    lookups: tuple[str, ...] = ()
+
+    @property
+    def column_names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+
+@dataclass(frozen=True)
+class Stage:
+    """`compute` is pure: the tables of `inputs` by name in, this stage's tables by name out."""
+
+    description: str
+    tables: tuple[Table, ...]
+    compute: Callable[[Frames], Frames]
+    inputs: tuple[Stage, ...] = ()
+    # Data files that `compute` depends on, beside its code.
+    data: tuple[Path, ...] = field(default=())
+
+    @property
+    def name(self) -> str:
+        return self.compute.__module__.rpartition(".")[2]
+
+
+def within_unit_interval(*columns: str) -> Invariant:
+    outside = " OR ".join(f"{column} NOT BETWEEN 0 AND 1" for column in columns)
+    return Invariant("Probabilities lie in [0, 1].", f"FROM this WHERE {outside}")
+
+
+def binomial_sql(n: str, k: str) -> str:
+    """C(n, k) as an exact SQL expression."""
+    steps = f"list_transform(range({k} + 1), lambda i: greatest(i, 1)::HUGEINT)[2:]"
+    return f"list_reduce({steps}, lambda ways, i: ways * ({n} - i + 1) // i, 1::HUGEINT)"
