@@ -1,0 +1,1 @@
+"""The mathematics of mahjong: arrays in, arrays out."""
