@@ -1,0 +1,1 @@
+"""The mathematics of poker: arrays in, arrays out."""

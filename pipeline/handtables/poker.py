@@ -1,0 +1,119 @@
+"""Poker hands and video poker pay tables, answered from the built tables."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import TYPE_CHECKING, Any, overload
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from handtables.cards.classes import RANK_CEILING
+from handtables.cards.decks import STANDARD, Deck, deck_named
+from handtables.cards.evaluator import Evaluator, entries
+from handtables.cards.keys import hand_of
+from handtables.cards.notation import check_ids, parse_cards
+from handtables.columns import Integers, Texts, read_hands
+from handtables.errors import HandError, InputError
+from handtables.stages.poker_evaluator import CATEGORY_LOOKUP, CLASSES, RANK_LOOKUP
+from handtables.store.folder import Folder, Location, folder_path
+from handtables.store.reading import read_table, scan_table
+
+if TYPE_CHECKING:
+    from handtables.cards.kernels import Scorer, Scores
+
+
+@cache
+def _evaluator(path: str, deck: Deck) -> Evaluator:
+    """Scores by rank for the standard deck, and by the category's strength for the others."""
+    folder = Folder.locate(path)
+    if deck is STANDARD:
+        rows = read_table(folder, RANK_LOOKUP).with_columns(
+            wilds=0, strength=RANK_CEILING - pl.col("rank")
+        )
+    else:
+        rows = scan_table(folder, CATEGORY_LOOKUP).filter(deck=deck.name).collect()
+    keys, wilds, suited, scores = (
+        rows[name].cast(pl.Int64).to_numpy() for name in ("key", "wilds", "suited", "strength")
+    )
+    return Evaluator.of(deck, [(entries(keys, wilds, suited), scores)])
+
+
+@cache
+def _scorer(path: str, deck: Deck) -> Scorer:
+    from handtables.cards.kernels import Scorer
+
+    return Scorer(_evaluator(path, deck))
+
+
+@cache
+def _meanings(path: str, deck: Deck) -> pl.DataFrame:
+    """Row s holds the category and rank of the score s; row 0, for a bad hand, is null."""
+    if deck is STANDARD:
+        classes = read_table(Folder.locate(path), CLASSES, "category", "rank")
+        known = classes.with_columns(score=RANK_CEILING - pl.col("rank").cast(pl.Int64))
+    else:
+        known = pl.DataFrame({"score": list(deck.categories), "category": deck.categories.values()})
+        known = known.with_columns(rank=pl.lit(None, pl.Int16))
+    scores = pl.DataFrame({"score": np.arange(RANK_CEILING)})
+    return scores.join(known, "score", how="left", maintain_order="left").drop("score")
+
+
+def _scores(column: Texts | Integers, deck: Deck, tables: Location) -> Scores:
+    scorer = _scorer(folder_path(tables), deck)
+    if isinstance(column, Texts):
+        return scorer.score_texts(column.offsets, column.data)
+    return scorer.score_ids(column)
+
+
+def _refusal(hand: str | list[int], deck: Deck) -> HandError:
+    """Why a kernel refused a hand."""
+    try:
+        parse_cards(hand, deck) if isinstance(hand, str) else check_ids(hand, deck)
+    except HandError as error:
+        return error
+    raise AssertionError(f"a kernel refused the good hand {hand!r}")
+
+
+@overload
+def rank(hands: str, tables: Location = None) -> int: ...  # type: ignore[overload-overlap]
+@overload
+def rank(hands: object, tables: Location = None) -> NDArray[np.int16]: ...
+def rank(hands: object, tables: Location = None) -> Any:
+    """The rank of the best five of 5 to 7 cards, from 1 (royal flush) to 7462.
+
+    One string gives an int. A column of strings, or an (N, 5..7) array of card ids
+    (4 * rank + suit: 2c is 0, As is 51), gives an array. A bad hand raises an error with its row.
+    """
+    if isinstance(hands, str):
+        hand = np.array([hand_of(parse_cards(hands, STANDARD))])
+        return RANK_CEILING - int(_evaluator(folder_path(tables), STANDARD).score(hand)[0])
+    column = read_hands(hands)
+    scores = _scores(column, STANDARD, tables)
+    if not scores.all():
+        row = int(scores.argmin())
+        bad = column[row] if isinstance(column, Texts) else column[row].tolist()
+        if bad is None:
+            raise InputError(f"row {row} has no hand; drop it, or use poker.analyze")
+        raise _refusal(bad, STANDARD).at(f"row {row}")
+    return np.subtract(RANK_CEILING, scores, out=scores)
+
+
+def analyze(hands: object, deck: str = "standard", tables: Location = None) -> pl.DataFrame:
+    """The `category`, `rank` and `error` of each hand; a bad hand raises nothing.
+
+    `rank` is null unless the deck is the standard one. A null hand gives a row of nulls.
+    """
+    chosen, column = deck_named(deck), read_hands([hands] if isinstance(hands, str) else hands)
+    scores = _scores(column, chosen, tables)
+    if isinstance(column, Texts):
+        rows = np.flatnonzero((scores == 0) & ~column.missing())
+        bad = column.array.take(rows).to_pylist()
+    else:
+        rows = np.flatnonzero(scores == 0)
+        bad = column[rows].tolist()
+    errors = pl.repeat(None, len(scores), dtype=pl.String, eager=True)
+    if bad:
+        errors = errors.scatter(rows, [_refusal(hand, chosen).cause for hand in bad])
+    return _meanings(folder_path(tables), chosen)[scores].with_columns(error=errors)
