@@ -1,5 +1,54 @@
 """The export command."""
 
+from enum import StrEnum
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from handtables.cli.common import Tables, status
+from handtables.store.folder import Folder
+
 commands = typer.Typer()
+
+
+class Export(StrEnum):
+    """The modules of handtables.exports that write a format."""
+
+    SQLITE = "sqlite"
+    CSV = "csv"
+    ENGINE = "engine"
+
+
+@commands.command()
+def export(
+    form: Annotated[
+        Export,
+        typer.Argument(
+            metavar="FORMAT",
+            case_sensitive=False,
+            help="sqlite: one database. csv: a folder that loads into PostgreSQL. "
+            "engine: a folder with shanten arrays and readers in C and JavaScript.",
+        ),
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="PATH", help="The file or folder to write.")
+    ],
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[TABLE]...", help="For sqlite and csv. Default: every table."),
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Write even where no earlier export is.")
+    ] = False,
+    tables: Tables = None,
+) -> None:
+    """Write the tables for SQLite, PostgreSQL or a game engine.
+
+    Example: handtables export sqlite -o poker.sqlite poker_counts
+    """
+    exporter = import_module(f"handtables.exports.{form}")
+    with status() as progress:
+        exporter.export(Folder.locate(tables), output.expanduser(), names or (), force, progress)
+    print(f"Wrote {output}")

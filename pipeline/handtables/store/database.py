@@ -22,7 +22,7 @@ from handtables.store.connection import (
     seal_path,
     seal_text,
 )
-from handtables.store.folder import Folder, text_sha256
+from handtables.store.folder import Folder, text_sha256, write_ahead_log
 from handtables.store.macros import Macro
 from handtables.store.manifest import Manifest
 from handtables.store.schema import Table
@@ -81,12 +81,8 @@ def users_objects(connection: duckdb.DuckDBPyConnection) -> set[tuple[str, str]]
     return set(connection.execute(OBJECTS).fetchall()) - set(own_objects(connection))
 
 
-def _log(database: Path) -> Path:
-    return database.with_name(database.name + ".wal")
-
-
 def is_current(folder: Folder, contents: Contents) -> bool:
-    return is_sealed(folder, contents.stamp()) and not _log(folder.database).exists()
+    return is_sealed(folder, contents.stamp()) and not write_ahead_log(folder.database).exists()
 
 
 @contextmanager
@@ -109,7 +105,7 @@ def _set_aside(folder: Folder) -> str:
     kept = next(name for name in names if not name.exists())
     folder.database.rename(kept)
     with suppress(FileNotFoundError):
-        _log(folder.database).rename(_log(kept))
+        write_ahead_log(folder.database).rename(write_ahead_log(kept))
     return f"{folder.database.name} was damaged. It is kept as {kept}, in case it holds your data."
 
 
@@ -122,7 +118,7 @@ def _carry_over(folder: Folder, draft: Path) -> tuple[set[tuple[str, str]], list
         if kept:
             shutil.copyfile(folder.database, draft)
             with suppress(FileNotFoundError):
-                shutil.copyfile(_log(folder.database), _log(draft))
+                shutil.copyfile(write_ahead_log(folder.database), write_ahead_log(draft))
             with _editing(draft) as connection:
                 for kind, name in reversed(own_objects(connection)):
                     connection.execute(f"DROP {kind} IF EXISTS {identifier(name)}")
@@ -131,7 +127,7 @@ def _carry_over(folder: Folder, draft: Path) -> tuple[set[tuple[str, str]], list
         if "No space left" in str(error):
             raise
         draft.unlink(missing_ok=True)
-        _log(draft).unlink(missing_ok=True)
+        write_ahead_log(draft).unlink(missing_ok=True)
         return set(), [_set_aside(folder)]
 
 
@@ -168,7 +164,7 @@ def write(folder: Folder, contents: Contents) -> list[str]:
             _fill(connection, folder, contents)
         if folder.database.exists() and _users_objects_in(folder) != kept:
             raise folder.fault(f"{folder.database} was changed during the build")
-    _log(folder.database).unlink(missing_ok=True)
+    write_ahead_log(folder.database).unlink(missing_ok=True)
     atomic.write_text(seal_path(folder), seal_text(folder, contents.stamp()), folder.workshop)
     return notes
 
@@ -184,6 +180,6 @@ def remove(folder: Folder) -> list[str]:
             notes.append(f"{folder.database} is kept, with only your own {names}.")
         else:
             folder.database.unlink(missing_ok=True)
-    _log(folder.database).unlink(missing_ok=True)
+    write_ahead_log(folder.database).unlink(missing_ok=True)
     seal_path(folder).unlink(missing_ok=True)
     return notes

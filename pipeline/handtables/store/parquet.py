@@ -1,5 +1,6 @@
 """Holding a frame to its declaration and writing it, with the same bytes every time."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
@@ -9,6 +10,7 @@ import pyarrow.parquet as pq
 from handtables.store.schema import Table, Type
 
 ROW_GROUP_ROWS = 1 << 19
+BATCH_ROWS = 1 << 14
 WRITER = f"pyarrow {pa.__version__}"
 
 
@@ -70,3 +72,9 @@ def write(table: Table, frame: pl.DataFrame, path: Path) -> None:
 def read(path: Path) -> pa.Table:
     with path.open("rb") as file:
         return pq.ParquetFile(file).read()
+
+
+def batches(path: Path) -> Iterator[pa.RecordBatch]:
+    """A file's rows, a few at a time."""
+    with path.open("rb") as file:
+        yield from pq.ParquetFile(file).iter_batches(BATCH_ROWS, use_threads=False)

@@ -1,0 +1,1 @@
+"""The tables in the formats of other tools: SQLite, CSV for PostgreSQL, and game engines."""

@@ -1,0 +1,82 @@
+"""Where an export goes: it replaces an earlier export, and nothing else unless forced."""
+
+import json
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from handtables import __version__
+from handtables.errors import InputError
+from handtables.store.atomic import DRAFT_PREFIX, drafts
+from handtables.store.folder import Folder, file_sha256
+
+
+def needs_force(problem: str) -> InputError:
+    return InputError(f"{problem}. Choose another path, or pass --force.")
+
+
+def keep_off_tables(folder: Folder, path: Path) -> None:
+    if folder.owns(path):
+        raise InputError(f"{path} belongs to the built tables. Choose another path.")
+
+
+def _receipt_hashes(receipt: Path) -> dict[str, str] | None:
+    try:
+        return dict(json.loads(receipt.read_bytes())["sha256"])
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return None
+
+
+def _replaceable(receipt: Path, names: Collection[str], force: bool) -> list[Path]:
+    """The unchanged files of the earlier export. Refuses a folder where others would be lost."""
+    target = receipt.parent
+    present = [file for file in sorted(target.glob("*")) if not file.name.startswith(DRAFT_PREFIX)]
+    hashes = _receipt_hashes(receipt)
+    if present and hashes is None and not force:
+        raise needs_force(f"{target} is not empty, and is no earlier export of this format")
+    listed = hashes or {}
+    ours = [
+        file
+        for file in present
+        if file.name in listed and file.is_file() and file_sha256(file) == listed[file.name]
+    ]
+    for file in present:
+        if file.is_dir() and file.name in {*names, receipt.name}:
+            raise InputError(f"{file} is a folder, where the export needs a file. Move it.")
+        if file.name in names and file not in ours and not force:
+            raise needs_force(f"{file} is not as an export left it, and would be replaced")
+    return ours
+
+
+@contextmanager
+def export_folder(
+    folder: Folder, target: Path, form: str, version: int, names: Collection[str], force: bool
+) -> Iterator[Path]:
+    """Yield a folder to write the named files to; they reach `target` if the block ends well."""
+    receipt = target / f"handtables-{form}.json"
+    for path in (target, *(target / name for name in names)):
+        keep_off_tables(folder, path)
+    if target.exists() and not target.is_dir():
+        raise InputError(f"{target} is a file, and the {form} export is a folder. Name a folder.")
+    earlier = _replaceable(receipt, names, force)
+    target = target.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with drafts(target if target.exists() else target.parent) as scratch:
+        draft = scratch / form
+        draft.mkdir()
+        yield draft
+        contents = {
+            "format": form,
+            "format_version": version,
+            "written_by": f"handtables {__version__}",
+            "sha256": {name: file_sha256(draft / name) for name in names},
+        }
+        (draft / receipt.name).write_text(json.dumps(contents, indent=2) + "\n", encoding="utf-8")
+        if not target.exists():
+            draft.rename(target)
+            return
+        for name in (*names, receipt.name):
+            (draft / name).replace(target / name)
+        for file in earlier:
+            if file.name not in names:
+                file.unlink()

@@ -1,0 +1,178 @@
+/* Mahjong shanten from shanten.bin, as `handtables export engine` writes it.
+ *
+ * C99 or C++11, no allocation, no global state; one ht_tables may serve many threads.
+ * LAYOUT.md describes the file.
+ *
+ *     ht_tables tables;
+ *     uint8_t hand[HT_KINDS];
+ *     int status = ht_open(&tables, bytes, size);
+ *     if (status == HT_OK) status = ht_parse("123m456p789s1122z", hand);
+ *     if (status != HT_OK) puts(ht_message(status));
+ *     else printf("%d\n", ht_shanten(&tables, hand, 4));
+ */
+#ifndef HANDTABLES_H
+#define HANDTABLES_H
+
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+enum { HT_FORMAT_VERSION = 1, HT_FILE_SIZE = 605337, HT_KINDS = 34 };
+
+/* Errors lie above every shanten, so a search for the least shanten never picks a bad hand. */
+enum {
+    HT_OK = 0,
+    HT_NO_FORM = 99,
+    HT_ERROR = 100,
+    HT_NOT_TABLES = HT_ERROR,
+    HT_OTHER_VERSION,
+    HT_DAMAGED,
+    HT_BAD_PLAYERS,
+    HT_BAD_TEXT,
+    HT_BAD_COPIES,
+    HT_BAD_TILE,
+    HT_BAD_SIZE
+};
+
+typedef struct { const uint8_t *bytes; } ht_tables;
+
+/* Below 13 tiles, seven_pairs and thirteen_orphans are HT_NO_FORM. */
+typedef struct { int regular, seven_pairs, thirteen_orphans; } ht_forms;
+
+/* Where the arrays start. */
+enum {
+    HT_SUIT_HALVES_ = 16,
+    HT_HONOR_HALVES_ = 30016,
+    HT_TERMINAL_HALVES_ = 60016,
+    HT_MERGED_ = 90016,
+    HT_REGULAR_ = 155552,
+    HT_CLASSES_ = 156832
+};
+
+static inline const char *ht_message(int status) {
+    switch (status) {
+    case HT_NOT_TABLES: return "these bytes are not a shanten.bin";
+    case HT_OTHER_VERSION: return "shanten.bin has another format version; use its own reader";
+    case HT_DAMAGED: return "shanten.bin is damaged; export it again";
+    case HT_BAD_PLAYERS: return "players must be 3 or 4";
+    case HT_BAD_TEXT: return "the hand is not concealed tiles in mpsz, such as 123m456p789s1122z";
+    case HT_BAD_COPIES: return "a tile has 0 to 4 copies";
+    case HT_BAD_TILE: return "three players play without 2m to 8m";
+    case HT_BAD_SIZE: return "a hand has 1 to 14 tiles, and not a multiple of 3";
+    default: return "no error";
+    }
+}
+
+/* Any alignment and byte order; compilers make one load of each. */
+static inline uint32_t ht_u32_(const uint8_t *at) {
+    return (uint32_t)at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+}
+
+static inline uint64_t ht_u64_(const uint8_t *at) {
+    return ht_u32_(at) | (uint64_t)ht_u32_(at + 4) << 32;
+}
+
+/* Check the contents of shanten.bin. They are not copied: keep them while `tables` is in use. */
+static inline int ht_open(ht_tables *tables, const void *contents, size_t size) {
+    const uint8_t *bytes = (const uint8_t *)contents;
+    uint32_t crc = 0xFFFFFFFFu;
+    tables->bytes = NULL;
+    if (!bytes || size < 16 || memcmp(bytes, "HTENGINE", 8) != 0) return HT_NOT_TABLES;
+    if (ht_u32_(bytes + 8) != HT_FORMAT_VERSION) return HT_OTHER_VERSION;
+    if (size != HT_FILE_SIZE) return HT_DAMAGED;
+    for (size_t at = 16; at < size; at++) {
+        crc ^= bytes[at];
+        for (int bit = 0; bit < 8; bit++) crc = crc >> 1 ^ (crc & 1) * 0xEDB88320u;
+    }
+    if ((uint32_t)~crc != ht_u32_(bytes + 12)) return HT_DAMAGED;
+    tables->bytes = bytes;
+    return HT_OK;
+}
+
+/* Count the tiles of mpsz text, such as "123m406p789s1122z". Leave called melds out. */
+static inline int ht_parse(const char *text, uint8_t hand[HT_KINDS]) {
+    const char *suits = "mpszMPSZ", *digits = text;
+    memset(hand, 0, HT_KINDS);
+    for (; *text; text++) {
+        const char *letter = strchr(suits, *text);
+        int tiles = 0;
+        if (*text == ' ' || (*text >= '0' && *text <= '9')) continue;
+        if (!letter) return HT_BAD_TEXT;
+        for (int suit = (int)(letter - suits) % 4; digits < text; digits++) {
+            int rank = *digits - '0';
+            if (*digits == ' ') continue;
+            if (suit == 3 && (rank == 0 || rank > 7)) return HT_BAD_TEXT;
+            if (++hand[9 * suit + (rank ? rank : 5) - 1] > 4) return HT_BAD_COPIES;
+            tiles++;
+        }
+        if (!tiles) return HT_BAD_TEXT;
+        digits++;
+    }
+    return digits[strspn(digits, " ")] ? HT_BAD_TEXT : HT_OK;
+}
+
+/* The sum of a suit's two half records, from its first eight counts, one a byte, and its ninth. */
+static inline uint64_t ht_suit_(const uint8_t *halves, uint64_t counts, size_t ninth) {
+    /* Each product joins neighbouring base-five digits: into four pairs, then into two fours. */
+    uint64_t pairs = counts * (0x100 + 5) >> 8 & UINT64_C(0x00FF00FF00FF00FF);
+    uint64_t fours = pairs * (0x10000 + 25);
+    size_t low = (size_t)(fours >> 16 & 0xFFFF), high = (size_t)(fours >> 48) + 625 * ninth;
+    return ht_u64_(halves + 8 * low) + ht_u64_(halves + 8 * (625 + high));
+}
+
+/* Sets the top bit of some byte if any of the eight counts is over four. */
+static inline uint64_t ht_over_four_(uint64_t counts) {
+    return counts | (counts + UINT64_C(0x7B7B7B7B7B7B7B7B));
+}
+
+static inline size_t ht_class_(const uint8_t *bytes, uint64_t suit) {
+    return bytes[HT_CLASSES_ + (suit & 0xFFFFFF)];
+}
+
+static inline size_t ht_merge_(const uint8_t *bytes, size_t left, size_t right) {
+    return bytes[HT_MERGED_ + 256 * left + right];
+}
+
+/* The shanten of each form. `hand` counts 1m-9m, 1p-9p, 1s-9s, 1z-7z. Returns HT_OK or an error. */
+static inline int ht_shanten_by_form(const ht_tables *tables, const uint8_t hand[HT_KINDS],
+                                     int players, ht_forms *forms) {
+    const uint8_t *bytes = tables->bytes;
+    uint64_t m = ht_u64_(hand), p = ht_u64_(hand + 9), s = ht_u64_(hand + 18);
+    uint64_t z = ht_u64_(hand + 26) >> 8;
+    uint64_t over = ht_over_four_(m) | ht_over_four_(p) | ht_over_four_(s) | ht_over_four_(z);
+    if (!bytes) return HT_NOT_TABLES;
+    if (players != 3 && players != 4) return HT_BAD_PLAYERS;
+    if (over & UINT64_C(0x8080808080808080) || hand[8] > 4 || hand[17] > 4 || hand[26] > 4)
+        return HT_BAD_COPIES;
+    if (players == 3 && m >> 8) return HT_BAD_TILE;
+
+    m = ht_suit_(bytes + (players == 3 ? HT_TERMINAL_HALVES_ : HT_SUIT_HALVES_), m, hand[8]);
+    p = ht_suit_(bytes + HT_SUIT_HALVES_, p, hand[17]);
+    s = ht_suit_(bytes + HT_SUIT_HALVES_, s, hand[26]);
+    z = ht_suit_(bytes + HT_HONOR_HALVES_, z, 0);
+
+    /* No field of a record overflows into the next, so one sum tallies the whole hand. */
+    uint64_t sum = m + p + s + z;
+    unsigned tiles = sum >> 24 & 0xFF;
+    int kinds = sum >> 32 & 0xFF, pairs = sum >> 40 & 0xFF;
+    int orphan_kinds = sum >> 48 & 0xFF, orphan_pairs = sum >> 56 & 0xFF;
+    if (tiles > 14 || tiles % 3 == 0) return HT_BAD_SIZE;
+
+    size_t left = ht_merge_(bytes, ht_class_(bytes, m), ht_class_(bytes, p));
+    size_t right = ht_merge_(bytes, ht_class_(bytes, s), ht_class_(bytes, z));
+    forms->regular = (int8_t)bytes[HT_REGULAR_ + 256 * (tiles / 3) + ht_merge_(bytes, left, right)];
+    forms->seven_pairs = tiles < 13 ? (int)HT_NO_FORM : 13 - pairs - (kinds < 7 ? kinds : 7);
+    forms->thirteen_orphans = tiles < 13 ? (int)HT_NO_FORM : 13 - orphan_kinds - (orphan_pairs > 0);
+    return HT_OK;
+}
+
+/* The least of the three forms; -1 is a complete hand. A bad hand gives HT_ERROR or more. */
+static inline int ht_shanten(const ht_tables *tables, const uint8_t hand[HT_KINDS], int players) {
+    ht_forms forms;
+    int status = ht_shanten_by_form(tables, hand, players, &forms);
+    if (status != HT_OK) return status;
+    int least = forms.regular < forms.seven_pairs ? forms.regular : forms.seven_pairs;
+    return least < forms.thirteen_orphans ? least : forms.thirteen_orphans;
+}
+
+#endif

@@ -1,0 +1,121 @@
+// Mahjong shanten from shanten.bin, as `handtables export engine` writes it.
+// For Node and browsers; no dependencies. LAYOUT.md describes the file.
+//
+//     const tables = new Tables(await readFile("shanten.bin"));
+//     tables.shanten("123m456p789s1122z");  // 0
+
+export const FORMAT_VERSION = 1;
+
+const FILE_SIZE = 605337;
+const KINDS = 34;
+
+// Where the arrays start.
+const SUIT_HALVES = 16;
+const HONOR_HALVES = 30016;
+const TERMINAL_HALVES = 60016;
+const MERGED = 90016;
+const REGULAR = 155552;
+const CLASSES = 156832;
+
+function crc32(bytes) {
+  let crc = -1;
+  for (const byte of bytes) {
+    crc ^= byte;
+    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (-(crc & 1) & 0xedb88320);
+  }
+  return ~crc >>> 0;
+}
+
+/** The 34 counts of mpsz text, such as "123m406p789s1122z". Leave called melds out. */
+export function parse(text) {
+  const plain = text.replaceAll(" ", "").toLowerCase();
+  if (!/^(\d+[mps]|[1-7]+z)*$/.test(plain)) {
+    throw new RangeError(`'${text}' is not concealed tiles in mpsz, such as 123m456p789s1122z`);
+  }
+  const hand = new Array(KINDS).fill(0);
+  for (const [, digits, suit] of plain.matchAll(/(\d+)(.)/g)) {
+    for (const digit of digits) hand[9 * "mpsz".indexOf(suit) + (Number(digit) || 5) - 1]++;
+  }
+  return hand;
+}
+
+function checkCounts(hand, players) {
+  if (players !== 3 && players !== 4) throw new RangeError("players must be 3 or 4");
+  if (hand?.length !== KINDS) throw new RangeError(`a hand is mpsz text or ${KINDS} counts`);
+  for (let tile = 0; tile < KINDS; tile++) {
+    const count = hand[tile];
+    if (!Number.isInteger(count) || count < 0 || count > 4) {
+      const name = `${(tile % 9) + 1}${"mpsz"[Math.floor(tile / 9)]}`;
+      throw new RangeError(`a tile has 0 to 4 copies, and ${name} has ${count}`);
+    }
+    if (players === 3 && count > 0 && tile > 0 && tile < 8) {
+      throw new RangeError("three players play without 2m to 8m");
+    }
+  }
+}
+
+/** The counts from tile `first` up to tile `end`, as a number in base five. */
+function key(hand, first, end) {
+  let value = 0;
+  for (let tile = Math.min(end, KINDS) - 1; tile >= first; tile--) value = 5 * value + hand[tile];
+  return value;
+}
+
+export class Tables {
+  #bytes;
+  #view;
+
+  /** `contents` is shanten.bin, as an ArrayBuffer, a Uint8Array or a Buffer. It is copied. */
+  constructor(contents) {
+    const bytes = (this.#bytes = new Uint8Array(contents).slice());
+    const view = (this.#view = new DataView(bytes.buffer));
+    if (bytes.length < 16 || String.fromCharCode(...bytes.subarray(0, 8)) !== "HTENGINE") {
+      throw new Error("these bytes are not a shanten.bin");
+    }
+    if (view.getUint32(8, true) !== FORMAT_VERSION) {
+      throw new Error("shanten.bin has another format version; use its own reader");
+    }
+    if (bytes.length !== FILE_SIZE || crc32(bytes.subarray(16)) !== view.getUint32(12, true)) {
+      throw new Error("shanten.bin is damaged; export it again");
+    }
+  }
+
+  /**
+   * The shanten of each form; the last two are null below 13 tiles. `hand` is mpsz text, or the
+   * counts of 1m-9m, 1p-9p, 1s-9s, 1z-7z. A bad hand throws a RangeError.
+   */
+  shantenByForm(hand, players = 4) {
+    if (typeof hand === "string") hand = parse(hand);
+    checkCounts(hand, players);
+    const bytes = this.#bytes;
+    const characters = players === 3 ? TERMINAL_HALVES : SUIT_HALVES;
+    let tiles = 0, kinds = 0, pairs = 0, orphanKinds = 0, orphanPairs = 0;
+    const indexes = [characters, SUIT_HALVES, SUIT_HALVES, HONOR_HALVES].map((halves, suit) => {
+      const low = halves + 8 * key(hand, 9 * suit, 9 * suit + 4);
+      const high = halves + 8 * (625 + key(hand, 9 * suit + 4, 9 * suit + 9));
+      tiles += bytes[low + 3] + bytes[high + 3];
+      kinds += bytes[low + 4] + bytes[high + 4];
+      pairs += bytes[low + 5] + bytes[high + 5];
+      orphanKinds += bytes[low + 6] + bytes[high + 6];
+      orphanPairs += bytes[low + 7] + bytes[high + 7];
+      return (this.#view.getUint32(low, true) + this.#view.getUint32(high, true)) & 0xffffff;
+    });
+    if (tiles > 14 || tiles % 3 === 0) {
+      throw new RangeError("a hand has 1 to 14 tiles, and not a multiple of 3");
+    }
+    const whole = indexes
+      .map((index) => bytes[CLASSES + index])
+      .reduce((left, right) => bytes[MERGED + 256 * left + right]);
+    return {
+      regular: this.#view.getInt8(REGULAR + 256 * Math.floor(tiles / 3) + whole),
+      sevenPairs: tiles < 13 ? null : 13 - pairs - Math.min(kinds, 7),
+      thirteenOrphans: tiles < 13 ? null : 13 - orphanKinds - Math.min(orphanPairs, 1),
+    };
+  }
+
+  /** The least of the three forms; -1 is a complete hand. */
+  shanten(hand, players = 4) {
+    const { regular, sevenPairs, thirteenOrphans } = this.shantenByForm(hand, players);
+    return Math.min(regular, sevenPairs ?? regular, thirteenOrphans ?? regular);
+  }
+}
