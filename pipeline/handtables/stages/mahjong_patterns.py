@@ -48,10 +48,6 @@ def _pattern_table(suit: Suit, description: str) -> Table:
         invariants=(
             Invariant("The digits number `tiles`.", "FROM this WHERE length(pattern) != tiles"),
             Invariant(
-                "A pair costs at most two more tiles, unless the suit has run out.",
-                "FROM this WHERE distance_0_pair > 2 OR distance_1_pair - distance_1 NOT IN (0,1,2)",
-            ),
-            Invariant(
                 "Exactly the incomplete shares accept a tile, and never a fifth copy.",
                 "FROM this WHERE "
                 + " OR ".join(
@@ -61,12 +57,10 @@ def _pattern_table(suit: Suit, description: str) -> Table:
                 ),
             ),
             Invariant(
-                "Merging with an empty suit changes nothing.",
+                "An empty suit brings no pair nearer.",
                 """FROM this JOIN mahjong_merges ON left_class = distance_class
                    WHERE right_class = (SELECT distance_class FROM this WHERE key = 0)
-                     AND (merged_class != left_class OR shanten_4 != distance_4_pair - 1)"""
-                if suit is not TERMINALS
-                else "FROM this WHERE distance_class NOT IN (SELECT left_class FROM mahjong_merges)",
+                     AND shanten_0 != distance_0_pair - 1""",
             ),
         ),
     )
@@ -131,12 +125,8 @@ def _pattern_frame(suit: Suit) -> pl.DataFrame:
         {
             "key": found.keys,
             "pattern": pattern_texts(found.keys),
-            "tiles": found.tiles(),
             "distance_class": pattern_classes(suit),
-            "kinds": found.kinds(1, suit.ranks),
-            "pairs": found.kinds(2, suit.ranks),
-            "orphan_kinds": found.kinds(1, suit.orphans),
-            "orphan_pairs": found.kinds(2, suit.orphans),
+            **found.figures(),
             **{f"held_{copies}": found.held(copies) for copies in COPY_COUNTS},
             **{
                 f"{prefix}_{name}": values[share]

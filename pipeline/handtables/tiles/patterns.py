@@ -28,14 +28,17 @@ class Patterns:
     accepted: Masks  # by share: the ranks that lower the distance when drawn
     spare: Masks  # by share: the held ranks that can go without raising it
 
-    def tiles(self) -> Grid:
-        total: Grid = self.counts.sum(axis=0, dtype=np.int8)
-        return total
-
-    def kinds(self, copies: int, ranks: tuple[int, ...]) -> Grid:
-        """How many of these ranks are held at least `copies` times."""
-        total: Grid = (self.counts[list(ranks)] >= copies).sum(axis=0, dtype=np.int8)
-        return total
+    def figures(self) -> dict[str, Grid]:
+        """The size, and what seven pairs and thirteen orphans depend on. Each adds across suits."""
+        orphans = self.counts[list(self.suit.orphans)]
+        parts = {
+            "tiles": self.counts,
+            "kinds": self.counts >= 1,
+            "pairs": self.counts >= 2,
+            "orphan_kinds": orphans >= 1,
+            "orphan_pairs": orphans >= 2,
+        }
+        return {name: np.add.reduce(part, dtype=np.int8) for name, part in parts.items()}
 
     def held(self, copies: int) -> Masks:
         """The ranks held at least `copies` times."""

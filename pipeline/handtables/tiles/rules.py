@@ -12,6 +12,10 @@ HAND_SIZES = tuple(size for size in range(1, FULL_HAND + 1) if size % 3)
 FORMS = ("regular", "seven_pairs", "thirteen_orphans")
 TURNS = 18
 
+# Limits, in characters.
+MAX_HAND_TEXT = 200
+MAX_SEEN_TEXT = 500
+
 SUIT_LETTERS = "mpsz"
 TILE_NAMES = tuple(f"{tile % 9 + 1}{SUIT_LETTERS[tile // 9]}" for tile in range(KINDS))
 

@@ -6,7 +6,7 @@ from itertools import chain, combinations_with_replacement
 import numpy as np
 from numpy.typing import NDArray
 
-from handtables.tiles.rules import COPIES, SHARES, Suit
+from handtables.tiles.rules import COPIES, KINDS, SHARES, Suit
 
 Block = tuple[int, ...]
 
@@ -40,3 +40,9 @@ def place_values(width: int) -> NDArray[np.int32]:
 def pattern_keys(counts: NDArray[np.int8]) -> NDArray[np.int32]:
     """A pattern's key is its counts read in base five, rank 1 the lowest digit."""
     return counts @ place_values(counts.shape[-1])
+
+
+def hand_keys(hands: NDArray[np.uint8]) -> NDArray[np.int32]:
+    """The four suits' keys for each row of 34 counts."""
+    suits = [hands[:, first : first + 9].view(np.int8) for first in range(0, KINDS, 9)]
+    return np.stack([pattern_keys(counts) for counts in suits], axis=1)

@@ -1,0 +1,156 @@
+"""One hand from mpsz text, or the cause that makes it no hand.
+
+This is the definition of the notation. The SQL macros and the text kernel are tested against it.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from handtables.errors import HandError
+from handtables.tiles.rules import (
+    COPIES,
+    FULL_HAND,
+    HAND_SIZES,
+    KINDS,
+    MAX_HAND_TEXT,
+    MAX_SEEN_TEXT,
+    SUIT_LETTERS,
+    TILE_NAMES,
+    tiles_in_play,
+)
+
+Tiles = tuple[int, ...]
+
+GROUP = re.compile(r"([0-9]+)([mpsz])")
+MELD = re.compile(r"\[[^\]]*\]")
+NUMBER_WORDS = {5: "five", 6: "six", 7: "seven", 8: "eight"}
+
+
+@dataclass(frozen=True)
+class Hand:
+    concealed: Tiles
+    melds: tuple[Tiles, ...] = ()
+    seen: Tiles = ()
+
+    @property
+    def must_discard(self) -> bool:
+        return len(self.concealed) % 3 == 2
+
+    @property
+    def outside(self) -> Tiles:
+        """The visible tiles that are not concealed in the hand."""
+        return sum(self.melds, self.seen)
+
+    def __str__(self) -> str:
+        return " ".join([mpsz(self.concealed), *sorted(f"[{mpsz(meld)}]" for meld in self.melds)])
+
+
+def mpsz(tiles: Iterable[int]) -> str:
+    by_suit = groupby(sorted(tiles), key=lambda tile: tile // 9)
+    return "".join(
+        "".join(str(tile % 9 + 1) for tile in group) + SUIT_LETTERS[suit] for suit, group in by_suit
+    )
+
+
+def counts(tiles: Tiles) -> list[int]:
+    return [tiles.count(tile) for tile in range(KINDS)]
+
+
+def _compact(text: str) -> str:
+    return re.sub(r"[ \t\r\n]", "", text).lower()
+
+
+def _tiles(compact: str) -> Tiles:
+    return tuple(
+        sorted(
+            9 * SUIT_LETTERS.index(letter) + (int(digit) or 5) - 1
+            for digits, letter in GROUP.findall(compact)
+            for digit in digits
+        )
+    )
+
+
+def tidy_meld(text: str) -> str:
+    """A good meld in its canonical spelling."""
+    return f"[{mpsz(_tiles(_compact(text)))}]"
+
+
+def _spelling_cause(text: str, limit: int) -> str | None:
+    if len(text) > limit:
+        return f"is longer than {limit} characters"
+    if stray := re.search(r"[^0-9mpszMPSZ\[\] \t\r\n]", text):
+        return f"has '{stray[0]}' (U+{ord(stray[0]):04X}), which is not mpsz"
+    compact = _compact(text)
+    if digits := re.search(r"([0-9]+)(?:[\[\]]|$)", compact):
+        return f"has no suit letter after {digits[1]}"
+    if letter := re.search(r"(?:^|[^0-9])([mpsz])", compact):
+        return f"has no digits before {letter[1]}"
+    if not re.fullmatch(r"(?:\w|\[\w+\])*", compact):
+        return "has a bracket that is unmatched, nested or empty"
+    if honour := re.search(r"([089])[0-9]*z", compact):
+        return f"has {honour[1]}z; the honours are 1z to 7z"
+    return None
+
+
+def _set_cause(held: Sequence[int], players: int, context: str = "") -> str | None:
+    in_play = tiles_in_play(players)
+    for tile, count in enumerate(held):
+        if count < 0:
+            return f"has {count} copies of {TILE_NAMES[tile]}; a count is 0 to {COPIES}"
+        if count and tile not in in_play:
+            return f"has {TILE_NAMES[tile]}{context}; three players play without 2m to 8m"
+    for name, count in zip(TILE_NAMES, held, strict=True):
+        if count > COPIES:
+            return f"has {NUMBER_WORDS.get(count, f'{count} of')} {name}{context}; a set has four"
+    return None
+
+
+def _is_meld(tiles: Tiles) -> bool:
+    first = tiles[0]
+    is_run = first < 27 and first % 9 < 7 and tiles == (first, first + 1, first + 2)
+    return is_run or tiles in ((first,) * 3, (first,) * 4)
+
+
+def _meld_cause(compact: str) -> str | None:
+    for meld in MELD.findall(compact):
+        if not _is_meld(_tiles(meld)):
+            return f"has {meld}, which is not a run, a triplet or a kan"
+    return None
+
+
+def _size_cause(size: int, melds: int = 0) -> str | None:
+    if size not in HAND_SIZES:
+        return f"has {size} concealed tiles; a hand has 3n+1 or 3n+2, up to {FULL_HAND}"
+    if size + 3 * melds > FULL_HAND:
+        return f"has too many melds: {size} concealed tiles leave room for {4 - size // 3}"
+    return None
+
+
+def read_hand(text: str, players: int = 4, seen: str = "") -> Hand:
+    if cause := _spelling_cause(text, MAX_HAND_TEXT):
+        raise HandError(text, cause)
+    compact = _compact(text)
+    concealed = _tiles(MELD.sub("", compact))
+    melds = tuple(sorted(_tiles(meld) for meld in MELD.findall(compact)))
+    if cause := (
+        _set_cause(counts(_tiles(compact)), players)
+        or _meld_cause(compact)
+        or _size_cause(len(concealed), len(melds))
+    ):
+        raise HandError(text, cause)
+    if cause := _spelling_cause(seen, MAX_SEEN_TEXT):
+        raise HandError(text, f"comes with a seen list that {cause}")
+    hand = Hand(concealed, melds, _tiles(_compact(seen)))
+    if cause := _set_cause(counts(concealed + hand.outside), players, " with the seen tiles"):
+        raise HandError(text, cause)
+    return hand
+
+
+def read_counts(held: Sequence[int], players: int = 4, seen: str = "") -> Hand:
+    """A hand from its 34 counts."""
+    if cause := _set_cause(held, players) or _size_cause(sum(held)):
+        raise HandError(" ".join(map(str, held)), cause)
+    tiles = (tile for tile, count in enumerate(held) for _ in range(count))
+    return read_hand(mpsz(tiles), players, seen)
