@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from handtables.tiles.rules import COPIES, KINDS, tiles_in_play
 from handtables.tiles.spelling import hand_texts
-from handtables.tiles.targets import pattern_keys
+from handtables.tiles.targets import hand_keys
 
 HONOURS = list(range(27, KINDS))
 WALLS = {
@@ -27,5 +27,4 @@ def deal(count: int, size: int, kinds: list[int], seed: int = 1) -> NDArray[np.u
 
 
 def mpsz(hands: NDArray[np.uint8]) -> list[str]:
-    by_suit = np.pad(hands, ((0, 0), (0, 2))).reshape(-1, 4, 9).astype(np.int8)
-    return hand_texts(pattern_keys(by_suit)).to_list()
+    return hand_texts(hand_keys(hands)).to_list()

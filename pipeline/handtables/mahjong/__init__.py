@@ -1,0 +1,83 @@
+"""Answers for mahjong hands.
+
+A column of hands is a list, or a Polars, pandas or Arrow column, of mpsz strings; or an (N, 34)
+array of counts. Rows are numbered from 0.
+"""
+
+from collections.abc import Iterable
+from typing import Any, overload
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from handtables.store.folder import Location, folder_path
+from handtables.tiles.blocks import Blocks, best_split
+from handtables.tiles.hand import read_hand
+from handtables.tiles.rules import TURNS
+
+__all__ = ["Blocks", "analyze", "best_chances", "blocks", "shanten", "win_chances"]
+
+# The modules that hold kernels are imported inside the functions, since numba loads slowly.
+
+
+@overload
+def shanten(hands: str, players: int = 4, tables: Location = None) -> int: ...  # type: ignore[overload-overlap]
+@overload
+def shanten(
+    hands: Iterable[Any], players: int = 4, tables: Location = None
+) -> NDArray[np.int8]: ...
+def shanten(hands: Any, players: int = 4, tables: Location = None) -> int | NDArray[np.int8]:
+    """The shanten of one mpsz string, or of a column of hands. A bad hand raises `HandError`."""
+    from handtables.mahjong import batch
+
+    if isinstance(hands, str):
+        return batch.shanten_of_one(hands, players, folder_path(tables))
+    return batch.shanten(batch.Batch.of(hands, players), folder_path(tables))
+
+
+def analyze(
+    hands: Iterable[Any], players: int = 4, seen: Iterable[Any] = "", tables: Location = None
+) -> pl.DataFrame:
+    """Shanten by form, best discard, accepted tiles and ukeire, a row for each hand.
+
+    For a hand that must discard, the accepted tiles are those after its best discard. A bad hand
+    has its cause in `error` and nothing else. `seen` is one mpsz string, or a column of them.
+    """
+    from handtables.mahjong import batch
+
+    return batch.analyze(batch.Batch.of(hands, players, seen), folder_path(tables))
+
+
+def blocks(hand: str, players: int = 4, tables: Location = None) -> Blocks:
+    """A best split into melds, partial melds, pair and spare tiles. It needs no tables."""
+    return best_split(read_hand(hand, players), players)
+
+
+def win_chances(
+    hand: str, players: int = 4, seen: str = "", turns: int = TURNS, tables: Location = None
+) -> pl.DataFrame:
+    """`discard, turn, tenpai, win` for each discard that keeps shanten. It needs no tables.
+
+    `discard` is null for a hand about to draw, and for a complete hand, whose chances are 1.
+    """
+    from handtables.mahjong import chances
+
+    return chances.by_turn(read_hand(hand, players, seen), players, turns)
+
+
+def best_chances(
+    hands: Iterable[Any],
+    turn: int,
+    players: int = 4,
+    seen: Iterable[Any] = "",
+    turns: int = TURNS,
+    tables: Location = None,
+) -> pl.DataFrame:
+    """`win_discard, tenpai, win` of the discard that wins most often, a row for each hand.
+
+    It runs on every core. A bad or missing hand gives nulls; `analyze` has the cause.
+    """
+    from handtables.mahjong import batch, chances
+
+    return chances.best_at(batch.Batch.of(hands, players, seen), turn, turns)

@@ -1,0 +1,155 @@
+"""Columns of hands through the kernels."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from handtables.columns import Integers, Texts, read_hands
+from handtables.errors import HandError, InputError
+from handtables.jit import in_parallel
+from handtables.mahjong import lookups
+from handtables.tiles import lookup_kernel, text_kernel
+from handtables.tiles.hand import Hand, read_counts, read_hand, tidy_meld
+from handtables.tiles.lookup_kernel import REFUSED
+from handtables.tiles.rules import FORMS, KINDS, MAX_HAND_TEXT, MAX_SEEN_TEXT, TILE_NAMES
+from handtables.tiles.spelling import hand_texts, tile_set_texts
+from handtables.tiles.targets import hand_keys
+
+Counts = NDArray[np.uint8]
+
+# Rows whose counts fit in a core's cache together.
+CHUNK = 1 << 13
+
+
+@dataclass(frozen=True)
+class Batch:
+    hands: Texts | Integers
+    players: int
+    seen: Texts | None
+
+    @staticmethod
+    def of(hands: object, players: int, seen: object = "") -> "Batch":
+        column = read_hands([hands] if isinstance(hands, str) else hands)
+        if not isinstance(column, Texts) and column.shape[1] != KINDS:
+            raise InputError(f"an array of hands has {KINDS} counts a row, not {column.shape[1]}")
+        if isinstance(seen, str):
+            return Batch(column, players, Texts.of(pa.repeat(seen, len(column))) if seen else None)
+        texts = read_hands(seen)
+        if not isinstance(texts, Texts) or len(texts) != len(column):
+            raise InputError("seen must be one mpsz string, or a column of one for each hand")
+        return Batch(column, players, texts)
+
+    def __len__(self) -> int:
+        return len(self.hands)
+
+    def counts(self, rows: slice) -> tuple[Counts, Counts]:
+        """The concealed tiles, and the other visible ones. A bad row has an impossible count."""
+        concealed, outside = np.zeros((2, rows.stop - rows.start, KINDS), np.uint8)
+        if isinstance(self.hands, Texts):
+            text = (self.hands.data, self.hands.offsets[rows.start :])
+            text_kernel.read_hands(*text, MAX_HAND_TEXT, self.players, concealed, outside)
+        else:
+            given = self.hands[rows]
+            concealed[:] = np.where((given < 0) | (given > 4), 5, given)
+        if self.seen is not None:
+            text = (self.seen.data, self.seen.offsets[rows.start :])
+            text_kernel.add_seen(*text, MAX_SEEN_TEXT, self.players, concealed, outside)
+        return concealed, outside
+
+    def hand(self, row: int) -> Hand | None:
+        """One row through the plain reader, which raises a bad hand's cause. None if missing."""
+        seen = (self.seen is not None and self.seen[row]) or ""
+        if not isinstance(self.hands, Texts):
+            return read_counts(self.hands[row].tolist(), self.players, seen)
+        text = self.hands[row]
+        return None if text is None else read_hand(text, self.players, seen)
+
+    def cause(self, row: int) -> str | None:
+        try:
+            self.hand(row)
+        except HandError as error:
+            return error.cause
+        return None
+
+
+def shanten_of_one(hand: str, players: int, folder: str) -> int:
+    """Spares a bot's single hand the cost of making a column."""
+    data = np.frombuffer(hand.encode(errors="replace"), np.uint8)
+    offsets = np.array((0, len(data)), np.int64)
+    offsets.flags.writeable = False
+    counts, out = np.zeros((2, 1, KINDS), np.uint8), np.empty(1, np.int8)
+    tables = lookups.summaries(folder, players)
+    text_kernel.read_hands(data, offsets, MAX_HAND_TEXT, players, counts[0], counts[1])
+    lookup_kernel.shanten(counts[0], tables, out)
+    if (found := int(out[0])) == REFUSED:
+        read_hand(hand, players)
+    return found
+
+
+def shanten(batch: Batch, folder: str) -> NDArray[np.int8]:
+    tables, out = lookups.summaries(folder, batch.players), np.empty(len(batch), np.int8)
+    hands = batch.hands
+
+    def look_up(rows: slice) -> None:
+        counts = batch.counts(rows)[0] if isinstance(hands, Texts) else hands[rows]
+        lookup_kernel.shanten(counts, tables, out[rows])
+
+    in_parallel(look_up, len(batch), 4 * CHUNK if isinstance(hands, Texts) else 16 * CHUNK)
+    if len(out) and out.max() == REFUSED:
+        row = int(out.argmax())
+        try:
+            batch.hand(row)
+        except HandError as error:
+            raise error.at(f"row {row}") from None
+        raise InputError(f"row {row}: the hand is missing. Drop such rows, or use analyze().")
+    return out
+
+
+def _canonical(batch: Batch, keys: NDArray[Any], is_good: NDArray[np.bool_]) -> pl.Series:
+    texts = hand_texts(keys * is_good[:, None])
+    if isinstance(batch.hands, Texts) and (batch.hands.data == ord("[")).any():
+        given = pl.Series(batch.hands.array)
+        is_open = given.str.contains("[", literal=True).fill_null(False) & pl.Series(is_good)
+        melds = given.filter(is_open).str.extract_all(r"\[[^\]]*\]")
+        spellings = {meld: tidy_meld(meld) for meld in melds.explode().drop_nulls().unique()}
+        tidy = melds.list.eval(pl.element().replace(spellings)).list.sort().list.join(" ")
+        texts = texts.scatter(is_open.arg_true(), texts.filter(is_open) + " " + tidy)
+    return texts
+
+
+def analyze(batch: Batch, folder: str) -> pl.DataFrame:
+    tables, masks = lookups.summaries(folder, batch.players), lookups.masks(folder, batch.players)
+    out, keys = np.empty((6, len(batch)), np.int64), np.empty((len(batch), 4), np.int32)
+
+    def look_up(rows: slice) -> None:
+        concealed, outside = batch.counts(rows)
+        found = np.empty((len(out), len(concealed)), np.int64)
+        lookup_kernel.analyze(concealed, outside, tables, masks, found)
+        out[:, rows], keys[rows] = found, hand_keys(concealed)
+
+    in_parallel(look_up, len(batch), CHUNK)
+    is_good = out[lookup_kernel.REGULAR] != REFUSED
+    bad_rows = np.flatnonzero(~is_good)
+    errors = pl.repeat(None, len(batch), dtype=pl.String, eager=True).alias("error")
+    forms = out[: len(FORMS)].astype(np.int8)
+    answers = pl.DataFrame(
+        {
+            "mpsz": _canonical(batch, keys, is_good),
+            "shanten": forms.min(axis=0),
+            **{
+                f"shanten_{form}": pl.Series(values).replace(REFUSED, None)
+                for form, values in zip(FORMS, forms, strict=True)
+            },
+            "best_discard": pl.Series([None, *TILE_NAMES]).gather(out[lookup_kernel.DISCARD] + 1),
+            "accepted_tiles": tile_set_texts(out[lookup_kernel.ACCEPTED]),
+            "ukeire": out[lookup_kernel.UKEIRE].astype(np.int16),
+        }
+    )
+    if len(bad_rows):
+        answers = answers.select(pl.when(pl.Series(is_good)).then(pl.all()).name.keep())
+        errors.scatter(bad_rows, pl.Series([batch.cause(row) for row in bad_rows], dtype=pl.String))
+    return answers.with_columns(errors)

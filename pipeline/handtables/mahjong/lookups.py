@@ -1,0 +1,74 @@
+"""The built pattern tables, laid out for the kernels. Each folder is loaded once."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from handtables.stages.mahjong_patterns import MELD_COUNTS, MERGES, PATTERN_TABLES, SHARE_NAMES
+from handtables.store.folder import Folder
+from handtables.store.reading import read_table
+from handtables.tiles import lookup_kernel as layout
+from handtables.tiles.patterns import LEVELS
+from handtables.tiles.rules import Suit, suits, tiles_in_play
+
+
+def _by_key(suit: Suit, keys: pl.Series, values: NDArray[Any], absent: int) -> NDArray[Any]:
+    dense = np.full(LEVELS**suit.width, absent, values.dtype)
+    dense[keys.to_numpy()] = values
+    return dense
+
+
+@cache
+def _words(folder: str, suit: Suit) -> NDArray[np.uint32]:
+    shifts = {
+        "tiles": layout.TILES,
+        "kinds": layout.KINDS,
+        "pairs": layout.PAIRS,
+        "orphan_kinds": layout.ORPHAN_KINDS,
+        "orphan_pairs": layout.ORPHAN_PAIR,
+        "distance_class": layout.CLASS,
+    }
+    frame = read_table(Folder(Path(folder)), PATTERN_TABLES[suit], "key", *shifts)
+    frame = frame.with_columns(pl.col("orphan_pairs").clip(0, 1))
+    fields = (pl.col(name).cast(pl.UInt32) * (1 << shift) for name, shift in shifts.items())
+    words = frame.select(pl.sum_horizontal(fields).cast(pl.UInt32)).to_series().to_numpy()
+    return _by_key(suit, frame["key"], words, layout.TOO_MANY_TILES)
+
+
+def _merge_grids(folder: str, columns: list[str], dtype: type[np.integer[Any]]) -> NDArray[Any]:
+    frame = read_table(Folder(Path(folder)), MERGES, *columns)
+    classes = round(frame.height**0.5)
+    return np.ascontiguousarray(frame.to_numpy().T, dtype).reshape(-1, classes, classes)
+
+
+@cache
+def summaries(folder: str, players: int) -> layout.Summaries:
+    characters, numbers, _, honors = (_words(folder, suit) for suit in suits(players))
+    merged = _merge_grids(folder, ["merged_class"], np.uint8)[0]
+    shanten = _merge_grids(folder, [f"shanten_{melds}" for melds in MELD_COUNTS], np.int8)
+    return layout.Summaries(characters, numbers, honors, merged, shanten)
+
+
+@cache
+def masks(folder: str, players: int) -> layout.Masks:
+    columns = [f"accepted_{name}" for name in SHARE_NAMES]
+    first_keys: dict[Suit, int] = {}
+    rows: list[NDArray[np.int32]] = []
+    accepted: list[NDArray[np.int16]] = []
+    for suit in dict.fromkeys(suits(players)):
+        frame = read_table(Folder(Path(folder)), PATTERN_TABLES[suit], "key", *columns)
+        first_keys[suit] = sum(map(len, rows))
+        numbers = sum(map(len, accepted)) + np.arange(frame.height, dtype=np.int32)
+        rows.append(_by_key(suit, frame["key"], numbers, 0))
+        accepted.append(frame.select(columns).to_numpy(order="c"))
+    return layout.Masks(
+        np.array([first_keys[suit] for suit in suits(players)], np.int64),
+        np.concatenate(rows),
+        np.concatenate(accepted),
+        _merge_grids(folder, [f"shares_{melds}" for melds in MELD_COUNTS], np.int16),
+        sum(1 << tile for tile in tiles_in_play(players)),
+    )
