@@ -11,6 +11,8 @@ MELDS = 4
 HAND_SIZES = tuple(size for size in range(1, FULL_HAND + 1) if size % 3)
 FORMS = ("regular", "seven_pairs", "thirteen_orphans")
 TURNS = 18
+# The live wall of a four-player game.
+MAX_TURNS = 70
 
 # Limits, in characters.
 MAX_HAND_TEXT = 200
