@@ -1,0 +1,121 @@
+-- A pattern for one card in any spelling. Letters are listed in both cases, because (?i) would
+-- also match look-alikes such as the Kelvin sign.
+CREATE MACRO _poker_card_pattern() AS
+    '(?:(?:10|[2-9TJQKAtjqka])(?:[cdhsCDHS]|[♠-♧]\x{FE0F}?)'
+    || '|(?:[cdhsCDHS]|[♠-♧]\x{FE0F}?)(?:10|[2-9TJQKAtjqka])'
+    || '|[Jj][Oo](?:[Kk][Ee][Rr])?|[Ww])';
+
+-- A pattern for what may stand between cards.
+CREATE MACRO _poker_separator_pattern() AS '[ ,\t\r\n\x{A0}\x{3000}]';
+
+-- The most characters that a hand's text may have.
+CREATE MACRO _poker_max_characters() AS 200;
+
+-- A hand as two characters a card, such as 'AsThJo'; NULL if it cannot be read.
+CREATE MACRO _poker_text(cards) AS CASE
+    WHEN regexp_full_match(cards, '(?:[2-9TJQKA][cdhs] ?){5,7}') THEN replace(cards, ' ', '')
+    WHEN length(cards) > _poker_max_characters() THEN NULL
+    WHEN regexp_full_match(
+        cards, '(?:' || _poker_card_pattern() || '|' || _poker_separator_pattern() || ')*'
+    ) THEN regexp_replace(
+        regexp_replace(cards, _poker_separator_pattern() || '|\x{FE0F}', '', 'g')
+            .lower().replace('10', 't').replace('joker', 'w').replace('jo', 'w')
+            .translate('tjqka♣♧♦♢♥♡♠♤', 'TJQKAccddhhss'),
+        '([2-9TJQKA])([cdhs])|([cdhs])([2-9TJQKA])', '\1\4\2\3', 'g'
+    ).replace('w', 'Jo')
+END;
+
+-- The cards of such a text as a list.
+CREATE MACRO _poker_names(text) AS regexp_extract_all(text, '..');
+
+-- The bit of a card in a hand's mask; 0 for a joker or for ''.
+CREATE MACRO _poker_bit(name) AS 1::BIGINT << instr(
+    ' 2c2d2h2s3c3d3h3s4c4d4h4s5c5d5h5s6c6d6h6s7c7d7h7s8c8d8h8s9c9d9h9s'
+    || 'TcTdThTsJcJdJhJsQcQdQhQsKcKdKhKsAcAdAhAs', name
+) // 2 >> 1;
+
+-- The mask of the first seven cards of such a text, without the jokers.
+CREATE MACRO _poker_mask(text) AS
+    _poker_bit(text[1:2]) | _poker_bit(text[3:4]) | _poker_bit(text[5:6]) | _poker_bit(text[7:8])
+    | _poker_bit(text[9:10]) | _poker_bit(text[11:12]) | _poker_bit(text[13:14]);
+
+-- The number of jokers in such a text.
+CREATE MACRO _poker_jokers(text) AS
+    if(contains(text, 'o'), strlen(text) - strlen(replace(text, 'o', '')), 0);
+
+-- The cards of one suit (0 to 3) as a rank key: one hexadecimal digit a rank.
+CREATE MACRO _poker_suit_key(mask, suit) AS mask >> suit & 300239975158033;
+
+-- The rank key of all the cards of a mask.
+CREATE MACRO _poker_rank_key(mask) AS
+    _poker_suit_key(mask, 0) + _poker_suit_key(mask, 1)
+    + _poker_suit_key(mask, 2) + _poker_suit_key(mask, 3);
+
+-- One row for a hand in a deck. _card_mask is NULL for an unknown deck. _good says that every
+-- card is read, is in the deck and is there once, and that there are 5 to 7.
+CREATE MACRO _poker_hand(cards, deck) AS TABLE
+    SELECT _cards, _deck, _text, _d.card_mask AS _card_mask, _d.jokers AS _deck_jokers,
+           _d.wild_mask AS _wild_mask,
+           _mask & ~_d.wild_mask AS _naturals,
+           bit_count(_mask & _d.wild_mask) + _jokers AS _wilds,
+           strlen(_text) BETWEEN 10 AND 14 AND 2 * (bit_count(_mask) + _jokers) = strlen(_text)
+               AND _mask & ~_d.card_mask = 0 AND _jokers <= _d.jokers AS _good
+    FROM (
+        SELECT *, _poker_mask(_text) AS _mask, _poker_jokers(_text) AS _jokers
+        FROM (
+            SELECT *, _poker_text(_cards) AS _text
+            FROM (SELECT cards::VARCHAR AS _cards, deck::VARCHAR AS _deck)
+        )
+    )
+    LEFT JOIN poker_decks _d ON _d.deck = _deck;
+
+-- The cause for a word that is not all cards. A long word is cards run together, so only the
+-- first bad one is shown.
+CREATE MACRO _poker_unknown_card(word) AS list_transform(
+    [if(length(word) <= 5, word, regexp_extract(
+        regexp_replace(word, '^' || _poker_card_pattern() || '*', ''), '(?s)^(?:10|.).?'
+    ))],
+    lambda _shown: 'has the unknown card ''' || _shown || '''' || if(
+        regexp_matches(_shown, '[^!-~]'),
+        printf(' with U+%04X', unicode(regexp_extract(_shown, '[^!-~]'))), ''
+    ) || '; write cards like As Kd 10h'
+)[1];
+
+-- What is wrong with a row of _poker_hand, or else with its number of cards.
+CREATE MACRO _poker_cause(cards, text, deck, card_mask, jokers, wanted := 'a hand has 5 to 7') AS
+CASE
+    WHEN length(cards) > _poker_max_characters()
+        THEN 'is longer than ' || _poker_max_characters() || ' characters'
+    WHEN text IS NULL THEN _poker_unknown_card(list_filter(
+        regexp_split_to_array(cards, _poker_separator_pattern()),
+        lambda _word: NOT regexp_full_match(_word, _poker_card_pattern() || '*')
+    )[1])
+    ELSE coalesce(
+        'has ' || list_filter(
+            _poker_names(text),
+            lambda _name: if(_name = 'Jo', jokers = 0, _poker_bit(_name) & card_mask = 0)
+        )[1] || ', which is not in the ' || deck || ' deck',
+        CASE WHEN _poker_jokers(text) > jokers
+            THEN 'has ' || _poker_jokers(text) || ' jokers; the ' || deck || ' deck has ' || jokers
+        END,
+        'has ' || list_filter(
+            _poker_names(text),
+            lambda _name, _place: _name != 'Jo' AND instr(text, _name) < 2 * _place - 1
+        )[1] || ' twice',
+        'has ' || strlen(text) // 2 || if(strlen(text) = 2, ' card; ', ' cards; ') || wanted
+    )
+END;
+
+-- Stops the query on a deck that does not exist.
+CREATE MACRO _poker_refuse_deck(deck) AS
+    _refuse('there is no deck ''' || left(deck, 80) || '''. The table poker_decks lists them.');
+
+-- What is wrong with 5 to 7 cards, such as 'has As twice'; NULL for a good hand.
+CREATE MACRO poker_error(cards, deck := 'standard') AS (
+    SELECT CASE
+        WHEN _card_mask IS NULL THEN _poker_refuse_deck(_deck)::VARCHAR
+        WHEN _good THEN NULL
+        ELSE _poker_cause(_cards, _text, _deck, _card_mask, _deck_jokers)
+    END
+    FROM _poker_hand(cards, deck)
+);

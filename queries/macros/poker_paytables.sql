@@ -1,0 +1,79 @@
+-- One row for the name of a shipped pay table. An unknown name is an error.
+CREATE MACRO _poker_paytable(name) AS TABLE
+    SELECT _name,
+           if(_p.paytable IS NULL, _poker_refuse_paytable(_name)::VARCHAR, _p.deck) AS _game_deck,
+           if(_p.paytable IS NULL, _poker_refuse_paytable(_name), _p.expected_return) AS _return
+    FROM (SELECT name::VARCHAR AS _name)
+    LEFT JOIN poker_paytable_returns _p ON _p.paytable = _name;
+
+-- Stops the query on a pay table that does not exist.
+CREATE MACRO _poker_refuse_paytable(name) AS _refuse(
+    'there is no pay table ''' || left(name, 80)
+    || '''. The table poker_paytable_returns lists them.'
+);
+
+-- The return of a shipped pay table under best play: coins paid for each coin bet.
+CREATE MACRO paytable_return(name) AS (SELECT _return FROM _poker_paytable(name));
+
+-- One row a card of a deal: its _place as written, and the _bit that it has in the canonical
+-- deal, where the suits' keys fall from clubs to spades and the wild cards are the first ones.
+CREATE MACRO _poker_dealt(cards, deck) AS TABLE
+    SELECT _place, _card, if(
+        _wild,
+        (_wild_mask & -_wild_mask) << row_number() OVER (PARTITION BY _wild ORDER BY _place) - 1,
+        _poker_bit(_card) >> _suit << dense_rank() OVER (
+            PARTITION BY _wild ORDER BY _poker_suit_key(_naturals, _suit) DESC, _suit
+        ) - 1
+    ) AS _bit
+    FROM (
+        SELECT *, _poker_names(_deal)[_place] AS _card,
+               greatest(instr('cdhs', _card[2]) - 1, 0) AS _suit,
+               _poker_bit(_card) & _naturals = 0 AS _wild
+        FROM (
+            SELECT _naturals, _wild_mask, if(
+                _good AND strlen(_text) = 10, _text,
+                _refuse_hand(_cards, _poker_cause(
+                    _cards, _text, _deck, _card_mask, _deck_jokers, wanted := 'a deal has 5'
+                ))::VARCHAR
+            ) AS _deal
+            FROM _poker_hand(cards, deck)
+        ), range(1, 6) _places(_place)
+        WHERE _deal IS NOT NULL
+    );
+
+-- The 32 holds of five cards on a shipped pay table, best first: `hold` ('' keeps nothing) and
+-- `expected_value`. Of holds that are worth the same, the one that draws fewer cards is first.
+CREATE MACRO holds(cards, paytable) AS TABLE
+    WITH _given AS (
+        SELECT *, _poker_paytable_row._name AS _paytable
+        FROM (SELECT cards AS _given_cards), _poker_paytable(paytable) _poker_paytable_row
+    ),
+    _hand AS (
+        SELECT _c.*, _game_deck, sum(_bit) OVER ()::BIGINT AS _key
+        FROM _given, _poker_dealt(_given_cards, _game_deck) _c
+    ),
+    _kept AS (
+        SELECT _h.vector AS _vector,
+               coalesce(string_agg(_card, ' ' ORDER BY _place) FILTER (_keeps), '') AS _hold,
+               sum(_keeps::INTEGER << _place) AS _places
+        FROM (SELECT _hand.*, _d.deal AS _number
+              FROM _hand JOIN poker_draw_deals _d ON _d.deck = _game_deck AND _d.key = _key)
+        JOIN poker_draw_holds _h ON _h.deal = _number,
+        LATERAL (SELECT _h.hold >> bit_count(_key & _bit - 1) & 1 = 1 AS _keeps)
+        GROUP BY _h.hold, _h.vector
+    ),
+    _pays AS (
+        SELECT _l.outcome AS _outcome, arg_min(_p.pay, _l.generality) AS _pay
+        FROM _given
+        JOIN poker_paytables _p ON _p.paytable = _paytable
+        JOIN poker_draw_lines _l ON _l.deck = _p.deck AND _l.line = _p.line
+        GROUP BY _l.outcome
+    )
+    -- Whole pays add up exactly, so equal values divide to the same double.
+    SELECT _hold AS hold, sum(_count * _pay) / draws AS expected_value
+    FROM (SELECT _kept.*, _v.* EXCLUDE (vector, deck, drawn)
+          FROM _kept JOIN poker_draw_vectors _v ON _v.vector = _vector)
+        UNPIVOT (_count FOR _counted IN (COLUMNS(* EXCLUDE (_vector, _hold, _places, draws))))
+    JOIN _pays ON _outcome = _counted
+    GROUP BY _hold, _vector, _places, draws
+    ORDER BY 2 DESC, _vector, _places;
