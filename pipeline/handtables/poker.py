@@ -13,15 +13,26 @@ from handtables.cards.classes import RANK_CEILING
 from handtables.cards.decks import STANDARD, Deck, deck_named
 from handtables.cards.evaluator import Evaluator, entries
 from handtables.cards.keys import hand_of
-from handtables.cards.notation import check_ids, parse_cards
+from handtables.cards.notation import check_ids, parse_cards, spell
 from handtables.columns import Integers, Texts, read_hands
 from handtables.errors import HandError, InputError
 from handtables.stages.poker_evaluator import CATEGORY_LOOKUP, CLASSES, RANK_LOOKUP
 from handtables.store.folder import Folder, Location, folder_path
 from handtables.store.reading import read_table, scan_table
+from handtables.video_poker import PaytableAnalysis, analyze_paytable, break_even_royal, holds
 
 if TYPE_CHECKING:
     from handtables.cards.kernels import Scorer, Scores
+
+__all__ = [
+    "PaytableAnalysis",
+    "analyze",
+    "analyze_paytable",
+    "break_even_royal",
+    "describe",
+    "holds",
+    "rank",
+]
 
 
 @cache
@@ -60,6 +71,11 @@ def _meanings(path: str, deck: Deck) -> pl.DataFrame:
     return scores.join(known, "score", how="left", maintain_order="left").drop("score")
 
 
+def _score(cards: list[int], deck: Deck, tables: Location) -> int:
+    """One hand is not worth loading numba for."""
+    return int(_evaluator(folder_path(tables), deck).score(np.array([hand_of(cards)]))[0])
+
+
 def _scores(column: Texts | Integers, deck: Deck, tables: Location) -> Scores:
     scorer = _scorer(folder_path(tables), deck)
     if isinstance(column, Texts):
@@ -87,8 +103,7 @@ def rank(hands: object, tables: Location = None) -> Any:
     (4 * rank + suit: 2c is 0, As is 51), gives an array. A bad hand raises an error with its row.
     """
     if isinstance(hands, str):
-        hand = np.array([hand_of(parse_cards(hands, STANDARD))])
-        return RANK_CEILING - int(_evaluator(folder_path(tables), STANDARD).score(hand)[0])
+        return RANK_CEILING - _score(parse_cards(hands, STANDARD), STANDARD, tables)
     column = read_hands(hands)
     scores = _scores(column, STANDARD, tables)
     if not scores.all():
@@ -117,3 +132,15 @@ def analyze(hands: object, deck: str = "standard", tables: Location = None) -> p
     if bad:
         errors = errors.scatter(rows, [_refusal(hand, chosen).cause for hand in bad])
     return _meanings(folder_path(tables), chosen)[scores].with_columns(error=errors)
+
+
+def describe(cards: str, deck: str = "standard", tables: Location = None) -> dict[str, object]:
+    """One hand's `cards`, `deck` and `category`; in the standard deck, `rank` and `description`."""
+    chosen = deck_named(deck)
+    ids = parse_cards(cards, chosen)
+    hand: dict[str, object] = {"cards": spell(ids), "deck": deck}
+    score = _score(ids, chosen, tables)
+    if chosen is not STANDARD:
+        return hand | {"category": chosen.categories[score]}
+    classes = read_table(Folder.locate(tables), CLASSES, "category", "rank", "description")
+    return hand | classes.row(by_predicate=pl.col("rank") == RANK_CEILING - score, named=True)

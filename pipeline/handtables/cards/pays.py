@@ -1,7 +1,7 @@
 """Pay tables as people write them, made exact."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
@@ -18,7 +18,7 @@ MAX_NAME = 100
 
 NUMBER = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+|[0-9]+/0*[1-9][0-9]*")
 # 1,000 and 1.000 are a thousand in one country and one in another.
-THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3}|\.[0-9]00)")
+THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 DECIMAL_COMMA = re.compile(r"[0-9]+,[0-9]+")
 
 WORDS = {
@@ -51,10 +51,11 @@ KNOWN_NAMES = {
 
 
 def find_line(name: object) -> str | None:
-    return KNOWN_NAMES.get(_letters(name)) if isinstance(name, str) and len(name) <= MAX_NAME else None
+    is_name = isinstance(name, str) and len(name) <= MAX_NAME
+    return KNOWN_NAMES.get(_letters(str(name))) if is_name else None
 
 
-def line_named(name: object, deck: str, lines: Collection[str]) -> str:
+def _line_named(name: object, deck: str, lines: Collection[str]) -> str:
     """The line that a name stands for, among the `lines` of a deck."""
     line = find_line(name)
     if line is None:
@@ -71,7 +72,7 @@ def _number(text: str) -> Fraction:
         raise InputError(f"the pay '{text[:MAX_DIGITS]}...' is longer than {MAX_DIGITS} characters")
     if THOUSANDS_OR_DECIMALS.fullmatch(text):
         whole, small = re.sub("[.,]", "", text), text.replace(",", ".")
-        small = small.rstrip("0").rstrip(".")
+        small = small.rstrip("0").rstrip(".") if small.endswith("0") else small + "0"
         raise InputError(f"the pay '{text}' is ambiguous; write {whole} or {small}")
     if DECIMAL_COMMA.fullmatch(text):
         return Fraction(text.replace(",", "."))
@@ -80,7 +81,7 @@ def _number(text: str) -> Fraction:
     return Fraction(text)
 
 
-def exact_pay(pay: object) -> Fraction:
+def _exact_pay(pay: object) -> Fraction:
     """A float stands for the decimal that it prints as, so that 0.1 + 0.2 ties with 0.3."""
     if isinstance(pay, str):
         exact = _number(pay.strip())
@@ -101,16 +102,16 @@ def exact_pay(pay: object) -> Fraction:
 
 
 def exact_pays(
-    rows: Collection[tuple[str, object, object]], deck: str, lines: Collection[str]
+    rows: Iterable[tuple[str, object, object]], deck: str, lines: Collection[str]
 ) -> dict[str, Fraction]:
     """A pay table from rows of place, name and pay. An error starts with its row's place."""
     pays = {}
     for place, name, pay in rows:
         try:
-            line = line_named(name, deck, lines)
+            line = _line_named(name, deck, lines)
             if line in pays:
                 raise InputError(f"{line} is listed twice; keep one")
-            pays[line] = exact_pay(pay)
+            pays[line] = _exact_pay(pay)
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
     if not pays:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from handtables.cards.decks import Deck
 from handtables.cards.draws import Draws, common_draws
 from handtables.cards.keys import Keys
-from handtables.cards.lines import LINES, OUTCOMES, paying_line, paying_lines
+from handtables.cards.lines import LINES, OUTCOMES, paying_line
 from handtables.cards.pays import MAX_PAY, Pays
 from handtables.errors import InputError
 
@@ -61,10 +61,8 @@ class Game:
     """A deck's draws, laid out for pricing. Its vectors are numbered from 0."""
 
     def __init__(self, deck: Deck, draws: Draws) -> None:
-        self.deck = deck
         occurring = draws.vectors.any(axis=0)
-        self.outcomes = [o for o, occurs in zip(OUTCOMES, occurring, strict=True) if occurs]
-        self.lines = [x for x in LINES if any(x in paying_lines(o) for o in self.outcomes)]
+        self._outcomes = [o for o, occurs in zip(OUTCOMES, occurring, strict=True) if occurs]
         self._common_draws = common_draws(deck)
         counts = np.ascontiguousarray(draws.vectors[:, occurring], np.int64)
         # On a common denominator, so that holds of different sizes compare.
@@ -74,7 +72,7 @@ class Game:
 
     def _merits(self, pays: Pays) -> Keys:
         """For each vector, an integer that orders them by value; ties get the same one."""
-        exact = [outcome_pay(outcome, pays) for outcome in self.outcomes]
+        exact = [outcome_pay(outcome, pays) for outcome in self._outcomes]
         scale = lcm(*(pay.denominator for pay in exact))
         whole = [int(pay * scale) for pay in exact]
         highest = max(whole) * self._common_draws + 1
@@ -94,7 +92,7 @@ class Game:
         deals = np.bincount(vectors - 1 - best % vectors, self._weights).astype(np.int64)
         played = np.flatnonzero(deals)
         combinations = (deals[played] @ self._counts[played]).tolist()
-        return Play(dict(zip(self.outcomes, combinations, strict=True)), pays)
+        return Play(dict(zip(self._outcomes, combinations, strict=True)), pays)
 
     def break_even_royal(self, pays: Pays) -> Fraction:
         """The pay of a natural royal flush at which best play returns exactly 1.

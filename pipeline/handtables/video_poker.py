@@ -1,0 +1,140 @@
+"""Any video poker pay table, priced from the built draw tables. `handtables.poker` exports it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+
+import polars as pl
+
+from handtables.cards.decks import FIVE, Deck, deck_named
+from handtables.cards.draws import HOLDS, canonical_cards
+from handtables.cards.keys import hand_of
+from handtables.cards.lines import DRAW_DECKS, LINES, OUTCOMES
+from handtables.cards.notation import parse_cards, spell
+from handtables.cards.pays import Pays, exact_pays
+from handtables.cards.strategy import Game, Play, outcome_pay
+from handtables.errors import InputError
+from handtables.files.paytable import read_paytable
+from handtables.names import unknown
+from handtables.stages.poker_draws import DEALS, HOLD_TABLE, LINE_TABLE, VECTORS
+from handtables.stages.poker_paytables import game_of, line_frame, shipped
+from handtables.store.folder import Folder, Location, folder_path
+from handtables.store.reading import scan_table
+
+GivenPays = Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class PaytableAnalysis:
+    """`lines` has `line, pay, combinations, probability, contribution`, best hand first."""
+
+    expected_return: float
+    variance: float
+    lines: pl.DataFrame
+
+
+@dataclass(frozen=True)
+class Paytable:
+    name: str
+    deck: str
+    pays: Pays
+    # The rows of a file that were taken for a title.
+    skipped: tuple[str, ...] = ()
+
+
+def _draw_deck(name: str) -> Deck:
+    deck = deck_named(name)
+    if deck not in DRAW_DECKS:
+        names = ", ".join(other.name for other in DRAW_DECKS)
+        raise InputError(f"the {name} deck has no draw tables. Choose from: {names}.")
+    return deck
+
+
+@cache
+def _game(path: str, deck: Deck) -> Game:
+    folder = Folder.locate(path)
+    return game_of(deck, *(scan_table(folder, table) for table in (DEALS, HOLD_TABLE, VECTORS)))
+
+
+@cache
+def _lines(path: str, deck: Deck) -> list[str]:
+    rows = scan_table(Folder.locate(path), LINE_TABLE).filter(deck=deck.name).collect()
+    return [line for line in LINES if line in rows["line"]]
+
+
+def _exact(pays: GivenPays, deck: Deck, tables: Location) -> Pays:
+    if not isinstance(pays, Mapping):
+        raise InputError(f"a pay table is a dict of line to pay, not a {type(pays).__name__}")
+    rows = ((f"pays['{str(name)[:80]}']", name, pay) for name, pay in pays.items())
+    return exact_pays(rows, deck.name, _lines(folder_path(tables), deck))
+
+
+def usual_paytable(deck: str) -> str | None:
+    """The name of the deck's first shipped pay table, if it has one."""
+    return next((name for name, (own, _) in shipped().items() if own.name == deck), None)
+
+
+def find_paytable(name: str, deck: str | None = None, tables: Location = None) -> Paytable:
+    """A shipped pay table, or a user's file for a deck (by default the standard one)."""
+    if name in shipped():
+        own, pays = shipped()[name]
+        if deck is not None and deck_named(deck) is not own:
+            raise InputError(f"{name} is played with the {own.name} deck, not {deck}")
+        return Paytable(name, own.name, pays)
+    path = Path(name)
+    if not (path.exists() or path.suffix or len(path.parts) > 1):
+        raise unknown("pay table or file", name, shipped())
+    chosen = _draw_deck(deck or "standard")
+    rows, skipped = read_paytable(path)
+    pays = exact_pays(rows, chosen.name, _lines(folder_path(tables), chosen))
+    return Paytable(name, chosen.name, pays, skipped)
+
+
+def analyze_paytable(
+    pays: GivenPays,
+    deck: str = "standard",
+    strategy: GivenPays | None = None,
+    tables: Location = None,
+) -> PaytableAnalysis:
+    """The exact return of a pay table, a dict of line to pay for each coin bet.
+
+    Play is the best for these pays, or else for the pay table given as `strategy`.
+    """
+    chosen = _draw_deck(deck)
+    paid = _exact(pays, chosen, tables)
+    played = paid if strategy is None else _exact(strategy, chosen, tables)
+    play = Play(_game(folder_path(tables), chosen).best_play(played).combinations, paid)
+    return PaytableAnalysis(float(play.expected_return), float(play.variance), line_frame(play))
+
+
+def break_even_royal(pays: GivenPays, deck: str = "standard", tables: Location = None) -> float:
+    """The pay of a natural royal flush at which the game, played best for it, returns 1."""
+    chosen = _draw_deck(deck)
+    paid = _exact(pays, chosen, tables)
+    return float(_game(folder_path(tables), chosen).break_even_royal(paid))
+
+
+def holds(
+    cards: str, pays: GivenPays, deck: str = "standard", tables: Location = None
+) -> pl.DataFrame:
+    """The 32 holds of five cards, best first: `hold` ('' keeps nothing) and `expected_value`."""
+    chosen, folder = _draw_deck(deck), Folder.locate(tables)
+    paid = _exact(pays, chosen, tables)
+    dealt = parse_cards(cards, chosen, range(FIVE, FIVE + 1))
+    twins = canonical_cards(chosen, dealt)
+    deal = scan_table(folder, DEALS).filter(deck=deck, key=hand_of(twins)).collect()["deal"].item()
+    numbers = scan_table(folder, HOLD_TABLE).filter(deal=deal).collect()["vector"].to_list()
+    vectors = scan_table(folder, VECTORS).filter(pl.col("vector").is_in(numbers)).collect()
+    values = {
+        row["vector"]: Fraction(sum(row[o] * outcome_pay(o, paid) for o in OUTCOMES), row["draws"])
+        for row in vectors.iter_rows(named=True)
+    }
+    ranked = []
+    for hold in HOLDS:
+        kept = [place for place in range(FIVE) if hold >> place & 1]
+        vector = numbers[sum(1 << sorted(twins).index(twins[place]) for place in kept)]
+        ranked.append((-values[vector], vector, hold, spell(dealt[place] for place in kept)))
+    rows = [(text, float(-value)) for value, _, _, text in sorted(ranked)]
+    return pl.DataFrame(rows, ["hold", "expected_value"], orient="row")

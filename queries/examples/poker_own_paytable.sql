@@ -1,0 +1,40 @@
+-- The return of a pay table of your own, in plain SQL: copy this query and change `pays`.
+-- As it stands, it prices Jacks or Better.
+-- $royal_flush = 800: the pay of a royal flush
+-- $full_house = 8: the pay of a full house
+-- $flush = 5: the pay of a flush
+WITH game(deck) AS (VALUES ('standard')),
+pays(line, pay) AS (
+    VALUES
+        ('royal_flush', $royal_flush::DOUBLE),
+        ('straight_flush', 50),
+        ('four_of_a_kind', 25),
+        ('full_house', $full_house::DOUBLE),
+        ('flush', $flush::DOUBLE),
+        ('straight', 4),
+        ('three_of_a_kind', 3),
+        ('two_pair', 2),
+        ('jacks_or_better', 1)
+),
+-- Each outcome takes the pay of the finest line that covers it.
+outcome_pays AS (
+    SELECT outcome, arg_min(pay, generality) AS pay
+    FROM poker_draw_lines JOIN game USING (deck) JOIN pays USING (line)
+    GROUP BY outcome
+),
+outcome_counts AS (
+    FROM (FROM poker_draw_vectors SEMI JOIN game USING (deck))
+    UNPIVOT (ways FOR outcome IN (COLUMNS(* EXCLUDE (vector, deck, drawn, draws))))
+),
+vector_values AS (
+    SELECT vector, sum(ways * pay) / draws AS expected_value
+    FROM outcome_counts JOIN outcome_pays USING (outcome)
+    GROUP BY vector, draws
+),
+best_holds AS (
+    SELECT deal, max(expected_value) AS expected_value
+    FROM poker_draw_holds JOIN vector_values USING (vector)
+    GROUP BY deal
+)
+SELECT fsum(weight * expected_value) / sum(weight) AS expected_return
+FROM best_holds JOIN poker_draw_deals USING (deal);
