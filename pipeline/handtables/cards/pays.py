@@ -21,17 +21,26 @@ NUMBER = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+|[0-9]+/0*[1-9][0-9]*")
 THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 DECIMAL_COMMA = re.compile(r"[0-9]+,[0-9]+")
 
-WORDS = {
-    **{"two": "2", "three": "3", "four": "4", "five": "5", "pairs": "pair", "2s": "2", "4s": "4"},
-    **{"5s": "5", "ace": "a", "aces": "a", "king": "k", "kings": "k", "ks": "k", "jacks": "j"},
-    **{"deuces": "2", "twos": "2", "w": "with", "thru": "", "through": "", "to": "", "kicker": ""},
+# Words that mean the same in a line's name. Those of "" mean nothing.
+SAME_WORDS = {
+    "2": "two twos deuces 2s",
+    "3": "three threes 3s",
+    "4": "four fours 4s",
+    "5": "five fives 5s",
+    "j": "jacks",
+    "k": "king kings ks",
+    "a": "ace aces",
+    "pair": "pairs",
+    "with": "w",
+    "": "thru through to any kicker",
 }
+WORDS = {word: plain for plain, words in SAME_WORDS.items() for word in words.split()}
 OTHER_NAMES = {
     "royal_flush": ("royal", "natural royal", "natural royal flush", "royal flush no deuces"),
     "wild_royal_flush": ("wild royal", "royal flush with deuces", "royal flush with joker"),
-    "four_aces_with_2_4": ("four aces with 2 3 4", "four aces with any 2 3 4", "four aces 2 4"),
+    "four_aces_with_2_4": ("four aces with 2 3 4", "four aces 2 4"),
     "four_2_4_with_a_4": ("four 2 3 4 with a 2 3 4", "four 2 4 a 4"),
-    "four_2_4": ("four 2 3 4", "four 2s 3s 4s"),
+    "four_2_4": ("four 2 3 4",),
     "four_of_a_kind": ("quads",),
     "three_of_a_kind": ("trips",),
     "kings_or_better": ("pair of kings or better",),
