@@ -23,7 +23,8 @@ KANJI = [*(rank + suit for suit in "萬筒索" for rank in "１２３４５６�
 
 
 def tiles_of(mpsz):
-    assert re.fullmatch(r"([0-9]+[mpsz])*", plain := mpsz.lower().replace(" ", "")), mpsz
+    plain = mpsz.lower().replace(" ", "")
+    assert re.fullmatch(r"([0-9]+[mpsz])*", plain), mpsz
     groups = re.findall("([0-9]+)(.)", plain)
     return Counter(rank + suit for ranks, suit in groups for rank in ranks)
 
@@ -81,6 +82,7 @@ def test_one_hand_is_rewritten(text, mpsz):
     ("text", "notation", "cause"),
     [
         ("123東東", "auto", "no suit"),
+        ("7,123m4p", "auto", "no suit"),
         ("12 E E", "auto", "no suit"),
         ("12🀇🀇", "auto", "no suit"),
         ("0 1 2 3", "auto", "--notation ids34"),

@@ -1,5 +1,139 @@
 """The annotate command."""
 
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
 
+from handtables.cli.common import Players, Tables, note
+from handtables.errors import InputError
+
 commands = typer.Typer()
+
+
+class GameName(StrEnum):
+    MAHJONG = "mahjong"
+    POKER = "poker"
+
+
+class OnError(StrEnum):
+    STOP = "stop"
+    KEEP = "keep"
+
+
+def _option(name: str, metavar: str, text: str, *aliases: str) -> Any:
+    return typer.Option(name, *aliases, metavar=metavar, help=text)
+
+
+@contextmanager
+def _progress_bar(shown: bool) -> Iterator[Callable[[int, float | None], None]]:
+    if not shown:
+        yield lambda rows, share: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("0 rows", total=None)
+        yield lambda rows, share: bar.update(
+            task, description=f"{rows:,} rows", completed=share, total=1 if share else None
+        )
+
+
+def _standard_or(path: Path | None) -> Path | None:
+    return None if path == Path("-") else path
+
+
+@commands.command()
+def annotate(
+    game: Annotated[GameName, typer.Argument(metavar="mahjong|poker", case_sensitive=False)],
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE", help="CSV, TSV, Parquet, JSON Lines, xlsx or a hand a line; - is stdin."
+        ),
+    ] = Path("-"),
+    column: Annotated[
+        str | None,
+        _option("--column", "C", "The hands: a name, a number, or a range such as d1..d10, 1..14."),
+    ] = None,
+    output: Annotated[
+        Path | None, _option("--output", "FILE", "Write here, not to standard output.", "-o")
+    ] = None,
+    form: Annotated[
+        str | None,
+        _option("--format", "F", "csv, tsv, jsonl or parquet. Default: by the suffix, or csv."),
+    ] = None,
+    notation: Annotated[
+        str,
+        _option("--notation", "N", "For numbers: ids34 or ids136; for poker, ids or suit-rank."),
+    ] = "auto",
+    on_error: Annotated[
+        OnError, typer.Option(case_sensitive=False, help="Stop at a bad hand, or fill `error`.")
+    ] = OnError.STOP,
+    players: Players = 4,
+    seen_column: Annotated[
+        str | None, _option("--seen-column", "C", "Mahjong: visible tiles, which are not live.")
+    ] = None,
+    win_at_turn: Annotated[
+        int | None, _option("--win-at-turn", "T", "Mahjong: add the best discard's chances.")
+    ] = None,
+    deck: Annotated[str, _option("--deck", "DECK", "Poker: the deck.")] = "standard",
+    input_form: Annotated[
+        str | None,
+        _option("--from", "F", "csv, tsv, lines, jsonl, parquet or xlsx. Default: by the suffix."),
+    ] = None,
+    encoding: Annotated[
+        str, _option("--encoding", "E", "Of the input. Japanese Excel saves cp932.")
+    ] = "utf-8-sig",
+    separator: Annotated[
+        str | None, _option("--separator", "S", "A character, tab or space. Default: found.")
+    ] = None,
+    header_row: Annotated[
+        int | None, typer.Option(min=1, max=10_000, metavar="N", help="Default: found.")
+    ] = None,
+    sheet: Annotated[str | None, _option("--sheet", "NAME", "The sheet of an xlsx file.")] = None,
+    tables: Tables = None,
+) -> None:
+    """Add shanten and ukeire, or poker category and rank, to each row of your file.
+
+    Example: handtables annotate mahjong hands.csv --column tehai -o answers.parquet
+    """
+    from handtables import annotate as library
+    from handtables.files.source import Layout
+
+    if game is GameName.POKER and (players, seen_column, win_at_turn) != (4, None, None):
+        raise InputError("--players, --seen-column and --win-at-turn are for mahjong only")
+    if game is GameName.MAHJONG and deck != "standard":
+        raise InputError("--deck is for poker only")
+    if _standard_or(file) is None and sys.stdin.isatty():
+        raise InputError("name a file of hands, or pipe one in")
+    rules: library.Game = (
+        library.Mahjong(notation.lower(), players, win_at_turn, tables)
+        if game is GameName.MAHJONG
+        else library.Poker(notation.lower(), deck, tables)
+    )
+    job = library.Job(
+        _standard_or(file),
+        _standard_or(output),
+        column,
+        seen_column,
+        on_error is OnError.KEEP,
+        form,
+        Layout(input_form, encoding, separator, header_row, sheet),
+    )
+    rows_on_screen = job.output is None and sys.stdout.isatty()
+    with _progress_bar(sys.stderr.isatty() and not rows_on_screen) as progress:
+        report = library.annotate(rules, job, progress)
+    sys.stdout.flush()
+    for text in report.notes:
+        note(f"note: {text}")
+    if report.missing_hands:
+        note(f"note: no hand in {report.missing_hands:,} of {report.rows:,} rows")
+    if report.bad_hands:
+        note(f"note: a bad hand in {report.bad_hands:,} of {report.rows:,} rows")

@@ -18,6 +18,7 @@ from handtables.tiles.targets import pattern_keys
 SPELLING_LIMIT = 1000
 
 _TEXT = pl.col("text")
+_NO_SUIT = "has digits with no suit letter after them"
 _GROUP = r"[0-9][0-9 ]*[mpszMPSZ] *"
 _MELD = rf"\[ *(?:{_GROUP})+\] *"
 # Brackets round the whole text make a list, so plain mpsz has a group outside them.
@@ -67,7 +68,7 @@ def whole_numbers(text: pl.Expr) -> pl.Expr:
     return items.list.eval(pl.element().str.strip_suffix(".0").cast(pl.Int64, strict=False))
 
 
-def _where(
+def rewrite_where(
     frame: pl.DataFrame, chosen: pl.Expr, read: Callable[[pl.DataFrame], pl.DataFrame]
 ) -> pl.DataFrame:
     """Rewrite `text` and `cause` in the chosen rows. The other rows pay only for the choice."""
@@ -99,7 +100,7 @@ def _read_names(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.select(
         _TEXT.str.replace_many([" ", _NAMED], [""]),
         cause=pl.when(_TEXT.str.contains(f"[0-9] *{_NAMED}")).then(
-            pl.lit("has digits with no suit letter after them")
+            pl.lit(_NO_SUIT)
         ),
     )
 
@@ -129,9 +130,11 @@ def _read_counts(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def _read_spelling(frame: pl.DataFrame) -> pl.DataFrame:
-    frame = frame.with_columns(unlisted(_TEXT))
-    frame = _where(frame, ~_TEXT.str.contains(_NUMBERS), _read_names)
-    return _where(frame, _TEXT.str.contains(_NUMBERS), _read_counts)
+    # In "7,123m" the 7 is some other cell, not a tile.
+    loose = _TEXT.str.contains(r"""(^|[,\t])["' \[]*[0-9]+["' ]*[,\t].*[mpszMPSZ萬万筒索]""")
+    frame = frame.select(unlisted(_TEXT), cause=pl.when(loose).then(pl.lit(_NO_SUIT)))
+    frame = rewrite_where(frame, ~_TEXT.str.contains(_NUMBERS), _read_names)
+    return rewrite_where(frame, _TEXT.str.contains(_NUMBERS), _read_counts)
 
 
 def _read_ids(frame: pl.DataFrame, ids_per_kind: int) -> pl.DataFrame:
@@ -150,7 +153,7 @@ def _read_ids(frame: pl.DataFrame, ids_per_kind: int) -> pl.DataFrame:
 
 
 NOTATIONS: dict[str, Callable[[pl.DataFrame], pl.DataFrame]] = {
-    "auto": lambda frame: _where(frame, ~_TEXT.str.contains(_PLAIN), _read_spelling),
+    "auto": lambda frame: rewrite_where(frame, ~_TEXT.str.contains(_PLAIN), _read_spelling),
     "ids34": lambda frame: _read_ids(frame, 1),
     "ids136": lambda frame: _read_ids(frame, COPIES),
 }
@@ -162,7 +165,7 @@ def respell(texts: pl.Series, read: Callable[[pl.DataFrame], pl.DataFrame]) -> p
     frame = pl.DataFrame({"text": texts.cast(pl.String)}).with_columns(
         cause=pl.when(too_long).then(pl.lit(f"is longer than {SPELLING_LIMIT:,} characters"))
     )
-    frame = _where(frame, _TEXT.is_not_null(), read)
+    frame = rewrite_where(frame, _TEXT.is_not_null(), read)
     return frame.with_columns(pl.when(pl.col("cause").is_null()).then(_TEXT))
 
 

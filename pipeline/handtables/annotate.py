@@ -1,0 +1,227 @@
+"""Adding each hand's answers to a user's own file, a batch of rows at a time."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+import polars as pl
+import pyarrow as pa
+
+from handtables.cards.lists import card_column
+from handtables.errors import HandError, InputError
+from handtables.files import headers
+from handtables.files.cells import as_text
+from handtables.files.reading import file_name, is_same_file, open_source
+from handtables.files.source import Batch, Layout, Source, Wanted
+from handtables.files.writing import NEED_DISTINCT_NAMES, WRITERS, open_output, output_form
+from handtables.store.folder import Location
+from handtables.tiles.notations import mpsz_column
+from handtables.tiles.rules import TURNS
+
+# A win chance takes milliseconds, and progress is shown between batches.
+WIN_BATCH_ROWS = 256
+
+
+class Game(Protocol):
+    @property
+    def usual_names(self) -> tuple[str, ...]: ...
+
+    @property
+    def batch_rows(self) -> int | None: ...
+
+    def check(self, hands: pl.Series, seen: pl.Series | None = None) -> pl.DataFrame:
+        """The quick answers, with `error` last."""
+
+    def answer(self, hands: pl.Series, seen: pl.Series | None = None) -> pl.DataFrame:
+        """All the new columns."""
+
+
+def _with_causes(answers: pl.DataFrame, causes: pl.Series) -> pl.DataFrame:
+    return answers.with_columns(pl.col("error").fill_null(causes))
+
+
+@dataclass(frozen=True)
+class Mahjong:
+    notation: str = "auto"
+    players: int = 4
+    win_at_turn: int | None = None
+    tables: Location = None
+    usual_names = ("hand", "tehai", "手牌", "hands", "tiles", "mpsz")
+
+    def __post_init__(self) -> None:
+        if self.win_at_turn is not None and self.win_at_turn not in range(TURNS):
+            raise InputError(f"--win-at-turn is {self.win_at_turn}; it must be 0 to {TURNS - 1}")
+
+    @property
+    def batch_rows(self) -> int | None:
+        return None if self.win_at_turn is None else WIN_BATCH_ROWS
+
+    def _answer(self, hands: pl.Series, seen: pl.Series | None, turn: int | None) -> pl.DataFrame:
+        from handtables import mahjong
+
+        mpsz, causes = mpsz_column(hands, self.notation)
+        if seen is not None:
+            seen, seen_causes = mpsz_column(seen, self.notation)
+            seen = seen.str.replace_all(" ", "", literal=True)
+            seen_causes = "has a list of seen tiles that " + seen_causes
+            causes = causes.fill_null(seen_causes).set(hands.is_null(), None)
+            mpsz = mpsz.set(causes.is_not_null(), None)
+        visible = "" if seen is None else seen
+        answers = mahjong.analyze(mpsz, self.players, visible, tables=self.tables)
+        if turn is not None:
+            chances = mahjong.best_chances(mpsz, turn, self.players, visible, tables=self.tables)
+            answers = answers.drop("error").hstack(chances).with_columns(answers["error"])
+        return _with_causes(answers, causes)
+
+    def check(self, hands: pl.Series, seen: pl.Series | None = None) -> pl.DataFrame:
+        return self._answer(hands, seen, None)
+
+    def answer(self, hands: pl.Series, seen: pl.Series | None = None) -> pl.DataFrame:
+        return self._answer(hands, seen, self.win_at_turn)
+
+
+@dataclass(frozen=True)
+class Poker:
+    notation: str = "auto"
+    deck: str = "standard"
+    tables: Location = None
+    usual_names = ("hand", "cards", "hands")
+    batch_rows = None
+
+    def check(self, hands: pl.Series, seen: pl.Series | None = None) -> pl.DataFrame:
+        from handtables import poker
+
+        cards, causes = card_column(hands, self.notation)
+        return _with_causes(poker.analyze(cards, self.deck, self.tables), causes)
+
+    answer = check
+
+
+@dataclass(frozen=True)
+class Job:
+    """A path of None is standard input or output."""
+
+    input: Path | None
+    output: Path | None = None
+    column: str | None = None
+    seen_column: str | None = None
+    keep_errors: bool = False
+    output_form: str | None = None
+    layout: Layout = field(default_factory=Layout)
+
+
+@dataclass
+class Report:
+    rows: int = 0
+    bad_hands: int = 0
+    missing_hands: int = 0
+    notes: list[str] = field(default_factory=list)
+
+
+# Is told the rows done, and the share of the file where that is known.
+Progress = Callable[[int, float | None], None]
+
+
+def _free_name(name: str, taken: set[str]) -> str:
+    """Case is ignored, because SQL ignores it."""
+    free, number = name, 1
+    while headers.plain_name(free) in taken:
+        number += 1
+        free = f"{name}_{number}"
+    taken.add(headers.plain_name(free))
+    return free
+
+
+def _output_schema(theirs: pa.Schema, ours: pa.Schema, form: str, notes: list[str]) -> pa.Schema:
+    taken = set(map(headers.plain_name, theirs.names))
+    fields, used = [], set()
+    for index, column in enumerate([*theirs, *ours]):
+        name = column.name
+        if index >= len(theirs) or (name in used and form in NEED_DISTINCT_NAMES):
+            name = _free_name(name, taken)
+        if name != column.name:
+            notes.append(f"there is already a column {column.name!r}; the next is called {name!r}")
+        used.add(name)
+        fields.append(column.with_name(name))
+    return pa.schema(fields, theirs.metadata)
+
+
+def _texts(batch: Batch, positions: range) -> pl.Series:
+    """The cells of each row as one text; null where they are all blank."""
+    cells = pl.DataFrame({str(at): as_text(batch.columns[at]) for at in positions})
+    if len(positions) > 1:
+        cells = cells.select(pl.concat_str(pl.all(), separator=" ", ignore_nulls=True))
+    text = pl.first().str.strip_chars()
+    return cells.select(pl.when(text != "").then(text)).to_series()
+
+
+class Annotation:
+    """One pass over an open file."""
+
+    def __init__(self, game: Game, job: Job, source: Source, wanted: Wanted) -> None:
+        self.game, self.job, self.source = game, job, source
+        self.report = Report(notes=list(source.notes))
+        names: Sequence[str] = source.schema.names
+        try:
+            self.column = job.column or headers.hand_column(names, wanted) or ""
+            if not self.column:
+                raise headers.no_hands(names, wanted)
+            self.hands = headers.select(names, self.column, "--column")
+            seen = job.seen_column
+            self.seen = None if seen is None else headers.select(names, seen, "--seen-column")
+        except InputError as error:
+            raise InputError(f"{file_name(job.input)}: {error}") from None
+
+    def _refusal(self, row: int, hand: str, cause: str) -> InputError:
+        place = f'{file_name(self.job.input)}, row {row}, column "{self.column}"'
+        shown = "".join(letter if letter.isprintable() else " " for letter in hand[:200])
+        is_word = not self.report.rows and not any(map(str.isdigit, hand))
+        header = "If this row is a header, name the column with --column. " if is_word else ""
+        return InputError(
+            f"{HandError(shown, cause, place)}. {header}Fix the row, or pass --on-error keep."
+        )
+
+    def _added(self, batch: Batch) -> list[pa.Array]:
+        hands = _texts(batch, self.hands)
+        seen = None if self.seen is None else _texts(batch, self.seen)
+        answers = self.game.answer(hands, seen)
+        bad = answers["error"].is_not_null().arg_true()
+        if len(bad) and not self.job.keep_errors:
+            raise self._refusal(batch.rows[bad[0]], hands[bad[0]], answers["error"][bad[0]])
+        self.report.rows += len(batch)
+        self.report.bad_hands += len(bad)
+        self.report.missing_hands += hands.null_count()
+        return [column.rechunk().to_arrow() for column in answers]
+
+    def pieces(self, progress: Progress) -> Iterator[tuple[Batch, list[pa.Array]]]:
+        before = 0.0
+        for batch in filter(len, self.source.batches):
+            after = self.source.share_read()
+            step = self.game.batch_rows or len(batch)
+            for start in range(0, len(batch), step):
+                piece = batch.slice(start, step)
+                yield piece, self._added(piece)
+                part = (start + len(piece)) / len(batch)
+                progress(self.report.rows, after and before + (after - before) * part)
+            before = after or 0.0
+
+
+def annotate(game: Game, job: Job, progress: Progress = lambda rows, share: None) -> Report:
+    """Write the job's input to its output, with the game's columns after the user's."""
+    if is_same_file(job.input, job.output):
+        raise InputError(f"{file_name(job.input)} is also the output. Name another file with -o.")
+    form = output_form(job.output, job.output_form)
+    # Answering no hand checks the options and the tables before any reading.
+    ours = game.answer(pl.Series([None], dtype=pl.String)).to_arrow().schema
+
+    def has_a_hand(lines: list[str]) -> bool:
+        return game.check(pl.Series(lines))["error"].has_nulls()
+
+    wanted = Wanted(job.column or None, game.usual_names, has_a_hand)
+    with open_source(job.input, job.layout, wanted) as source:
+        annotation = Annotation(game, job, source, wanted)
+        schema = _output_schema(source.schema, ours, form, annotation.report.notes)
+        with open_output(job.output) as out:
+            WRITERS[form](out, schema, annotation.pieces(progress))
+    return annotation.report

@@ -1,0 +1,83 @@
+"""What every reader is asked for, and what it gives."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+import polars as pl
+import pyarrow as pa
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How a file is laid out. What is None is worked out from the file."""
+
+    form: str | None = None
+    encoding: str = "utf-8-sig"
+    separator: str | None = None
+    header_row: int | None = None
+    sheet: str | None = None
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The hands to look for: in `column`, else under one of the usual names."""
+
+    column: str | None
+    usual_names: tuple[str, ...]
+    has_a_hand: Callable[[list[str]], bool]
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some of the user's rows. Columns go by position, since names may repeat or be empty."""
+
+    columns: list[pa.Array]
+    # The numbers that a spreadsheet or an editor shows.
+    rows: pl.Series
+    # JSON Lines keeps its lines, to write them back as they were.
+    objects: pl.Series | None = None
+
+    @staticmethod
+    def of_cells(cells: Sequence[Sequence[str]], rows: Sequence[int], width: int) -> "Batch":
+        by_column = list(zip_longest(*cells, fillvalue=""))[:width]
+        by_column += [("",) * len(cells)] * (width - len(by_column))
+        columns = [pa.array(column, pa.string()) for column in by_column]
+        return Batch(columns, pl.Series(rows, dtype=pl.Int64))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def slice(self, start: int, length: int) -> "Batch":
+        objects = None if self.objects is None else self.objects.slice(start, length)
+        columns = [column.slice(start, length) for column in self.columns]
+        return Batch(columns, self.rows.slice(start, length), objects)
+
+    def without_empty_rows(self) -> "Batch":
+        """For a batch of text."""
+        filled = pl.repeat(False, len(self), eager=True)
+        for column in self.columns:
+            filled |= pl.Series(column).str.strip_chars() != ""
+            if filled.all():
+                return self
+        mask = filled.to_arrow()
+        return Batch([column.filter(mask) for column in self.columns], self.rows.filter(filled))
+
+
+@dataclass(frozen=True)
+class Source:
+    """An open file. A column may arrive as text that spells a value of its type in `schema`."""
+
+    schema: pa.Schema
+    batches: Iterator[Batch]
+    # The share of the file that has been read, if that is known.
+    share_read: Callable[[], float | None] = lambda: None
+    notes: list[str] = field(default_factory=list)
+
+
+def text_schema(names: Sequence[str]) -> pa.Schema:
+    return pa.schema([(name, pa.string()) for name in names])
+
+
+def is_empty(cells: Sequence[str]) -> bool:
+    return not "".join(cells).strip()
