@@ -44,7 +44,9 @@ def _read_suits_and_ranks(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 NOTATIONS: dict[str, Callable[[pl.DataFrame], pl.DataFrame]] = {
-    "auto": lambda frame: rewrite_where(frame, _TEXT.str.contains("[^ -Za-z]|[\"']|^[0-9 ,]+$"), _read_names),
+    "auto": lambda frame: rewrite_where(
+        frame, _TEXT.str.contains("[^ -Za-z]|[\"']|^[0-9 ,]+$"), _read_names
+    ),
     "ids": _read_ids,
     "suit-rank": _read_suits_and_ranks,
 }

@@ -54,7 +54,7 @@ def _read_regular(block: str, separator: str, width: int, first_row: int) -> Bat
     with suppress(pa.ArrowInvalid):
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
-            pyarrow.csv.ReadOptions(False, len(data) + 1, column_names=schema.names),
+            pyarrow.csv.ReadOptions(block_size=len(data) + 1, column_names=schema.names),
             pyarrow.csv.ParseOptions(separator, newlines_in_values=True, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(column_types=schema),
         )

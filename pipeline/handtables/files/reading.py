@@ -12,7 +12,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO, cast
-from zipfile import BadZipFile
 
 import pyarrow as pa
 
@@ -48,7 +47,8 @@ READERS = {
         read_workbook,
         (".xlsx", ".xlsm", ".xls", ".ods"),
         True,
-        (BadZipFile, LookupError, SyntaxError, ValueError, TypeError, OSError, StopIteration),
+        # openpyxl has no error of its own: whatever zipfile or the XML parser raises comes out.
+        (Exception,),
     ),
 }
 GZIP_FAULTS = (gzip.BadGzipFile, zlib.error, EOFError)
@@ -79,7 +79,7 @@ def _form(path: Path | None, layout: Layout) -> str:
 
 @contextmanager
 def _naming_the_file(path: Path | None, form: str) -> Iterator[None]:
-    faults = (*GZIP_FAULTS, *READERS[form].faults)
+    faults: tuple[type[Exception], ...] = (*GZIP_FAULTS, *READERS[form].faults)
     try:
         yield
     except InputError as error:

@@ -49,9 +49,7 @@ def _write_delimited(separator: str, out: BinaryIO, schema: pa.Schema, pieces: P
 
 
 def _members(names: Sequence[str], columns: Sequence[pa.Array]) -> pl.Series:
-    pairs = (
-        pl.lit(f"{json_text(name)}:") + pl.col(str(index)) for index, name in enumerate(names)
-    )
+    pairs = (pl.lit(f"{json_text(name)}:") + pl.col(str(index)) for index, name in enumerate(names))
     return _frame(map(as_json, columns)).select(pl.concat_str(pairs, separator=",")).to_series()
 
 

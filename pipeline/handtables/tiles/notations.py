@@ -99,9 +99,7 @@ def _read_names(frame: pl.DataFrame) -> pl.DataFrame:
         frame = frame.select(text=step)
     return frame.select(
         _TEXT.str.replace_many([" ", _NAMED], [""]),
-        cause=pl.when(_TEXT.str.contains(f"[0-9] *{_NAMED}")).then(
-            pl.lit(_NO_SUIT)
-        ),
+        cause=pl.when(_TEXT.str.contains(f"[0-9] *{_NAMED}")).then(pl.lit(_NO_SUIT)),
     )
 
 
