@@ -55,7 +55,9 @@ def _read_regular(block: str, separator: str, width: int, first_row: int) -> Bat
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
             pyarrow.csv.ReadOptions(block_size=len(data) + 1, column_names=schema.names),
-            pyarrow.csv.ParseOptions(separator, newlines_in_values=True, ignore_empty_lines=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+            ),
             pyarrow.csv.ConvertOptions(column_types=schema),
         )
         rows = pl.int_range(first_row, first_row + len(table), eager=True)
@@ -70,10 +72,10 @@ def _read_irregular(
     opened = [_lines(block)]
 
     def lines() -> Iterator[str]:
-        yield from opened[0]
+        yield from iter(opened[0].readline, "")
         for text in later:
             opened.append(_lines(text))
-            yield from opened[-1]
+            yield from iter(opened[-1].readline, "")
 
     records: list[list[str]] = []
     try:
