@@ -176,11 +176,14 @@ class Annotation:
     def _refusal(self, row: int, hand: str, cause: str) -> InputError:
         place = f'{file_name(self.job.input)}, row {row}, column "{self.column}"'
         shown = "".join(letter if letter.isprintable() else " " for letter in hand[:200])
-        is_word = not self.report.rows and not any(map(str.isdigit, hand))
-        header = "If this row is a header, name the column with --column. " if is_word else ""
-        return InputError(
-            f"{HandError(shown, cause, place)}. {header}Fix the row, or pass --on-error keep."
-        )
+        advice = "Fix the row, or pass --on-error keep."
+        # With no header found, a first row that fails may be a header or hold more than a hand.
+        if row == 1 and self.source.headerless:
+            advice += (
+                " If it is a header, name the column with --column, or pass --header-row 1."
+                " If it holds more than the hand, give the hand's fields, as in --column 1..14."
+            )
+        return InputError(f"{HandError(shown, cause, place)}. {advice}")
 
     def _added(self, batch: Batch) -> list[pa.Array]:
         hands = _texts(batch, self.hands)

@@ -121,7 +121,7 @@ def _hand_list(text: Iterable[str], wanted: Wanted) -> Source:
             yield Batch([lines], rows).without_empty_rows()
             row += len(lines)
 
-    return Source(text_schema(wanted.usual_names[:1]), batches())
+    return Source(text_schema(wanted.usual_names[:1]), batches(), headerless=True)
 
 
 def _width(rows: headers.Rows) -> int:
@@ -163,7 +163,7 @@ def read_delimited(file: BinaryIO, layout: Layout, wanted: Wanted) -> Source:
             separator, rows = " ", [line.split() for line in lines]
         names = headers.numbered_names(_width(rows))
         batches = _table_batches(chain([top], text), separator, len(names), 1)
-        return Source(text_schema(names), batches)
+        return Source(text_schema(names), batches, headerless=True)
     if headers.is_hand_list(lines, wanted):
         return _hand_list(chain([top], text), wanted)
     raise headers.no_hands(

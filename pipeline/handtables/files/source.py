@@ -73,6 +73,7 @@ class Source:
     # The share of the file that has been read, if that is known.
     share_read: Callable[[], float | None] = lambda: None
     notes: list[str] = field(default_factory=list)
+    headerless: bool = False
 
 
 def text_schema(names: Sequence[str]) -> pa.Schema:

@@ -99,4 +99,4 @@ def read_workbook(file: BinaryIO, layout: Layout, wanted: Wanted) -> Source:
         names = wanted.usual_names[:1]
     else:
         raise headers.no_hands(headers.likely_header(sheet.top), wanted)
-    return Source(text_schema(names), sheet.batches(), sheet.share_read, notes)
+    return Source(text_schema(names), sheet.batches(), sheet.share_read, notes, not sheet.header)
