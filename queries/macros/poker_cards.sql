@@ -41,7 +41,7 @@ CREATE MACRO _poker_mask(text) AS
 
 -- The number of jokers in such a text.
 CREATE MACRO _poker_jokers(text) AS
-    if(contains(text, 'o'), strlen(text) - strlen(replace(text, 'o', '')), 0);
+    CASE WHEN contains(text, 'o') THEN strlen(text) - strlen(replace(text, 'o', '')) ELSE 0 END;
 
 -- The cards of one suit (0 to 3) as a rank key: one hexadecimal digit a rank.
 CREATE MACRO _poker_suit_key(mask, suit) AS mask >> suit & 300239975158033;
@@ -72,13 +72,13 @@ CREATE MACRO _poker_hand(cards, deck) AS TABLE
 -- The cause for a word that is not all cards. A long word is cards run together, so only the
 -- first bad one is shown.
 CREATE MACRO _poker_unknown_card(word) AS list_transform(
-    [if(length(word) <= 5, word, regexp_extract(
+    [CASE WHEN length(word) <= 5 THEN word ELSE regexp_extract(
         regexp_replace(word, '^' || _poker_card_pattern() || '*', ''), '(?s)^(?:10|.).?'
-    ))],
-    lambda _shown: 'has the unknown card ''' || _shown || '''' || if(
-        regexp_matches(_shown, '[^!-~]'),
-        printf(' with U+%04X', unicode(regexp_extract(_shown, '[^!-~]'))), ''
-    ) || '; write cards like As Kd 10h'
+    ) END],
+    lambda _shown: 'has the unknown card ''' || _shown || '''' || CASE
+        WHEN regexp_matches(_shown, '[^!-~]')
+        THEN printf(' with U+%04X', unicode(regexp_extract(_shown, '[^!-~]'))) ELSE ''
+    END || '; write cards like As Kd 10h'
 )[1];
 
 -- What is wrong with a row of _poker_hand, or else with its number of cards.
@@ -93,7 +93,7 @@ CASE
     ELSE coalesce(
         'has ' || list_filter(
             _poker_names(text),
-            lambda _name: if(_name = 'Jo', jokers = 0, _poker_bit(_name) & card_mask = 0)
+            lambda _name: (_name != 'Jo' OR jokers = 0) AND _poker_bit(_name) & card_mask = 0
         )[1] || ', which is not in the ' || deck || ' deck',
         CASE WHEN _poker_jokers(text) > jokers
             THEN 'has ' || _poker_jokers(text) || ' jokers; the ' || deck || ' deck has ' || jokers
@@ -102,7 +102,8 @@ CASE
             _poker_names(text),
             lambda _name, _place: _name != 'Jo' AND instr(text, _name) < 2 * _place - 1
         )[1] || ' twice',
-        'has ' || strlen(text) // 2 || if(strlen(text) = 2, ' card; ', ' cards; ') || wanted
+        'has ' || strlen(text) // 2
+            || CASE strlen(text) WHEN 2 THEN ' card; ' ELSE ' cards; ' END || wanted
     )
 END;
 

@@ -36,7 +36,7 @@ CREATE MACRO poker_category(cards, deck := 'standard') AS (
 
 -- poker_category, but NULL for a bad hand.
 CREATE MACRO try_poker_category(cards, deck := 'standard') AS (
-    SELECT if(_card_mask IS NULL, _poker_refuse_deck(_deck)::VARCHAR, _category)
+    SELECT CASE WHEN _card_mask IS NULL THEN _poker_refuse_deck(_deck)::VARCHAR ELSE _category END
     FROM _poker_categorized(cards, deck)
 );
 
@@ -51,7 +51,7 @@ END;
 -- A row of _poker_hand with _rank, which is NULL for a bad hand. Seven cards with a flush have
 -- no room for a full house or four of a kind, so one look-up is enough.
 CREATE MACRO _poker_ranked(cards) AS TABLE
-    SELECT _h.*, if(_good, _r.rank, NULL) AS _rank
+    SELECT _h.*, CASE WHEN _good THEN _r.rank END AS _rank
     FROM (SELECT *, _poker_flush_key(_naturals) AS _flush FROM _poker_hand(cards, 'standard')) _h
     LEFT JOIN poker_rank_lookup _r
         ON _r.suited = (_flush IS NOT NULL)
@@ -60,10 +60,10 @@ CREATE MACRO _poker_ranked(cards) AS TABLE
 -- The rank of the best five of 5 to 7 cards of the standard deck, from 1 (royal flush) to 7462.
 -- poker_classes describes each rank. A bad hand is an error.
 CREATE MACRO poker_rank(cards) AS (
-    SELECT if(
-        _good, _rank,
-        _refuse_hand(_cards, _poker_cause(_cards, _text, _deck, _card_mask, _deck_jokers))
-    )
+    SELECT CASE
+        WHEN _good THEN _rank
+        ELSE _refuse_hand(_cards, _poker_cause(_cards, _text, _deck, _card_mask, _deck_jokers))
+    END
     FROM _poker_ranked(cards)
 );
 

@@ -1,8 +1,8 @@
 -- One row for the name of a shipped pay table. An unknown name is an error.
 CREATE MACRO _poker_paytable(name) AS TABLE
     SELECT _name,
-           if(_p.paytable IS NULL, _poker_refuse_paytable(_name)::VARCHAR, _p.deck) AS _game_deck,
-           if(_p.paytable IS NULL, _poker_refuse_paytable(_name), _p.expected_return) AS _return
+           coalesce(_p.deck, _poker_refuse_paytable(_name)::VARCHAR) AS _game_deck,
+           coalesce(_p.expected_return, _poker_refuse_paytable(_name)) AS _return
     FROM (SELECT name::VARCHAR AS _name)
     LEFT JOIN poker_paytable_returns _p ON _p.paytable = _name;
 
@@ -18,24 +18,24 @@ CREATE MACRO paytable_return(name) AS (SELECT _return FROM _poker_paytable(name)
 -- One row a card of a deal: its _place as written, and the _bit that it has in the canonical
 -- deal, where the suits' keys fall from clubs to spades and the wild cards are the first ones.
 CREATE MACRO _poker_dealt(cards, deck) AS TABLE
-    SELECT _place, _card, if(
-        _wild,
-        (_wild_mask & -_wild_mask) << row_number() OVER (PARTITION BY _wild ORDER BY _place) - 1,
-        _poker_bit(_card) >> _suit << dense_rank() OVER (
+    SELECT _place, _card, CASE
+        WHEN _wild THEN (_wild_mask & -_wild_mask)
+            << row_number() OVER (PARTITION BY _wild ORDER BY _place) - 1
+        ELSE _poker_bit(_card) >> _suit << dense_rank() OVER (
             PARTITION BY _wild ORDER BY _poker_suit_key(_naturals, _suit) DESC, _suit
         ) - 1
-    ) AS _bit
+    END AS _bit
     FROM (
         SELECT *, _poker_names(_deal)[_place] AS _card,
                greatest(instr('cdhs', _card[2]) - 1, 0) AS _suit,
                _poker_bit(_card) & _naturals = 0 AS _wild
         FROM (
-            SELECT _naturals, _wild_mask, if(
-                _good AND strlen(_text) = 10, _text,
-                _refuse_hand(_cards, _poker_cause(
+            SELECT _naturals, _wild_mask, CASE
+                WHEN _good AND strlen(_text) = 10 THEN _text
+                ELSE _refuse_hand(_cards, _poker_cause(
                     _cards, _text, _deck, _card_mask, _deck_jokers, wanted := 'a deal has 5'
                 ))::VARCHAR
-            ) AS _deal
+            END AS _deal
             FROM _poker_hand(cards, deck)
         ), range(1, 6) _places(_place)
         WHERE _deal IS NOT NULL
@@ -45,8 +45,8 @@ CREATE MACRO _poker_dealt(cards, deck) AS TABLE
 -- `expected_value`. Of holds that are worth the same, the one that draws fewer cards is first.
 CREATE MACRO holds(cards, paytable) AS TABLE
     WITH _given AS (
-        SELECT *, _poker_paytable_row._name AS _paytable
-        FROM (SELECT cards AS _given_cards), _poker_paytable(paytable) _poker_paytable_row
+        SELECT _given_cards, _game_deck, _name AS _paytable
+        FROM (SELECT cards AS _given_cards), _poker_paytable(paytable)
     ),
     _hand AS (
         SELECT _c.*, _game_deck, sum(_bit) OVER ()::BIGINT AS _key

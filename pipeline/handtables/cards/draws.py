@@ -5,6 +5,7 @@ alike. Each such class is worked on once, as its canonical member.
 """
 
 from dataclasses import dataclass
+from functools import reduce
 from math import comb, lcm
 
 import numpy as np
@@ -90,7 +91,7 @@ def _completions(deck: Deck, deals: Keys, successors: list[Keys]) -> list[Number
     """By size, the outcomes of all five-card hands that contain each class."""
     counts = [np.eye(len(OUTCOMES), dtype=np.int32)[outcomes_of(deck, deals)]]
     for lacking, places in enumerate(reversed(successors), 1):
-        counts.insert(0, counts[0][places].sum(axis=1, dtype=np.int32) // lacking)
+        counts.insert(0, reduce(np.add, (counts[0][column] for column in places.T)) // lacking)
     return counts
 
 

@@ -16,7 +16,7 @@ MAX_PAY = 10**9
 MAX_DIGITS = 30
 MAX_NAME = 100
 
-NUMBER = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+|[0-9]+/0*[1-9][0-9]*")
+NUMBER = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?|[0-9]+/0*[1-9][0-9]*")
 # 1,000 and 1.000 are a thousand in one country and one in another.
 THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 DECIMAL_COMMA = re.compile(r"[0-9]+,[0-9]+")

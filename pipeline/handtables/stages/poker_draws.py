@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from handtables.cards.decks import CARD_NAMES, FIVE, Deck
-from handtables.cards.draws import HOLDS, Draws, draws, single_cards
+from handtables.cards.draws import HOLDS, Draws, Numbers, draws, single_cards
 from handtables.cards.keys import sizes
 from handtables.cards.lines import DRAW_DECKS, LINES, OUTCOMES, paying_lines
 from handtables.stages.poker_counts import DECK
@@ -108,10 +108,10 @@ def _deal_frame(deck: Deck, found: Draws) -> pl.DataFrame:
 
 
 def _vector_frame(deck: Deck, found: Draws) -> pl.DataFrame:
-    total = pl.sum_horizontal(OUTCOMES)
-    return pl.DataFrame(found.vectors, OUTCOMES, orient="row").with_columns(
-        deck=pl.lit(deck.name), draws=total, drawn=total.rank("dense") - 1
-    )
+    total = found.vectors.sum(axis=1, dtype=np.int32)
+    drawn = np.unique(total).searchsorted(total).astype(np.int8)
+    counts = dict(zip(OUTCOMES, found.vectors.T, strict=True))
+    return pl.DataFrame({**counts, "draws": total, "drawn": drawn, "deck": deck.name})
 
 
 def _line_frame(deck: Deck, found: Draws) -> pl.DataFrame:
@@ -124,28 +124,34 @@ def _line_frame(deck: Deck, found: Draws) -> pl.DataFrame:
     return pl.DataFrame(rows, LINE_TABLE.column_names, orient="row")
 
 
-def compute(_: Frames) -> Frames:
-    deals, vectors, lines, holds = [], [], [], []
-    first_vector = 0
+def _deck_frames() -> tuple[pl.DataFrame, pl.DataFrame, pl.DataFrame, Numbers]:
+    """The deals, vectors and lines of all decks, and the vector of every hold."""
+    deals, lines, holds = [], [], []
+    vectors: list[pl.DataFrame] = []
     for deck in DRAW_DECKS:
         found = draws(deck)
+        holds.append(found.holds.ravel() + sum(map(len, vectors)))
         deals.append(_deal_frame(deck, found))
         vectors.append(_vector_frame(deck, found))
         lines.append(_line_frame(deck, found))
-        holds.append(found.holds + first_vector)
-        first_vector += len(found.vectors)
-    numbers = np.arange(sum(map(len, deals)), dtype=np.int32)
+        del found
+    return pl.concat(deals), pl.concat(vectors), pl.concat(lines), np.concatenate(holds)
+
+
+def compute(_: Frames) -> Frames:
+    deals, vectors, lines, holds = _deck_frames()
+    numbers = np.arange(deals.height, dtype=np.int32)
     return {
-        DEALS.name: pl.concat(deals).with_columns(deal=numbers),
+        DEALS.name: deals.with_columns(deal=numbers),
         HOLD_TABLE.name: pl.DataFrame(
             {
                 "deal": numbers.repeat(len(HOLDS)),
                 "hold": np.tile(np.array(HOLDS, np.int8), len(numbers)),
-                "vector": np.concatenate(holds, axis=None),
+                "vector": holds,
             }
         ),
-        VECTORS.name: pl.concat(vectors, rechunk=True).with_row_index("vector"),
-        LINE_TABLE.name: pl.concat(lines),
+        VECTORS.name: vectors.with_row_index("vector"),
+        LINE_TABLE.name: lines,
     }
 
 
