@@ -1,5 +1,6 @@
 import csv
 import io
+import math
 import os
 import pty
 import subprocess
@@ -7,6 +8,7 @@ import sys
 
 import pytest
 
+from handtables import mahjong
 from handtables.annotate import Job, Mahjong, Poker, annotate
 from handtables.errors import InputError
 
@@ -59,6 +61,17 @@ def test_seen_tiles_are_not_live(run):
     rows = run(Mahjong(), content, seen_column="river", keep_errors=True)
     assert [row["ukeire"] for row in rows] == ["2", "4", "", "", ""]
     assert ["seen" in row["error"] for row in rows] == [False, False, True, True, False]
+
+
+def test_win_chances_are_those_of_the_best_discard(run):
+    content = f"234578m1689p357s1z\n{SIX_FIVES}\n" + f"{READY}\n" * 300
+    far, bad, *ready = run(Mahjong(win_at_turn=1), content, keep_errors=True)
+    best = mahjong.win_chances("234578m1689p357s1z").filter(turn=1)["win"].max()
+    assert float(far["win"]) == pytest.approx(best)
+    assert (bad["win"], bad["error"][:10]) == ("", "has six 5m")
+    # Four live tiles among 122, and 17 draws.
+    missed = math.comb(118, 17) / math.comb(122, 17)
+    assert [float(row["win"]) for row in ready] == pytest.approx([1 - missed] * 300)
 
 
 def test_three_players_have_no_2m(run):

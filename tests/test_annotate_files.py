@@ -123,6 +123,7 @@ def test_a_file_without_rows_gives_the_columns(run):
         (f"{ROYAL} 1\n{ROYAL} 1\n{ROYAL}\n", {"column": "1..5"}, "row 3 has 5 cells"),
         (f"deal\n{ROYAL}\n", {}, "row 1.*--column"),
         ("hand\n" + "A" * 1_000_001, {}, "longer than 1,000,000"),
+        ("hand" + "," * 20_000, {}, "over 16,384 columns"),
         (CLEAN, {"encoding": "zip"}, "no text encoding"),
         (CLEAN, {"header_row": 9}, "no such row"),
         (CLEAN, {"to": "out.xlsx"}, "--format"),

@@ -13,7 +13,15 @@ import pyarrow.csv
 
 from handtables.errors import InputError
 from handtables.files import headers
-from handtables.files.source import Batch, Layout, Source, Wanted, is_empty, text_schema
+from handtables.files.source import (
+    BATCH_CELLS,
+    Batch,
+    Layout,
+    Source,
+    Wanted,
+    is_empty,
+    text_schema,
+)
 from handtables.files.text import LINE_LIMIT, blocks, lines_of
 
 SEPARATORS = ",\t;|"
@@ -42,7 +50,7 @@ def _lines(block: str) -> io.StringIO:
 
 def _read_regular(block: str, separator: str, width: int, first_row: int) -> Batch | None:
     """A block read at Arrow's speed, or None unless its quotes and widths are all in order."""
-    if separator == " ":
+    if separator == " " or max(map(block.count, "\r\n")) * width > BATCH_CELLS:
         return None
     if '"' in block:
         # Arrow reads on past a stray quote, and would swallow rows or change a value.
@@ -68,7 +76,7 @@ def _read_regular(block: str, separator: str, width: int, first_row: int) -> Bat
 def _read_irregular(
     block: str, later: Iterator[str], separator: str, width: int, first_row: int
 ) -> tuple[Batch, str]:
-    """A block read row by row, and what is left of any later block that a quoted cell ran into."""
+    """A block read row by row, and the text left over. A quoted cell may run into later blocks."""
     opened = [_lines(block)]
 
     def lines() -> Iterator[str]:
@@ -78,6 +86,7 @@ def _read_irregular(
             yield from iter(opened[-1].readline, "")
 
     records: list[list[str]] = []
+    most = BATCH_CELLS // width
     try:
         for cells in _records(lines(), separator, strict=True):
             # A short row lacks its last cells. Between spaces, nothing tells which it lacks.
@@ -89,7 +98,7 @@ def _read_irregular(
                     "quotes. If that is not the separator, pass --separator."
                 )
             records.append(cells[:width])
-            if len(opened) > 1 or opened[0].tell() == len(block):
+            if len(opened) > 1 or opened[0].tell() == len(block) or len(records) == most:
                 break
     except csv.Error as error:
         raise InputError(

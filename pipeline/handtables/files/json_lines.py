@@ -9,7 +9,7 @@ import polars as pl
 import pyarrow as pa
 
 from handtables.errors import InputError
-from handtables.files.source import Batch, Layout, Source, Wanted
+from handtables.files.source import BATCH_CELLS, Batch, Layout, Source, Wanted, check_width
 from handtables.files.text import blocks, lines_of
 
 DOUBLE_DIGITS = 15
@@ -108,9 +108,15 @@ def read_json_lines(file: BinaryIO, layout: Layout, wanted: Wanted) -> Source:
         pairs = ((key, type(value)) for row in objects for key, value in row.items())
         for key, kind in dict.fromkeys(pairs):
             kinds.setdefault(key, set()).add(kind)
-    batches = (
-        Batch([_column(objects, key) for key in kinds], pl.Series(rows), pl.Series(lines))
-        for rows, lines, objects in _objects(file, layout.encoding)
-    )
-    fields = [(key, _type(held)) for key, held in kinds.items()]
-    return Source(pa.schema(fields or [(wanted.usual_names[0], pa.string())]), batches)
+        check_width(len(kinds))
+    kinds = kinds or {wanted.usual_names[0]: set()}
+
+    def batches() -> Iterator[Batch]:
+        step = BATCH_CELLS // len(kinds)
+        for rows, lines, objects in _objects(file, layout.encoding):
+            for start in range(0, len(rows), step):
+                some = slice(start, start + step)
+                columns = [_column(objects[some], key) for key in kinds]
+                yield Batch(columns, pl.Series(rows[some]), pl.Series(lines[some]))
+
+    return Source(pa.schema([(key, _type(held)) for key, held in kinds.items()]), batches())

@@ -7,6 +7,13 @@ from itertools import zip_longest
 import polars as pl
 import pyarrow as pa
 
+from handtables.errors import InputError
+
+# As many as a spreadsheet has.
+COLUMN_LIMIT = 16_384
+# Short rows of a wide table are filled out, so a block of text can hold more cells than bytes.
+BATCH_CELLS = 2_000_000
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -76,7 +83,13 @@ class Source:
     headerless: bool = False
 
 
+def check_width(width: int) -> None:
+    if width > COLUMN_LIMIT:
+        raise InputError(f"there are over {COLUMN_LIMIT:,} columns. Keep the ones that you need.")
+
+
 def text_schema(names: Sequence[str]) -> pa.Schema:
+    check_width(len(names))
     return pa.schema([(name, pa.string()) for name in names])
 
 
