@@ -84,7 +84,7 @@ def find_paytable(name: str, deck: str | None = None, tables: Location = None) -
             raise InputError(f"{name} is played with the {own.name} deck, not {deck}")
         return Paytable(name, own.name, pays)
     path = Path(name)
-    if not (path.exists() or path.suffix or len(path.parts) > 1):
+    if not name or not (path.exists() or path.suffix or len(path.parts) > 1):
         raise unknown("pay table or file", name, shipped())
     chosen = _draw_deck(deck or "standard")
     rows, skipped = read_paytable(path)

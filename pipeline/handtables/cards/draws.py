@@ -32,6 +32,11 @@ class Draws:
     holds: Numbers
     vectors: Numbers
 
+    @property
+    def outcomes(self) -> dict[str, int]:
+        """The outcomes that can occur, with their columns in `vectors`."""
+        return {OUTCOMES[c]: c for c in np.flatnonzero(self.vectors.any(axis=0)).tolist()}
+
 
 def common_draws(deck: Deck) -> int:
     """The least number that the number of draws to any hold divides."""

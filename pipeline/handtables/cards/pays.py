@@ -71,7 +71,8 @@ def _line_named(name: object, deck: str, lines: Collection[str]) -> str:
         raise unknown("line", name, lines)
     if line not in lines:
         raise InputError(
-            f"the {deck} deck has no line {line}. Choose another deck, or from: {', '.join(lines)}."
+            f"the {deck} deck has no line {line}. Name the game's deck (--deck), or choose from: "
+            f"{', '.join(lines)}."
         )
     return line
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from handtables.cards.decks import Deck
 from handtables.cards.draws import Draws, common_draws
 from handtables.cards.keys import Keys
-from handtables.cards.lines import LINES, OUTCOMES, paying_line
+from handtables.cards.lines import LINES, paying_line
 from handtables.cards.pays import MAX_PAY, Pays
 from handtables.errors import InputError
 
@@ -61,10 +61,9 @@ class Game:
     """A deck's draws, laid out for pricing. Its vectors are numbered from 0."""
 
     def __init__(self, deck: Deck, draws: Draws) -> None:
-        occurring = draws.vectors.any(axis=0)
-        self._outcomes = [o for o, occurs in zip(OUTCOMES, occurring, strict=True) if occurs]
+        self._outcomes = draws.outcomes
         self._common_draws = common_draws(deck)
-        counts = np.ascontiguousarray(draws.vectors[:, occurring], np.int64)
+        counts = np.ascontiguousarray(draws.vectors[:, list(self._outcomes.values())], np.int64)
         # On a common denominator, so that holds of different sizes compare.
         self._counts = counts * (self._common_draws // counts.sum(axis=1, keepdims=True))
         self._weights = draws.weights.astype(np.int64)

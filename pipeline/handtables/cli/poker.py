@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from handtables.cli.common import OutputFormat, Tables, data_stdout, note, print_rows
-from handtables.formats import Format, json_text
+from handtables.formats import Format, json_text, markdown_text
 
 if TYPE_CHECKING:
     import polars as pl
@@ -37,9 +37,9 @@ def _find_paytable(name: str, deck: str | None, tables: Tables) -> Paytable:
 
 
 def _fact_lines(facts: Facts, form: Format) -> str:
-    bullet = "- " if form is Format.MARKDOWN else ""
     texts = {k: f"{v:.8f}" if isinstance(v, float) else v for k, v in facts.items()}
-    return "\n".join(f"{bullet}{name.replace('_', ' ')}: {text}" for name, text in texts.items())
+    lines = [f"{name.replace('_', ' ')}: {text}" for name, text in texts.items()]
+    return "\n".join(f"- {markdown_text(x)}" if form is Format.MARKDOWN else x for x in lines)
 
 
 def _report(before: Facts, name: str, rows: pl.DataFrame, after: Facts, form: Format) -> None:

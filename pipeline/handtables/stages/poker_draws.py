@@ -117,8 +117,7 @@ def _vector_frame(deck: Deck, found: Draws) -> pl.DataFrame:
 def _line_frame(deck: Deck, found: Draws) -> pl.DataFrame:
     rows = [
         (deck.name, outcome, generality, line, LINES[line])
-        for outcome, occurs in zip(OUTCOMES, found.vectors.any(axis=0), strict=True)
-        if occurs
+        for outcome in found.outcomes
         for generality, line in enumerate(paying_lines(outcome))
     ]
     return pl.DataFrame(rows, LINE_TABLE.column_names, orient="row")
