@@ -8,6 +8,7 @@ from handtables import catalog
 from handtables.formats import Row
 from handtables.names import unknown
 from handtables.saved_queries import saved_queries
+from handtables.sql import WIN_CHANCE
 from handtables.store.macros import public_macros
 
 
@@ -33,7 +34,7 @@ def entries() -> Iterator[Entry]:
         rows = [(column.name, column.type.sql, column.description) for column in table.columns]
         text = f"{table.description} Key: {', '.join(table.key)}."
         yield Entry("table", table.name, table.name, text, ("column", "type", "meaning"), rows)
-    for name, macro in public_macros().items():
+    for name, macro in (public_macros() | {WIN_CHANCE.name: WIN_CHANCE}).items():
         rows = re.findall(r"(\w+)(?: := ('[^']*'|\w+))?", macro.parameters)
         yield Entry(
             "macro", name, macro.signature, macro.description, ("argument", "default"), rows

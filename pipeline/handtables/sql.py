@@ -13,7 +13,7 @@ from handtables.names import unknown
 from handtables.saved_queries import SavedQuery, saved_queries
 from handtables.store.connection import open_database
 from handtables.store.folder import Folder, Location
-from handtables.store.macros import public_macros
+from handtables.store.macros import Macro, public_macros
 
 Rows = Iterator[tuple[Any, ...]]
 
@@ -22,8 +22,34 @@ REFUSAL = re.compile(r"Could not convert string .handtables: (.*). to INT8", re.
 MISSING = re.compile(r"with name \"?(\w+)\"? does not exist")
 
 
+# The one function that needs Python. It gives a bad hand's cause as a value, for SQL to raise.
+WIN_CHANCE = Macro(
+    "win_chance",
+    "(hand, turn, seen := '', players := 4)",
+    "The chance that a real hand wins by self-draw from this turn on, after its best discard. "
+    "Needs Python: it exists in handtables.connect() and handtables query.",
+    """CREATE MACRO win_chance(hand, turn, seen := '', players := 4) AS list_transform(
+        [_solve_hand(hand::VARCHAR, turn::DOUBLE, seen::VARCHAR, players::INTEGER)],
+        lambda _found: if(_found.refusal IS NULL, _found.win, _refuse(_found.refusal)))[1]""",
+)
+
+
+def _solve_hand(hand: str, turn: float, seen: str, players: int) -> dict[str, object]:
+    from handtables.mahjong.chances import win_chance
+
+    try:
+        return {"win": win_chance(hand, turn, seen, players), "refusal": None}
+    except InputError as error:
+        return {"win": None, "refusal": str(error)}
+
+
 def open_connection(tables: Location) -> duckdb.DuckDBPyConnection:
-    return open_database(Folder.locate(tables))
+    connection = open_database(Folder.locate(tables))
+    arguments = [connection.sqltype(name) for name in ("VARCHAR", "DOUBLE", "VARCHAR", "INTEGER")]
+    answer = connection.sqltype("STRUCT(win DOUBLE, refusal VARCHAR)")
+    connection.create_function("_solve_hand", _solve_hand, arguments, answer)
+    connection.execute(WIN_CHANCE.sql)
+    return connection
 
 
 def find_query(text: str) -> SavedQuery:
@@ -57,28 +83,35 @@ def _fetch(connection: duckdb.DuckDBPyConnection) -> Rows:
 
 
 @contextmanager
+def answering(tables: Location) -> Iterator[duckdb.DuckDBPyConnection]:
+    """A connection whose errors come out as handtables' own."""
+    try:
+        with open_connection(tables) as connection:
+            connection.execute("SET enable_progress_bar = false")
+            yield connection
+    except duckdb.InterruptException:
+        raise KeyboardInterrupt from None
+    except duckdb.Error as error:
+        raise _explain(error, Folder.locate(tables)) from error
+
+
+@contextmanager
 def run_query(
     query: SavedQuery, given: Mapping[str, object], tables: Location = None
 ) -> Iterator[tuple[list[str], Rows]]:
     """The column names and rows of the last statement. Parameters are bound, never pasted."""
     values = {p.name: p.default for p in query.parameters if p.default is not None} | dict(given)
-    try:
-        with open_connection(tables) as connection:
-            connection.execute("SET enable_progress_bar = false")
-            statements = connection.extract_statements(query.sql)
-            if not statements:
-                raise InputError("the query is empty")
-            needed = {name for statement in statements for name in statement.named_parameters}
-            for name in sorted(given.keys() - needed):
-                if not needed:
-                    raise InputError(f"the query has no parameter ${name}, nor any other")
-                raise unknown("parameter", name, sorted(needed))
-            for name in sorted(needed - values.keys()):
-                raise InputError(f"the query needs ${name}. Pass --param {name}=VALUE.")
-            for statement in statements:
-                connection.execute(statement, {n: values[n] for n in statement.named_parameters})
-            yield [column[0] for column in connection.description or ()], _fetch(connection)
-    except duckdb.InterruptException:
-        raise KeyboardInterrupt from None
-    except duckdb.Error as error:
-        raise _explain(error, Folder.locate(tables)) from error
+    with answering(tables) as connection:
+        statements = connection.extract_statements(query.sql)
+        if not statements:
+            raise InputError("the query is empty")
+        needed = {name for statement in statements for name in statement.named_parameters}
+        for name in sorted(given.keys() - needed):
+            if not needed:
+                raise InputError(f"the query has no parameter ${name}, nor any other")
+            raise unknown("parameter", name, sorted(needed))
+        for name in sorted(needed - values.keys()):
+            raise InputError(f"the query needs ${name}. Pass --param {name}=VALUE.")
+        for statement in statements:
+            connection.execute(statement, {n: values[n] for n in statement.named_parameters})
+        yield [column[0] for column in connection.description or ()], _fetch(connection)

@@ -1,5 +1,130 @@
-"""The mahjong command."""
+"""Commands for one mahjong hand: mahjong and win."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from handtables.cli.common import OutputFormat, Players, Tables, data_stdout, print_rows, status
+from handtables.formats import Format, json_text
+from handtables.tiles.hand import Hand, read_hand
+from handtables.tiles.rules import MAX_TURNS, TURNS
+
+if TYPE_CHECKING:
+    from handtables.explain import Explanation
+
 commands = typer.Typer()
+
+HandWords = Annotated[
+    list[str], typer.Argument(metavar="HAND", help="In mpsz, such as 13m456p789s11z [2222m].")
+]
+Seen = Annotated[
+    str, typer.Option("--seen", metavar="TILES", help="Other visible tiles, which are not live.")
+]
+
+
+def _hand(words: list[str], players: int, seen: str) -> Hand:
+    from handtables.tiles.notations import to_mpsz
+
+    return read_hand(to_mpsz(" ".join(words)), players, seen and to_mpsz(seen))
+
+
+def _state(shanten: int) -> str:
+    return {-1: "complete", 0: "ready (tenpai)"}.get(shanten, f"{shanten}-shanten")
+
+
+def _print_glance(found: "Explanation") -> None:
+    blocks = found.blocks
+    forms = (f"{form.replace('_', ' ')} {n}" for form, n in found.by_form.items() if n is not None)
+    implied = blocks.melds - len(blocks.meld_tiles) - len(blocks.called_tiles)
+    melds = [*blocks.meld_tiles, *(f"[{meld}]" for meld in blocks.called_tiles)]
+    parts = {
+        "melds": " ".join(melds + [f"({implied} implied)"] * (implied > 0)),
+        "partial": " ".join(blocks.partial_tiles),
+        "pair": blocks.pair_tiles,
+        "spare": blocks.spare_tiles,
+    }
+    print(f"{found.hand}: {_state(found.shanten)}\n")
+    print(f"shanten  {', '.join(forms)}")
+    print(f"blocks   {' | '.join(f'{name} {tiles}' for name, tiles in parts.items() if tiles)}")
+    print(f"formula  8 - 2a - b - c = {blocks.formula}")
+    best = found.options[0]
+    if found.hand.must_discard:
+        print()
+        print_rows(best._fields, found.options)
+    else:
+        live = (f"{tile} x{copies}" for tile, copies in found.live_copies(best).items())
+        print(f"accepts  {', '.join(live)}\nukeire   {best.ukeire}")
+
+
+@commands.command()
+def mahjong(
+    hand: HandWords,
+    players: Players = 4,
+    seen: Seen = "",
+    form: OutputFormat = Format.TABLE,
+    tables: Tables = None,
+) -> None:
+    """Explain a hand: shanten, blocks, and accepted tiles or discards.
+
+    Example: handtables mahjong 234578m1689p357s1z --seen 66m
+    """
+    from handtables.explain import Option, explain
+
+    found = explain(_hand(hand, players, seen), players, tables)
+    if form is Format.TABLE:
+        _print_glance(found)
+    elif form is Format.JSON:
+        options = [{**o._asdict(), "live_copies": found.live_copies(o)} for o in found.options]
+        best = {name: options[0][name] for name in ("accepted_tiles", "ukeire", "live_copies")}
+        answer = {
+            "mpsz": str(found.hand),
+            "shanten": found.shanten,
+            **{f"shanten_{name}": shanten for name, shanten in found.by_form.items()},
+            "blocks": asdict(found.blocks),
+            **({"discards": options} if found.hand.must_discard else best),
+        }
+        print(json_text(answer), file=data_stdout())
+    else:
+        print_rows(Option._fields, found.options, form)
+
+
+@commands.command()
+def win(
+    hand: HandWords,
+    turn: Annotated[
+        int | None,
+        typer.Option(min=0, help="Draws made so far. Default: 1, or 0 for a hand about to draw."),
+    ] = None,
+    turns: Annotated[int, typer.Option(min=1, max=MAX_TURNS, help="Draws in all.")] = TURNS,
+    players: Players = 4,
+    seen: Annotated[
+        str, typer.Option(metavar="TILES", help="Visible tiles other than your own discards.")
+    ] = "",
+    form: OutputFormat = Format.TABLE,
+    tables: Tables = None,
+) -> None:
+    """Rank a hand's discards by their chance to win.
+
+    Example: handtables win 234578m1689p357s1z --turn 6
+    """
+    from handtables.explain import explain
+    from handtables.mahjong.chances import check_turn, ranked
+
+    found = explain(_hand(hand, players, seen), players, tables)
+    turn = int(found.hand.must_discard) if turn is None else turn
+    check_turn(turn, turns)
+    with status() as progress:
+        progress(f"Solving {found.hand}")
+        best = ranked(found.hand, players, turn, turns)
+    waits = {option.discard: (option.ukeire, option.accepted_tiles) for option in found.options}
+    rows = [(row[0], row[2], row[1], *waits.get(row[0], (0, ""))) for row in best]
+    columns = ("discard", "win", "tenpai", "ukeire", "accepted_tiles")
+    if form is not Format.TABLE:
+        print_rows(columns, rows, form)
+    elif found.shanten < 0:
+        print(f"{found.hand}: {_state(found.shanten)}")
+    else:
+        print(f"{found.hand}: {_state(found.shanten)}, at turn {turn} of {turns}\n")
+        shown = [(row[0] or "-", f"{row[1]:7.2%}", f"{row[2]:7.2%}", *row[3:]) for row in rows]
+        print_rows(("discard", f"{'win':>7}", f"{'tenpai':>7}", *columns[3:]), shown)

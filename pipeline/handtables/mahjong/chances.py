@@ -1,7 +1,6 @@
 """The search's answers as frames."""
 
 from contextlib import suppress
-from numbers import Integral
 
 import numpy as np
 import polars as pl
@@ -9,22 +8,22 @@ import polars as pl
 from handtables.errors import HandError, InputError
 from handtables.jit import in_parallel
 from handtables.mahjong.batch import Batch
-from handtables.tiles.hand import Hand
-from handtables.tiles.rules import MAX_TURNS, TILE_NAMES, suits
+from handtables.tiles.hand import Hand, read_hand
+from handtables.tiles.rules import MAX_TURNS, TILE_NAMES, TURNS, suits
 from handtables.tiles.search import Chances, chances
 
 # Equal chances can differ by rounding; this many decimals decide a ranking.
 DECIMALS = 12
 
 
-def _check(name: str, value: int, lowest: int, highest: int) -> None:
-    if not isinstance(value, Integral) or not lowest <= value <= highest:
+def _check(name: str, value: float, lowest: int, highest: int) -> None:
+    if value not in range(lowest, highest + 1):
         raise InputError(
             f"{name} is {value!r}; it must be a whole number from {lowest} to {highest}"
         )
 
 
-def check_turn(turn: int, turns: int) -> None:
+def check_turn(turn: float, turns: int) -> None:
     _check("turns", turns, 1, MAX_TURNS)
     _check("turn", turn, 0, turns - 1)
 
@@ -58,6 +57,11 @@ def ranked(
         _names(found), found.tenpai[:, turn].tolist(), found.win[:, turn].tolist(), strict=True
     )
     return sorted(rows, key=lambda row: (-round(row[2], DECIMALS), -round(row[1], DECIMALS)))
+
+
+def win_chance(hand: str, turn: float, seen: str, players: int) -> float:
+    check_turn(turn, TURNS)
+    return ranked(read_hand(hand, players, seen), players, int(turn), TURNS)[0][2]
 
 
 def best_at(batch: Batch, turn: int, turns: int) -> pl.DataFrame:

@@ -109,7 +109,7 @@ def _can_complete(split: Split, pair: int, room: int, players: int) -> bool:
 
 
 def best_split(hand: Hand, players: int) -> Blocks:
-    """The split with the least shanten; among those, the one with the most melds, then a pair."""
+    """The split with the least shanten; then the most melds, a pair, and two-sided waits."""
     room = len(hand.concealed) // 3
     candidates = [
         (split, pair)
@@ -117,9 +117,10 @@ def best_split(hand: Hand, players: int) -> Blocks:
         for pair in ((1,) if split.pair else (0, -1))
     ]
 
-    def merit(candidate: tuple[Split, int]) -> tuple[int, int, int]:
+    def merit(candidate: tuple[Split, int]) -> tuple[int, ...]:
         split, pair = candidate
-        return 2 * len(split.melds) + len(split.partials) + pair, len(split.melds), pair
+        waits = sum(len(_completions(players)[partial]) for partial in split.partials)
+        return 2 * len(split.melds) + len(split.partials) + pair, len(split.melds), pair > 0, waits
 
     candidates.sort(key=merit, reverse=True)
     split, pair = next(c for c in candidates if _can_complete(*c, room, players))

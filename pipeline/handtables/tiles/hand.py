@@ -72,9 +72,14 @@ def _tiles(compact: str) -> Tiles:
     )
 
 
+def read_tiles(text: str) -> Tiles:
+    """The sorted tiles of well-spelled mpsz."""
+    return _tiles(_compact(text))
+
+
 def tidy_meld(text: str) -> str:
     """A good meld in its canonical spelling."""
-    return f"[{mpsz(_tiles(_compact(text)))}]"
+    return f"[{mpsz(read_tiles(text))}]"
 
 
 def _spelling_cause(text: str, limit: int) -> str | None:
@@ -142,7 +147,7 @@ def read_hand(text: str, players: int = 4, seen: str = "") -> Hand:
         raise HandError(text, cause)
     if cause := _spelling_cause(seen, MAX_SEEN_TEXT):
         raise HandError(text, f"comes with a seen list that {cause}")
-    hand = Hand(concealed, melds, _tiles(_compact(seen)))
+    hand = Hand(concealed, melds, read_tiles(seen))
     if cause := _set_cause(counts(concealed + hand.outside), players, " with the seen tiles"):
         raise HandError(text, cause)
     return hand
