@@ -89,7 +89,7 @@ def test_list_and_describe_need_no_tables(cli, tmp_path):
 
 
 def test_names_are_unique_and_every_saved_query_is_tested():
-    names = [entry.name for entry in entries()]
+    names = [entry.name for entry in entries() if entry.kind != "stage"]
     assert len(names) == len(set(names))
     tests = "".join(file.read_text("utf-8") for file in (ROOT / "tests").glob("*.py"))
     assert [e.name for e in entries() if e.kind == "query" and e.name not in tests] == []

@@ -17,7 +17,7 @@ from handtables.store.macros import Macro, public_macros
 
 Rows = Iterator[tuple[Any, ...]]
 
-# A macro refuses its input through a failing cast (see queries/macros/refuse.sql).
+# A macro refuses its input through a failing cast (see queries/macros/common.sql).
 REFUSAL = re.compile(r"Could not convert string .handtables: (.*). to INT8", re.DOTALL)
 MISSING = re.compile(r"with name \"?(\w+)\"? does not exist")
 
@@ -45,9 +45,12 @@ def _solve_hand(hand: str, turn: float, seen: str, players: int) -> dict[str, ob
 
 def open_connection(tables: Location) -> duckdb.DuckDBPyConnection:
     connection = open_database(Folder.locate(tables))
-    arguments = [connection.sqltype(name) for name in ("VARCHAR", "DOUBLE", "VARCHAR", "INTEGER")]
-    answer = connection.sqltype("STRUCT(win DOUBLE, refusal VARCHAR)")
-    connection.create_function("_solve_hand", _solve_hand, arguments, answer)
+    connection.create_function(
+        "_solve_hand",
+        _solve_hand,
+        ["VARCHAR", "DOUBLE", "VARCHAR", "INTEGER"],
+        "STRUCT(win DOUBLE, refusal VARCHAR)",
+    )
     connection.execute(WIN_CHANCE.sql)
     return connection
 

@@ -26,7 +26,7 @@ CREATE MACRO _mask_mpsz(mask, letter) AS concat(
     ['', '1', '2', '12', '3', '13', '23', '123'][(mask & 7) + 1],
     ['', '4', '5', '45', '6', '46', '56', '456'][(mask >> 3 & 7) + 1],
     ['', '7', '8', '78', '9', '79', '89', '789'][(mask >> 6 & 7) + 1],
-    if(mask & 511 = 0, '', letter));
+    _if(mask & 511 = 0, '', letter));
 
 -- Whether text is sorted mpsz with no space, meld, fifth copy or tile that is out of play.
 -- Most hands are, and they skip the slow reading.

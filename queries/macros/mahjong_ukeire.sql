@@ -27,13 +27,13 @@ SELECT _text, _cause, _size, _discard, _shanten,
     )::INTEGER AS _ukeire
 FROM (
     SELECT *,
-        if(_regular = _shanten, _joined(
+        _if(_regular = _shanten, _joined(
             _suit_accepts(_m_masks, _m_shares), _suit_accepts(_p_masks, _p_shares),
             _suit_accepts(_s_masks, _s_shares), _suit_accepts(_z_masks, _z_shares)), 0)
-        | if(_seven_pairs = _shanten, ~_held_2
-            & if(bit_count(_held_1) < 7, _joined(if(_players = 3, 257, 511), 511, 511, 127), _held_1), 0)
-        | if(_thirteen_orphans = _shanten,
-            _orphans() & ~if(_held_2 & _orphans() = 0, 0, _held_1), 0) AS _accepted
+        | _if(_seven_pairs = _shanten, ~_held_2
+            & _if(bit_count(_held_1) < 7, _joined(_if(_players = 3, 257, 511), 511, 511, 127), _held_1), 0)
+        | _if(_thirteen_orphans = _shanten,
+            _orphans() & ~_if(_held_2 & _orphans() = 0, 0, _held_1), 0) AS _accepted
     FROM (
         -- Each suit against the other three together.
         SELECT h.*, _shares(m, _size) AS _m_shares, _shares(p, _size) AS _p_shares,

@@ -2,13 +2,13 @@
 
 -- The chance to leave a stage on the draw that follows `drawn` others.
 CREATE MACRO _leaving(count, drawn, unseen, replacement) AS
-    least(1, count / if(replacement, unseen, unseen - drawn));
+    least(1, count / _if(replacement, unseen, unseen - drawn));
 
 -- The chance of each stage, and last of the win, one draw later.
 CREATE MACRO _after_draw(chances, counts, drawn, unseen, replacement) AS list_transform(
     chances, lambda _chance, _stage: least(1,
         _chance * (1 - _leaving(counts[_stage + 1], drawn, unseen, replacement))
-        + if(_stage = 1, 0, chances[_stage - 1] * _leaving(counts[_stage], drawn, unseen, replacement))));
+        + _if(_stage = 1, 0, chances[_stage - 1] * _leaving(counts[_stage], drawn, unseen, replacement))));
 
 -- Whether a number is whole and within bounds.
 CREATE MACRO _is_count(number, lowest, highest) AS

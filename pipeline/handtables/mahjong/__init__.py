@@ -22,7 +22,7 @@ __all__ = ["Blocks", "analyze", "best_chances", "blocks", "shanten", "win_chance
 
 
 @overload
-def shanten(hands: str, players: int = 4, tables: Location = None) -> int: ...  # type: ignore[overload-overlap]
+def shanten(hands: str, players: int = 4, tables: Location = None) -> int: ...
 @overload
 def shanten(
     hands: Iterable[Any], players: int = 4, tables: Location = None

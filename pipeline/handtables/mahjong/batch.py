@@ -133,7 +133,7 @@ def analyze(batch: Batch, folder: str) -> pl.DataFrame:
 
     in_parallel(look_up, len(batch), CHUNK)
     is_good = out[lookup_kernel.REGULAR] != REFUSED
-    bad_rows = np.flatnonzero(~is_good)
+    bad_rows = np.flatnonzero(~is_good).tolist()
     errors = pl.repeat(None, len(batch), dtype=pl.String, eager=True).alias("error")
     forms = out[: len(FORMS)].astype(np.int8)
     answers = pl.DataFrame(
@@ -149,7 +149,7 @@ def analyze(batch: Batch, folder: str) -> pl.DataFrame:
             "ukeire": out[lookup_kernel.UKEIRE].astype(np.int16),
         }
     )
-    if len(bad_rows):
+    if bad_rows:
         answers = answers.select(pl.when(pl.Series(is_good)).then(pl.all()).name.keep())
         errors.scatter(bad_rows, pl.Series([batch.cause(row) for row in bad_rows], dtype=pl.String))
     return answers.with_columns(errors)

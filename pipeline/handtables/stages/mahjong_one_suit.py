@@ -32,7 +32,7 @@ HANDS = Table(
         ),
         Invariant(
             "Every hand accepts a tile, and at most four copies of each.",
-            "FROM this WHERE accepted_kinds = 0 OR ukeire NOT BETWEEN 0 AND 4 * accepted_kinds::INT",
+            "FROM this WHERE accepted_kinds = 0 OR ukeire NOT BETWEEN 0 AND 4.0 * accepted_kinds",
         ),
     ),
 )

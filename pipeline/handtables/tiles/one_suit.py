@@ -36,7 +36,8 @@ def _neighbours(rows: Rows, change: int) -> Rows:
     found = patterns(NUMBERS)
     possible = found.counts[:, rows] != (COPIES if change > 0 else 0)
     keys = found.keys[rows] + change * place_values(NUMBERS.width)[:, None] * possible
-    return _row_by_key()[keys].astype(np.intp)
+    neighbours: Rows = _row_by_key()[keys].astype(np.intp)
+    return neighbours
 
 
 def _shanten(rows: Rows, lone_class: int | None = None) -> Grid:

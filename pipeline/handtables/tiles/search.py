@@ -29,7 +29,7 @@ SHARE_CODES = np.array(
 
 @dataclass(frozen=True)
 class Chances:
-    """A row for each discard that keeps shanten, or one row and no discard; a column for each turn."""
+    """A row for each discard that keeps shanten, or for no discard; a column for each turn."""
 
     shanten: int
     discards: list[int | None]
