@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import duckdb
 from filelock import FileLock, Timeout
@@ -35,12 +36,32 @@ class Report:
     notes: list[str] = field(default_factory=list)
 
 
-def _intact_tables(folder: Folder) -> Manifest:
+def _listed_tables(folder: Folder) -> Manifest:
     try:
-        listed = manifest.read(folder)
+        return manifest.read(folder)
     except TablesError:
         return {}
-    return {name: resource for name, resource in listed.items() if not resource.problem(folder)}
+
+
+def _declared(stages: Sequence[Stage]) -> set[str]:
+    return {table.name for stage in stages for table in stage.tables}
+
+
+def _intact_tables(folder: Folder, names: Collection[str]) -> Manifest:
+    listed = _listed_tables(folder).items()
+    return {name: found for name, found in listed if name in names and not found.problem(folder)}
+
+
+def _remove_retired(folder: Folder, stages: Sequence[Stage]) -> None:
+    """Remove the tables that an earlier release built and no stage declares."""
+    for name in _intact_tables(folder, _listed_tables(folder).keys() - _declared(stages)):
+        folder.parquet(name).unlink()
+
+
+def _foreign_files(folder: Folder, stages: Sequence[Stage]) -> list[Path]:
+    """Files that something else wrote, under names that a build needs."""
+    unlisted = map(folder.parquet, sorted(_declared(stages) - _listed_tables(folder).keys()))
+    return [*manifest.foreign_files(folder), *filter(parquet.is_foreign, unlisted)]
 
 
 def _is_current(stage: Stage, built: Manifest) -> bool:
@@ -68,7 +89,7 @@ def database_contents(stages: Sequence[Stage], built: Manifest) -> database.Cont
 
 
 def _is_finished(folder: Folder, stages: Sequence[Stage], wanted: Sequence[Stage]) -> bool:
-    built = _intact_tables(folder)
+    built = _intact_tables(folder, _declared(stages))
     return (
         all(_is_current(stage, built) for stage in wanted)
         and all(atomic.holds_text(*file) for file in manifest.render(folder, built).items())
@@ -99,6 +120,11 @@ def _exclusive(folder: Folder, progress: Progress) -> Iterator[None]:
             f"cannot write to {folder.path}: {cause}. Mend that and try again, or choose another "
             "folder with --tables."
         ) from error
+    except (RuntimeError, duckdb.InterruptException) as error:
+        # DuckDB turns a Ctrl-C into an error of its own.
+        if "interrupted" not in str(error).lower():
+            raise
+        raise KeyboardInterrupt from None
 
 
 def run_stage(folder: Folder, stage: Stage, built: Manifest) -> list[Written]:
@@ -135,13 +161,19 @@ def build(
     # Looking before locking lets a finished folder be read-only.
     if not force and _is_finished(folder, stages, wanted):
         return report
-    if foreign := manifest.foreign_files(folder):
+    if "?" in str(folder.path) or "\\" in folder.path.as_posix():
+        raise TablesError(
+            f"DuckDB cannot write under {folder.path}, whose name holds a ? or a backslash. Choose "
+            "another folder with --tables."
+        )
+    if foreign := _foreign_files(folder, stages):
         raise TablesError(
             f"{foreign[0]} was not written by handtables, and a build would replace it. Move it, "
             "or choose another folder with --tables."
         )
     with _exclusive(folder, progress):
-        built = _intact_tables(folder)
+        _remove_retired(folder, stages)
+        built = _intact_tables(folder, _declared(stages))
         for stage in wanted:
             if (force and (stage.name in names or not names)) or not _is_current(stage, built):
                 progress(f"Building {stage.name}")
@@ -165,10 +197,12 @@ def clean(folder: Folder, stages: Sequence[Stage]) -> list[str]:
         return []
     with _exclusive(folder, lambda _: None):
         notes = database.remove(folder)
-        files = {folder.parquet(table.name) for stage in stages for table in stage.tables}
-        files |= {folder.manifest, folder.checksums} - set(manifest.foreign_files(folder))
-        for file in files:
-            file.unlink(missing_ok=True)
+        _remove_retired(folder, stages)
+        foreign = _foreign_files(folder, stages)
+        # The manifest goes last: it is how the other files are known to be ours.
+        for file in (*map(folder.parquet, _declared(stages)), folder.checksums, folder.manifest):
+            if file not in foreign:
+                file.unlink(missing_ok=True)
     with suppress(OSError):
         (folder.workshop / "lock").unlink(missing_ok=True)
         folder.workshop.rmdir()

@@ -1,5 +1,6 @@
 """Opening handtables.duckdb for reading."""
 
+import re
 from pathlib import Path
 
 import duckdb
@@ -10,6 +11,7 @@ from handtables.store.folder import Folder, file_sha256
 
 ALIAS = "handtables"
 OWNED = "_handtables_objects"
+DISK_FAULT = re.compile("Cannot open file|Could not (write|fsync|truncate)")
 
 
 def literal(text: str) -> str:
@@ -35,18 +37,25 @@ def is_sealed(folder: Folder, stamp: str = "") -> bool:
     return seal.is_file() and seal.read_bytes().startswith(seal_text(folder, stamp).encode())
 
 
-def attach(database: Path) -> duckdb.DuckDBPyConnection:
+def is_damage(error: Exception) -> bool:
+    """Whether DuckDB failed over a file's contents, not over the disk, the memory or a Ctrl-C."""
+    elsewhere = duckdb.InterruptException | duckdb.OutOfMemoryException
+    return not isinstance(error, elsewhere) and not DISK_FAULT.search(str(error))
+
+
+def attach(database: Path, options: str = "READ_ONLY") -> duckdb.DuckDBPyConnection:
     connection = duckdb.connect()
     try:
-        connection.execute(f"ATTACH {literal(str(database))} AS {ALIAS} (TYPE duckdb, READ_ONLY)")
+        connection.execute(f"ATTACH {literal(str(database))} AS {ALIAS} (TYPE duckdb, {options})")
     except duckdb.Error as error:
+        connection.close()
         if "Could not set lock" not in str(error) and not isinstance(
             error, duckdb.ResourceInUseException
         ):
             raise
         raise TablesError(
-            f"another connection has {database} open for writing. Close it, or open it with "
-            "-readonly, and try again."
+            f"another connection has {database} locked. Close it and try again; connections "
+            "opened with -readonly can share the file."
         ) from None
     connection.execute(f"SET search_path = 'memory.main,{ALIAS}.main'")
     return connection
@@ -68,5 +77,7 @@ def open_database(folder: Folder) -> duckdb.DuckDBPyConnection:
                 content_digest(connection, f"{ALIAS}.{identifier(name)}")
             connection.execute("SELECT count(macro_definition) FROM duckdb_functions()").fetchall()
     except duckdb.Error as error:
+        if not is_damage(error):
+            raise TablesError(f"cannot read {folder.database}: {error}") from error
         raise folder.fault(f"{folder.database} is damaged or incomplete") from error
     return connection

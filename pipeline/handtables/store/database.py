@@ -16,7 +16,9 @@ from handtables.store.connection import (
     ALIAS,
     OWNED,
     attach,
+    content_digest,
     identifier,
+    is_damage,
     is_sealed,
     literal,
     seal_path,
@@ -35,6 +37,8 @@ OBJECTS = f"""
         SELECT database_name, schema_name, 'TABLE', table_name FROM duckdb_tables()
         UNION SELECT database_name, schema_name, 'VIEW', view_name FROM duckdb_views()
               WHERE NOT internal
+        UNION SELECT database_name, 'main', 'SCHEMA', schema_name FROM duckdb_schemas()
+              WHERE schema_name != 'main'
         UNION SELECT database_name, schema_name, 'SEQUENCE', sequence_name FROM duckdb_sequences()
         UNION SELECT database_name, schema_name, 'TYPE', type_name FROM duckdb_types()
               WHERE NOT internal
@@ -45,6 +49,7 @@ OBJECTS = f"""
     SELECT kind, if(schema = 'main', name, schema || '.' || name) FROM objects
     WHERE catalog = '{ALIAS}'
 """
+TABLES = f"SELECT schema_name, table_name FROM duckdb_tables() WHERE database_name = '{ALIAS}'"
 
 
 @dataclass(frozen=True)
@@ -87,17 +92,31 @@ def is_current(folder: Folder, contents: Contents) -> bool:
 
 @contextmanager
 def _editing(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
-    with duckdb.connect() as connection:
-        options = f"STORAGE_VERSION '{STORAGE_VERSION}'" if not path.exists() else "READ_WRITE"
-        connection.execute(f"ATTACH {literal(str(path))} AS {ALIAS} ({options}); USE {ALIAS}")
+    options = "READ_WRITE" if path.exists() else f"STORAGE_VERSION '{STORAGE_VERSION}'"
+    with attach(path, options) as connection:
+        connection.execute(f"RESET search_path; USE {ALIAS}")
         yield connection
         # Closing would write the file too, but would not report a full disk.
         connection.execute(f"CHECKPOINT {ALIAS}")
 
 
-def _users_objects_in(folder: Folder) -> set[tuple[str, str]]:
-    with attach(folder.database) as connection:
-        return users_objects(connection)
+def _last_change(folder: Folder) -> object:
+    files = (folder.database, write_ahead_log(folder.database))
+    return [(file.stat().st_mtime_ns, file.stat().st_size) for file in files if file.exists()]
+
+
+def _settle(folder: Folder) -> None:
+    """Fold in the log that a crashed client left, so that it is never replayed on a new file."""
+    log = write_ahead_log(folder.database)
+    if log.exists() and folder.database.exists():
+        try:
+            with _editing(folder.database):
+                pass
+        except duckdb.Error as error:
+            if not is_damage(error):
+                raise
+    else:
+        log.unlink(missing_ok=True)
 
 
 def _set_aside(folder: Folder) -> str:
@@ -114,17 +133,21 @@ def _carry_over(folder: Folder, draft: Path) -> tuple[set[tuple[str, str]], list
     if not folder.database.exists():
         return set(), []
     try:
-        kept = _users_objects_in(folder)
+        with attach(folder.database) as connection:
+            kept = users_objects(connection)
         if kept:
             shutil.copyfile(folder.database, draft)
-            with suppress(FileNotFoundError):
-                shutil.copyfile(write_ahead_log(folder.database), write_ahead_log(draft))
             with _editing(draft) as connection:
+                present = connection.execute(OBJECTS).fetchall()
                 for kind, name in reversed(own_objects(connection)):
-                    connection.execute(f"DROP {kind} IF EXISTS {identifier(name)}")
+                    if (kind, name) in present:
+                        connection.execute(f"DROP {kind} {identifier(name)}")
+                # A damaged block must not be carried into a file that is then sealed as sound.
+                for schema, name in connection.execute(TABLES).fetchall():
+                    content_digest(connection, f"{identifier(schema)}.{identifier(name)}")
         return kept, []
     except duckdb.Error as error:
-        if "No space left" in str(error):
+        if not is_damage(error):
             raise
         draft.unlink(missing_ok=True)
         write_ahead_log(draft).unlink(missing_ok=True)
@@ -153,24 +176,30 @@ def _fill(connection: duckdb.DuckDBPyConnection, folder: Folder, contents: Conte
 
 def write(folder: Folder, contents: Contents) -> list[str]:
     """Replace the database. Returns notes for the user."""
+    _settle(folder)
+    before = _last_change(folder)
     with atomic.replacing(folder.database, folder.workshop) as draft:
         kept, notes = _carry_over(folder, draft)
-        if taken := sorted({name for _, name in kept} & {name for _, name in contents.objects()}):
+        needed = {name for _, name in contents.objects()}
+        if taken := sorted(name for _, name in kept if name.lower() in needed):
             raise TablesError(
                 f"your own {', '.join(taken)} in {folder.database} has a name that handtables "
                 "needs. Rename it and build again."
             )
         with _editing(draft) as connection:
             _fill(connection, folder, contents)
-        if folder.database.exists() and _users_objects_in(folder) != kept:
-            raise folder.fault(f"{folder.database} was changed during the build")
-    write_ahead_log(folder.database).unlink(missing_ok=True)
+        if folder.database.exists():
+            # What a writer has stored meanwhile, or is about to, would go with the old file.
+            attach(folder.database).close()
+            if _last_change(folder) != before:
+                raise folder.fault(f"{folder.database} was changed during the build")
     atomic.write_text(seal_path(folder), seal_text(folder, contents.stamp()), folder.workshop)
     return notes
 
 
 def remove(folder: Folder) -> list[str]:
     """Remove what a build put there, and the file if nothing else is in it."""
+    _settle(folder)
     with atomic.drafts(folder.workshop) as scratch:
         draft = scratch / folder.database.name
         kept, notes = _carry_over(folder, draft)
@@ -180,6 +209,5 @@ def remove(folder: Folder) -> list[str]:
             notes.append(f"{folder.database} is kept, with only your own {names}.")
         else:
             folder.database.unlink(missing_ok=True)
-    write_ahead_log(folder.database).unlink(missing_ok=True)
     seal_path(folder).unlink(missing_ok=True)
     return notes

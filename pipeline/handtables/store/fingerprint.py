@@ -1,6 +1,7 @@
 """A stage's fingerprint changes when its code, its inputs or the writer's settings do."""
 
 import hashlib
+import inspect
 import re
 from functools import cache
 from pathlib import Path
@@ -18,26 +19,27 @@ def _source(module: str) -> Path:
 
 
 @cache
-def imported_by(module: str) -> set[str]:
-    """The handtables modules that a module's source imports."""
+def imported_by(file: Path) -> set[Path]:
+    """The sources of the handtables modules that a source imports."""
     candidates = set()
-    for package, names in IMPORT.findall(_source(module).read_text(encoding="utf-8")):
+    for package, names in IMPORT.findall(file.read_text(encoding="utf-8")):
         candidates |= {package, *(f"{package}.{name}" for name in re.findall(r"\w+", names))}
-    return {name for name in candidates if _source(name).is_file()}
+    return {source for source in map(_source, candidates) if source.is_file()}
 
 
-def _code(*modules: str) -> list[Path]:
-    found, pending = set(), set(modules)
+def code_of(stage: Stage) -> set[Path]:
+    """The stage's module, the Parquet writer, and everything of ours that they import."""
+    found, pending = set(), {Path(inspect.getfile(stage.compute)), Path(parquet.__file__)}
     while pending:
-        module = pending.pop()
-        found.add(module)
-        pending |= imported_by(module) - found
-    return [_source(module) for module in sorted(found)]
+        file = pending.pop()
+        found.add(file)
+        pending |= imported_by(file) - found
+    return found
 
 
 def fingerprint(stage: Stage) -> str:
     digest = hashlib.sha256(f"{FORMAT_VERSION} {parquet.WRITER}".encode())
-    for file in (*_code(stage.compute.__module__, parquet.__name__), *stage.data):
+    for file in (*sorted(code_of(stage)), *stage.data):
         digest.update(file.read_bytes())
     for source in stage.inputs:
         digest.update(fingerprint(source).encode())

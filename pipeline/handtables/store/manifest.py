@@ -36,11 +36,15 @@ class Resource:
                 "format": "parquet",
                 "mediatype": "application/vnd.apache.parquet",
                 "description": table.description,
-                "bytes": file.stat().st_size,
                 "hash": f"sha256:{file_sha256(file)}",
                 # No missing values: the empty pattern is an empty string.
                 "schema": {"fields": fields, "primaryKey": list(table.key), "missingValues": []},
-                PACKAGE_NAME: {"rows": rows, "fingerprint": fingerprint},
+                # The size is here because Frictionless fails a Parquet file on its own `bytes`.
+                PACKAGE_NAME: {
+                    "rows": rows,
+                    "bytes": file.stat().st_size,
+                    "fingerprint": fingerprint,
+                },
             }
         )
 
@@ -54,7 +58,7 @@ class Resource:
 
     @property
     def size(self) -> int:
-        return int(self.descriptor["bytes"])
+        return int(self.descriptor[PACKAGE_NAME]["bytes"])
 
     @property
     def rows(self) -> int:
@@ -63,6 +67,10 @@ class Resource:
     @property
     def fingerprint(self) -> str:
         return str(self.descriptor[PACKAGE_NAME]["fingerprint"])
+
+    @property
+    def column_names(self) -> list[str]:
+        return [field["name"] for field in self.descriptor["schema"]["fields"]]
 
     def problem(self, folder: Folder) -> str | None:
         """Why the file is not the one that was built, or None."""
@@ -125,7 +133,7 @@ def foreign_files(folder: Folder) -> list[Path]:
             found.append(folder.manifest)
     except (OSError, ValueError, AttributeError):
         pass
-    if folder.checksums.is_file() and not folder.manifest.exists():
+    if folder.checksums.is_file() and (found or not folder.manifest.exists()):
         sums = folder.checksums.read_bytes()
         if sums and folder.manifest.name.encode() not in sums:
             found.append(folder.checksums)

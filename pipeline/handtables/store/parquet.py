@@ -74,6 +74,15 @@ def read(path: Path) -> pa.Table:
         return pq.ParquetFile(file).read()
 
 
+def is_foreign(path: Path) -> bool:
+    """Whether this is a sound Parquet file without the description that we write into each."""
+    try:
+        with path.open("rb") as file:
+            return b"description" not in (pq.read_metadata(file).metadata or {})
+    except (OSError, pa.ArrowException):
+        return False
+
+
 def batches(path: Path) -> Iterator[pa.RecordBatch]:
     """A file's rows, a few at a time."""
     with path.open("rb") as file:
