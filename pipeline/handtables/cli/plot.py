@@ -1,5 +1,120 @@
-"""The plot command."""
+"""The plot command, with a subcommand for each chart."""
+
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from handtables.cli.common import Players, Tables
+from handtables.errors import InputError
+from handtables.tiles.rules import TURNS, unseen_at_start
+
 commands = typer.Typer()
+plot = typer.Typer(no_args_is_help=True)
+commands.add_typer(
+    plot,
+    name="plot",
+    help="Draw a chart as PNG or SVG.\n\nExample: handtables plot win-grid -o grid.png",
+)
+
+UNSEEN = unseen_at_start(4)
+
+Picture = Annotated[
+    Path, typer.Option("--output", "-o", metavar="FILE", help="The .png or .svg file to write.")
+]
+Draws = Annotated[int, typer.Option(help="Draws left.")]
+
+
+def _draw(chart: str, output: Path, *arguments: object) -> None:
+    from handtables import charts
+
+    charts.save(getattr(charts, chart)(*arguments), output)
+    print(f"Wrote {output}")
+
+
+@plot.command()
+def win_probability(
+    output: Picture,
+    accepted: Annotated[
+        str, typer.Option(metavar="N,N,...", help="Accepted tiles at each stage, this one first.")
+    ] = "30,16,8",
+    draws: Draws = TURNS,
+    unseen: Annotated[int, typer.Option(help="Unseen tiles.")] = UNSEEN,
+    tables: Tables = None,
+) -> None:
+    """Win probability by draw, with and without replacement.
+
+    Example: handtables plot win-probability --accepted 30,16,8 -o win.png
+    """
+    try:
+        counts = [int(count) for count in accepted.strip("[]").replace(",", " ").split()]
+    except ValueError:
+        raise InputError(f"--accepted is '{accepted}'; write counts, such as 30,16,8") from None
+    _draw("win_probability", output, counts, draws, unseen, tables)
+
+
+@plot.command()
+def win_grid(
+    output: Picture,
+    shanten: Annotated[int, typer.Option(help="0, 1 or 2.")] = 1,
+    draws: Draws = 12,
+    accepted_2: Annotated[int, typer.Option(help="Accepted tiles now, at 2-shanten.")] = 40,
+    replacement: Annotated[
+        bool, typer.Option("--replacement", help="Let the wall never shrink.")
+    ] = False,
+    tables: Tables = None,
+) -> None:
+    """A heat map of win probability by acceptance counts.
+
+    Example: handtables plot win-grid --shanten 2 --draws 15 -o grid.png
+    """
+    _draw("win_grid", output, shanten, draws, accepted_2, replacement, tables)
+
+
+@plot.command()
+def discards(
+    hand: Annotated[str, typer.Argument(metavar="HAND", help="The hand, in mpsz.")],
+    output: Picture,
+    players: Players = 4,
+    seen: Annotated[str, typer.Option(help="Other visible tiles, in mpsz.")] = "",
+    turns: Annotated[int, typer.Option(help="Turns in a game.")] = TURNS,
+    tables: Tables = None,
+) -> None:
+    """A real hand's chance to win by turn, for each discard.
+
+    Example: handtables plot discards 233446m4578p2245s -o discards.png
+    """
+    _draw("discards", output, hand, players, seen, turns, tables)
+
+
+@plot.command()
+def starting_shanten(
+    output: Picture,
+    players: Players = 4,
+    tiles: Annotated[int, typer.Option(help="13, or 14 for the dealer.")] = 13,
+    tables: Tables = None,
+) -> None:
+    """The shanten of a dealt hand.
+
+    Example: handtables plot starting-shanten --tiles 14 -o shanten.svg
+    """
+    _draw("starting_shanten", output, players, tiles, tables)
+
+
+@plot.command()
+def poker_categories(
+    output: Picture,
+    deck: Annotated[
+        list[str] | None,
+        typer.Option(help="Repeats. Default: standard, one_joker and two_jokers."),
+    ] = None,
+    cards: Annotated[int, typer.Option(help="Cards dealt.")] = 5,
+    tables: Tables = None,
+) -> None:
+    """Poker categories by deck, on a log scale.
+
+    Example: handtables plot poker-categories --deck standard --deck short_deck -o poker.png
+    """
+    from handtables.charts import JOKER_DECKS
+
+    _draw("poker_categories", output, deck or JOKER_DECKS, cards, tables)

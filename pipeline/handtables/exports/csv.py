@@ -30,7 +30,7 @@ def _statements(table: Table) -> Iterator[str]:
         yield f"COMMENT ON COLUMN {name} IS {literal(column.description)}"
 
 
-def _schema(tables: Sequence[Table]) -> str:
+def schema(tables: Sequence[Table]) -> str:
     return "\n".join(";\n".join(_statements(table)) + ";\n" for table in tables)
 
 
@@ -60,7 +60,7 @@ def export(
 ) -> None:
     tables = chosen_tables(names)
     sources = {table: checked_path(folder, table) for table in tables}
-    scripts = {"schema.sql": _schema(tables), "load.sql": _load_script(tables)}
+    scripts = {"schema.sql": schema(tables), "load.sql": _load_script(tables)}
     files = [*map(_file_name, tables), *scripts]
     with export_folder(folder, target, "csv", FORMAT_VERSION, files, force) as draft:
         for table, source in sources.items():

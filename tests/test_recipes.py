@@ -1,0 +1,75 @@
+"""The recipes are run from docs/recipes.md itself."""
+
+import pandas as pd
+import polars as pl
+import pytest
+
+from tests.routes import answers, cases, code_blocks
+
+SPELLINGS = ["9m1m1m 406P 987s 1z1z2z2z", "19m456p789s11z [2222p]", "1z", "0p5p0s5s"]
+
+both_games = pytest.mark.parametrize("players", [4, 3])
+
+
+def hands_and_answers(players):
+    texts, expected = cases(5000, players)
+    spelled = answers(SPELLINGS, players)["shanten"].to_list()
+    return [*texts, *SPELLINGS, None], [*expected, *spelled, None]
+
+
+@pytest.fixture(scope="module")
+def recipes():
+    names = {}
+    for block in code_blocks("recipes.md", "python"):
+        exec(block, names)
+    return names
+
+
+@both_games
+def test_polars_joins_give_the_shanten_of_sql(recipes, players):
+    texts, expected = hands_and_answers(players)
+    hands = pl.LazyFrame({"hand": texts, "text": "kept"})
+    found = recipes["polars_shanten"](hands, players).collect()
+    assert found.rows() == [(t, "kept", s) for t, s in zip(texts, expected, strict=True)]
+
+
+@both_games
+def test_pandas_joins_give_the_shanten_of_sql(recipes, players):
+    texts, expected = hands_and_answers(players)
+    hands = pd.DataFrame({"hand": texts}, index=range(len(texts), 0, -1))
+    found = recipes["pandas_shanten"](hands, players)
+    assert pl.from_pandas(found).rows() == list(zip(texts, expected, strict=True))
+
+
+@pytest.fixture(scope="module")
+def spark(recipes, tmp_path_factory):
+    from pyspark.sql import SparkSession
+
+    scratch = tmp_path_factory.mktemp("spark")
+    settings = {
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.ui.enabled": "false",
+        "spark.local.dir": str(scratch),
+        "spark.sql.warehouse.dir": str(scratch / "warehouse"),
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        patch.delenv("SPARK_REMOTE", raising=False)
+        with SparkSession.builder.master("local[2]").config(map=settings).getOrCreate() as session:
+            [block] = code_blocks("recipes.md", "python interop")
+            exec(block, recipes)
+            yield session
+
+
+@pytest.mark.interop
+@both_games
+def test_spark_gives_the_shanten_of_sql_by_broadcast_joins(recipes, spark, players, tmp_path):
+    texts, expected = hands_and_answers(players)
+    pl.DataFrame({"id": range(len(texts)), "hand": texts}).write_parquet(tmp_path / "log.parquet")
+    found = recipes["spark_shanten"](spark.read.parquet(str(tmp_path / "log.parquet")), players)
+    plan = found._jdf.queryExecution().executedPlan().toString()
+    assert plan.count("BroadcastHashJoin") == 7
+    assert "Python" not in plan
+    assert "hashpartitioning" not in plan
+    assert [row.shanten for row in sorted(found.collect())] == expected
