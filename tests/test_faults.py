@@ -1,6 +1,7 @@
 """After any fault there is the right answer or a way out, and the next build mends the folder."""
 
 import ctypes
+import inspect
 import itertools
 import os
 import random
@@ -13,6 +14,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+import handtables.queries
 import pytest
 
 import handtables
@@ -24,6 +26,7 @@ from tests.toy import TOTAL, Toy, built_fixture, toy_fixture  # noqa: F401
 NEW_TOTAL = 385
 GAMES = "CREATE TABLE games AS SELECT 7"
 MOMENTS = 20
+CACHES = shutil.ignore_patterns("__pycache__")
 
 
 def assert_right_or_refused(toy, totals=(TOTAL,)):
@@ -245,3 +248,33 @@ def test_a_read_only_folder_answers_and_says_why_it_cannot_be_rebuilt(built):
     assert status == 1
     assert "Permission denied" in output
     assert "--tables" in output
+
+
+def test_a_read_only_installation_runs_a_kernel(tmp_path):
+    package = shutil.copytree(
+        Path(handtables.__file__).parent, tmp_path / "handtables", ignore=CACHES
+    )
+    shutil.copytree(Path(handtables.queries.__file__).parent, package / "queries", ignore=CACHES)
+    for path in (tmp_path, *tmp_path.rglob("*")):
+        path.chmod(0o555)
+    script = f"import ctypes, os\n{inspect.getsource(obey_modes)}\nobey_modes()\n"
+    script += "from handtables import poker; print(poker.__file__, *poker.rank(['AsKsQsJsTs']))"
+    homeless = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(tmp_path))
+    command = [sys.executable, "-c", script]
+    output = subprocess.check_output(command, cwd=tmp_path, env=os.environ | homeless, text=True)
+    assert output.startswith(str(package))
+    assert output.endswith(" 1\n")
+
+
+def test_output_piped_into_head_ends_quietly():
+    command = [sys.executable, "-m", "handtables", "query", "FROM range(500000)", "--format", "csv"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline() == b"range\n"
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_a_terminal_that_is_not_utf8_gets_escapes_and_data_stays_utf8(cli):
+    query, ascii_only = 'SELECT 1 AS "手牌 ""a"" b"', {"PYTHONIOENCODING": "ascii"}
+    assert cli("query", query, env=ascii_only).stdout.lstrip().startswith(r'\u624b\u724c "a" b')
+    assert cli("query", query, "--format", "csv", env=ascii_only).stdout == '"手牌 ""a"" b"\n1\n'
