@@ -52,7 +52,7 @@ SOURCES = {
     "toy_numbers.py": NUMBERS,
     "toy_squares.py": SQUARES,
     "count.txt": "100",
-    "macros/refuse.sql": macros.sql_files("macros")["refuse"],
+    "macros/refuse.sql": f"-- Refuses.\n{macros.macros()['_refuse'].sql};\n",
     "macros/toy.sql": "-- The sum.\nCREATE MACRO total() AS (SELECT sum(square) FROM squares);\n",
 }
 TOTAL = 338_350
