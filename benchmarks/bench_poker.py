@@ -11,7 +11,7 @@ from benchmarks.timing import Ratio, seconds
 from handtables import poker
 from handtables.cards.decks import CARD_NAMES, STANDARD
 from handtables.cards.lines import OUTCOMES, paying_line
-from handtables.video_poker import find_paytable
+from handtables.poker.paytables import find_paytable
 
 
 def _ranks(count: int) -> Iterator[Ratio]:

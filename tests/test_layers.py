@@ -14,7 +14,7 @@ PACKAGE = Path(handtables.__file__).parent
 # A part imports only itself and the parts of the layers above it.
 LAYERS = [
     {"errors"},
-    {"names", "jit", "formats", "columns"},
+    {"names", "jit", "formats", "columns", "respelling"},
     {"tiles", "cards", "store"},
     {"stages", "saved_queries", "files"},
     {"catalog"},
@@ -62,7 +62,7 @@ def test_imports_run_one_way_and_never_to_a_peer(part):
 def test_the_mathematics_knows_nothing_of_storage_or_the_cli(part):
     for name in imports(part):
         assert name[0] not in STORAGE_AND_CLI
-        assert name[0] != "handtables" or name[1] in {part, "errors", "names", "jit"}
+        assert name[0] != "handtables" or name[1] in {part, "errors", "names", "jit", "respelling"}
 
 
 @pytest.mark.parametrize("option", ["--help", "--version"])

@@ -5,11 +5,14 @@ from itertools import combinations
 from random import Random
 
 import duckdb
+import numpy as np
 import pytest
 
 from handtables import HandError, InputError, poker
+from handtables.cards import draws
+from handtables.cards.lines import DRAW_DECKS
+from handtables.poker.paytables import find_paytable
 from handtables.sql import find_query, run_query
-from handtables.video_poker import find_paytable
 from tests import poker_oracle
 
 # Returns as published (mostly by the Wizard of Odds), to eight decimals. Then the published
@@ -181,3 +184,15 @@ def test_plain_sql_prices_a_pay_table_of_ones_own():
         found,
     ):
         assert round(next(found)[0], 8) == RETURNS["jacks_or_better_9_6"]
+
+
+@pytest.mark.parametrize("deck", DRAW_DECKS, ids=lambda deck: deck.name)
+def test_no_two_different_holds_share_a_digest(deck):
+    classes, successors, _ = draws._classes(deck)
+    completions = np.concatenate(draws._completions(deck, classes[5], successors))
+    subsets = draws._subsets(deck, classes[5], classes)
+    numbers, vectors = draws._distinct_vectors(subsets, completions)
+    for containing, stored in zip(completions.T.copy(), vectors.T.copy(), strict=True):
+        counts = containing[subsets]
+        draws._exclude_discards(counts)
+        assert (counts == stored[numbers]).all()

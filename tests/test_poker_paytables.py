@@ -11,7 +11,7 @@ import pytest
 from handtables import InputError, poker
 from handtables.cards.lines import LINES
 from handtables.cards.pays import MAX_PAY, exact_pays, find_line
-from handtables.video_poker import find_paytable
+from handtables.poker.paytables import find_paytable
 
 CLEAN = "line,pay\nRoyal Flush,800\n4 of a Kind,25\nTwo Pair,2.5\n"
 PAYS = {"royal_flush": 800, "four_of_a_kind": 25, "two_pair": Fraction(5, 2)}

@@ -9,7 +9,7 @@ from functools import reduce
 from math import comb, lcm
 
 import numpy as np
-import pyarrow as pa
+import polars as pl
 from numpy.typing import NDArray
 
 from handtables.cards.decks import FIVE, SUITS, Deck
@@ -128,7 +128,7 @@ def _distinct_vectors(subsets: Numbers, completions: Numbers) -> tuple[Numbers, 
     factors = np.random.PCG64(0).random_raw(len(OUTCOMES))
     digests = (completions.astype(np.uint64) @ factors)[subsets]
     _exclude_discards(digests)
-    numbers: Numbers = pa.array(digests.ravel()).dictionary_encode().indices.to_numpy()
+    numbers: Numbers = (pl.Series(digests.ravel()).rank("dense") - 1).cast(pl.Int32).to_numpy()
     samples = np.empty(numbers.max() + 1, np.int32)
     samples[numbers] = np.arange(len(numbers), dtype=np.int32)
     holds, deals = np.divmod(samples, subsets.shape[1])

@@ -12,7 +12,7 @@ from handtables.formats import Format, json_text, markdown_text
 if TYPE_CHECKING:
     import polars as pl
 
-    from handtables.video_poker import Paytable
+    from handtables.poker.paytables import Paytable
 
 DeckName = Annotated[
     str | None,
@@ -28,7 +28,7 @@ commands = typer.Typer()
 
 
 def _find_paytable(name: str, deck: str | None, tables: Tables) -> Paytable:
-    from handtables.video_poker import find_paytable
+    from handtables.poker.paytables import find_paytable
 
     found = find_paytable(name, deck, tables)
     for place in found.skipped:
@@ -77,7 +77,7 @@ def poker(
     """
     from handtables.cards.decks import FIVE
     from handtables.poker import describe, holds
-    from handtables.video_poker import usual_paytable
+    from handtables.poker.paytables import usual_paytable
 
     text = " ".join(cards)
     game = None if paytable is None else _find_paytable(paytable, deck, tables)
@@ -129,7 +129,7 @@ def paytable(
 
     Example: handtables paytable jacks_or_better_9_6 --break-even
     """
-    from handtables.video_poker import analyze_paytable, break_even_royal
+    from handtables.poker.paytables import analyze_paytable, break_even_royal
 
     game = _find_paytable(name, deck, tables)
     heading: Facts = {"paytable": game.name, "deck": game.deck}

@@ -11,13 +11,11 @@ import polars as pl
 
 from handtables.errors import HandError, InputError
 from handtables.names import unknown
+from handtables.respelling import TEXT, respell, rewrite_where, unlisted, whole_numbers
 from handtables.tiles.rules import COPIES, KINDS, TILE_NAMES
 from handtables.tiles.spelling import hand_texts
-from handtables.tiles.targets import pattern_keys
+from handtables.tiles.targets import hand_keys
 
-SPELLING_LIMIT = 1000
-
-_TEXT = pl.col("text")
 _NO_SUIT = "has digits with no suit letter after them"
 _GROUP = r"[0-9][0-9 ]*[mpszMPSZ] *"
 _MELD = rf"\[ *(?:{_GROUP})+\] *"
@@ -46,73 +44,44 @@ _SYMBOLS = {
     },
 }
 _MJAI_HONORS = dict(zip("ESWNPFC", _HONORS, strict=True))
-# Not NFKC, which would turn ①, a dot tile in Japanese writing, into a digit of any suit.
-_FULL_WIDTH = {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}
 
 
 def _named(tiles: dict[str, str]) -> dict[str, str]:
     return {name: _NAMED + tile for name, tile in tiles.items()}
 
 
-def unlisted(text: pl.Expr) -> pl.Expr:
-    """The items of a list, such as `["2m", "5z"]`, with only spaces between them."""
-    spaced = text.str.replace_many(_FULL_WIDTH | {"\ufe0f": "", "\ufe0e": ""})
-    spaced = spaced.str.replace_all(r"""[\s,、"'‘’“”&&[^ ]]""", " ").str.strip_chars(" ")
-    inside = spaced.str.strip_prefix("[").str.strip_suffix("]").str.strip_chars(" ")
-    return pl.when(spaced.str.contains(r"^\[[^\[\]]*\]$")).then(inside).otherwise(spaced)
-
-
-def whole_numbers(text: pl.Expr) -> pl.Expr:
-    """The items between spaces as a list of integers, with null for any other item."""
-    items = text.str.extract_all("[^ ]+")
-    return items.list.eval(pl.element().str.strip_suffix(".0").cast(pl.Int64, strict=False))
-
-
-def rewrite_where(
-    frame: pl.DataFrame, chosen: pl.Expr, read: Callable[[pl.DataFrame], pl.DataFrame]
-) -> pl.DataFrame:
-    """Rewrite `text` and `cause` in the chosen rows. The other rows pay only for the choice."""
-    rows = frame.select(chosen & pl.col("cause").is_null()).to_series().arg_true()
-    if rows.is_empty():
-        return frame
-    if len(rows) == len(frame):
-        return read(frame)
-    found = read(frame[rows])
-    return pl.DataFrame([column.clone().scatter(rows, found[column.name]) for column in frame])
-
-
 def _read_names(frame: pl.DataFrame) -> pl.DataFrame:
-    suit_first = _TEXT.str.contains(rf"^(?:{_SUIT_FIRST}|[ \[\]]|{_NAMED}[0-9][mpsz])+$")
+    suit_first = TEXT.str.contains(rf"^(?:{_SUIT_FIRST}|[ \[\]]|{_NAMED}[0-9][mpsz])+$")
     steps = (
-        _TEXT.str.replace_many(_named(_SYMBOLS) | _KANJI_SUITS),
+        TEXT.str.replace_many(_named(_SYMBOLS) | _KANJI_SUITS),
         pl.when(suit_first)
-        .then(_TEXT.str.replace_all(rf"({_NAMED}..)|{_SUIT_FIRST}", "${1}${3}${2}"))
-        .otherwise(_TEXT),
+        .then(TEXT.str.replace_all(rf"({_NAMED}..)|{_SUIT_FIRST}", "${1}${3}${2}"))
+        .otherwise(TEXT),
         # Straight after a digit, S and P are suits. Anywhere else they are South and white.
-        _TEXT.str.replace_many(
+        TEXT.str.replace_many(
             {f"{rank}{suit}": f"{rank}{suit.lower()}" for rank in range(10) for suit in "SP"}
             | _named(_MJAI_HONORS)
         ),
-        _TEXT.str.replace_all("(?i)5([mps])r", "0${1}"),
+        TEXT.str.replace_all("(?i)5([mps])r", "0${1}"),
     )
     for step in steps:
         frame = frame.select(text=step)
     return frame.select(
-        _TEXT.str.replace_many([" ", _NAMED], [""]),
-        cause=pl.when(_TEXT.str.contains(f"[0-9] *{_NAMED}")).then(pl.lit(_NO_SUIT)),
+        TEXT.str.replace_many([" ", _NAMED], [""]),
+        cause=pl.when(TEXT.str.contains(f"[0-9] *{_NAMED}")).then(pl.lit(_NO_SUIT)),
     )
 
 
 def _read_counts(frame: pl.DataFrame) -> pl.DataFrame:
-    packed = _TEXT.str.replace_all("[0-9]", "${0} ")
-    spaced = pl.when(_TEXT.str.contains(" ")).then(_TEXT).otherwise(packed)
+    packed = TEXT.str.replace_all("[0-9]", "${0} ")
+    spaced = pl.when(TEXT.str.contains(" ")).then(TEXT).otherwise(packed)
     numbers = frame.select(whole_numbers(spaced)).to_series()
     is_counts = numbers.list.len() == KINDS
-    counts = np.zeros((len(frame), 36), np.int64)
+    counts = np.zeros((len(frame), KINDS), np.int64)
     listed = numbers.filter(is_counts).list.to_array(KINDS).explode().fill_null(-1)
-    counts[is_counts.to_numpy(), :KINDS] = listed.to_numpy().reshape(-1, KINDS)
+    counts[is_counts.to_numpy()] = listed.to_numpy().reshape(-1, KINDS)
     outside = pl.Series(np.any((counts < 0) | (counts > COPIES), axis=1))
-    keys = pattern_keys(counts.clip(0, COPIES).astype(np.int8).reshape(-1, 4, 9))
+    keys = hand_keys(counts.clip(0, COPIES).astype(np.uint8))
     return pl.select(
         text=hand_texts(keys),
         cause=pl.when(~is_counts)
@@ -129,21 +98,21 @@ def _read_counts(frame: pl.DataFrame) -> pl.DataFrame:
 
 def _read_spelling(frame: pl.DataFrame) -> pl.DataFrame:
     # In "7,123m" the 7 is some other cell, not a tile.
-    loose = _TEXT.str.contains(r"""(^|[,\t])["' \[]*[0-9]+["' ]*[,\t].*[mpszMPSZ萬万筒索]""")
-    frame = frame.select(unlisted(_TEXT), cause=pl.when(loose).then(pl.lit(_NO_SUIT)))
-    frame = rewrite_where(frame, ~_TEXT.str.contains(_NUMBERS), _read_names)
-    return rewrite_where(frame, _TEXT.str.contains(_NUMBERS), _read_counts)
+    loose = TEXT.str.contains(r"""(^|[,\t])["' \[]*[0-9]+["' ]*[,\t].*[mpszMPSZ萬万筒索]""")
+    frame = frame.select(unlisted(TEXT), cause=pl.when(loose).then(pl.lit(_NO_SUIT)))
+    frame = rewrite_where(frame, ~TEXT.str.contains(_NUMBERS), _read_names)
+    return rewrite_where(frame, TEXT.str.contains(_NUMBERS), _read_counts)
 
 
 def _read_ids(frame: pl.DataFrame, ids_per_kind: int) -> pl.DataFrame:
     names = {tile: TILE_NAMES[tile // ids_per_kind] for tile in range(KINDS * ids_per_kind)}
     ids = pl.col("ids")
     tiles = ids.list.eval(pl.element().replace_strict(names, default=None, return_dtype=pl.String))
-    frame = frame.select(ids=whole_numbers(unlisted(_TEXT)))
+    frame = frame.select(ids=whole_numbers(unlisted(TEXT)))
     repeats = ids.list.n_unique() < ids.list.len() if ids_per_kind == COPIES else pl.lit(False)
     return frame.with_columns(text=tiles.list.join("", ignore_nulls=False)).select(
-        _TEXT,
-        cause=pl.when(_TEXT.is_null())
+        TEXT,
+        cause=pl.when(TEXT.is_null())
         .then(pl.lit(f"is not a list of tile ids from 0 to {len(names) - 1}"))
         .when(repeats)
         .then(pl.lit(f"has an id twice; each of the {len(names)} is one tile")),
@@ -151,20 +120,10 @@ def _read_ids(frame: pl.DataFrame, ids_per_kind: int) -> pl.DataFrame:
 
 
 NOTATIONS: dict[str, Callable[[pl.DataFrame], pl.DataFrame]] = {
-    "auto": lambda frame: rewrite_where(frame, ~_TEXT.str.contains(_PLAIN), _read_spelling),
+    "auto": lambda frame: rewrite_where(frame, ~TEXT.str.contains(_PLAIN), _read_spelling),
     "ids34": lambda frame: _read_ids(frame, 1),
     "ids136": lambda frame: _read_ids(frame, COPIES),
 }
-
-
-def respell(texts: pl.Series, read: Callable[[pl.DataFrame], pl.DataFrame]) -> pl.DataFrame:
-    """Apply a notation to the texts that are present and not too long. A refused text is null."""
-    too_long = _TEXT.str.len_chars() > SPELLING_LIMIT
-    frame = pl.DataFrame({"text": texts.cast(pl.String)}).with_columns(
-        cause=pl.when(too_long).then(pl.lit(f"is longer than {SPELLING_LIMIT:,} characters"))
-    )
-    frame = rewrite_where(frame, _TEXT.is_not_null(), read)
-    return frame.with_columns(pl.when(pl.col("cause").is_null()).then(_TEXT))
 
 
 def mpsz_column(texts: pl.Series, notation: str = "auto") -> pl.DataFrame:

@@ -1,4 +1,4 @@
-"""Poker hands and video poker pay tables, answered from the built tables."""
+"""Naming and ranking hands, from the built evaluator tables."""
 
 from __future__ import annotations
 
@@ -19,20 +19,9 @@ from handtables.errors import HandError, InputError
 from handtables.stages.poker_evaluator import CATEGORY_LOOKUP, CLASSES, RANK_LOOKUP
 from handtables.store.folder import Folder, Location, folder_path
 from handtables.store.reading import read_table, scan_table
-from handtables.video_poker import PaytableAnalysis, analyze_paytable, break_even_royal, holds
 
 if TYPE_CHECKING:
     from handtables.cards.kernels import Scorer, Scores
-
-__all__ = [
-    "PaytableAnalysis",
-    "analyze",
-    "analyze_paytable",
-    "break_even_royal",
-    "describe",
-    "holds",
-    "rank",
-]
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Any video poker pay table, priced from the built draw tables. `handtables.poker` exports it."""
+"""Any video poker pay table, priced from the built draw tables."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
