@@ -1,6 +1,7 @@
 """What a build redoes, what it writes, and what it leaves alone."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from handtables.store import parquet
 from handtables.store.build import build, clean
 from handtables.store.fingerprint import code_of
 from handtables.store.folder import file_sha256
+from handtables.store.macros import public_macros
 from tests.toy import TOTAL, built_fixture, toy_fixture  # noqa: F401
 
 DATABASE = "handtables.duckdb"
@@ -127,19 +129,36 @@ def test_frictionless_accepts_the_rows_that_the_manifest_describes(built):
     assert report.valid, report.flatten(["message"])
 
 
+EVERY_MACRO = {
+    "shanten('123456789m1111p'), try_shanten('11m'), hand_error('11m') IS NULL": "1,-1,true",
+    "shanten_regular('1112345678999m'), shanten_seven_pairs('1112345678999m')": "0,4",
+    "shanten_thirteen_orphans('19m19p19s1234567z')": "0",
+    "accepted_tiles('23m11z'), ukeire('23m11z')": "14m,8",
+    "max(ukeire) FROM discards('12m')": "3",
+    "win_probability([123], 1)": "1.0",
+    "count(*) FROM stage_probabilities([8], 1)": "4",
+    "poker_rank('AsKsQsJsTs'), try_poker_rank('AsKsQsJs9s')": "1,323",
+    "poker_category('AsKsQsJs9s'), try_poker_category('2s2d2h2cAs')": "flush,four_of_a_kind",
+    "poker_error('AsKsQsJsTs') IS NULL": "true",
+    "round(paytable_return('jacks_or_better_9_6'), 4)": "0.9954",
+    "max(expected_value) FROM holds('AsKsQsJsTs', 'jacks_or_better_9_6')": "800.0",
+}
+
+
 def test_the_real_client_answers_from_a_moved_database(tables, tmp_path):
     moved = tmp_path / "moved 牌" / DATABASE
     moved.parent.mkdir()
     shutil.copy(tables / DATABASE, moved)
-    query = """
-        SELECT shanten('123456789m1111p'), win_probability([123], 1);
+    assert set(re.findall(r"(\w+)\(", " ".join(EVERY_MACRO))) >= set(public_macros())
+    query = "".join(f"SELECT {call};" for call in EVERY_MACRO)
+    query += """
         SELECT count(*) FROM duckdb_columns() WHERE NOT internal AND comment IS NULL
             AND table_name != '_handtables_objects';
         SELECT count(*) FROM duckdb_functions() WHERE NOT internal AND comment IS NULL;
     """
     client = [Path(sys.executable).with_name("duckdb"), "-init", os.devnull, "-csv", "-noheader"]
     output = subprocess.check_output([*client, "-readonly", moved, "-c", query], cwd="/", text=True)
-    assert output.split() == ["1,1.0", "0", "0"]
+    assert output.split() == [*EVERY_MACRO.values(), "0", "0"]
 
 
 @pytest.mark.parametrize("name", ['it\'s a "牌" [1]*', "a=1&b#c%20$d"])

@@ -1,7 +1,9 @@
 import io
 import json
+import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -13,6 +15,11 @@ from handtables.sql import find_query, run_query
 from tests.conftest import ROOT
 
 BIG = 4_250_305_029_168_216_001
+
+
+def hear_ctrl_c():
+    """A shell's background jobs ignore it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def printed(query, form, **parameters):
@@ -80,6 +87,24 @@ def test_output_can_be_cut_short_and_need_not_be_utf8(cli):
     done = subprocess.run(command, shell=True, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("range\n", "")
     assert "\\u724c" in cli("query", "SELECT '牌' AS t", env={"PYTHONIOENCODING": "ascii"}).stdout
+
+
+def test_ctrl_c_stops_a_long_query(tmp_path):
+    started = tmp_path / "started.csv"
+    endless = f"""COPY (SELECT 1) TO '{started}';
+                  SELECT sum(hash(a.win, b.win))
+                  FROM mahjong_one_suit_win a, mahjong_one_suit_win b"""
+    command = [sys.executable, "-m", "handtables", "query", endless, "-o", tmp_path / "out.csv"]
+    process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=hear_ctrl_c)
+    try:
+        while not started.exists() and process.poll() is None:
+            time.sleep(0.1)
+        time.sleep(0.5)
+        process.send_signal(signal.SIGINT)
+        assert "Traceback" not in process.communicate(timeout=30)[1]
+    finally:
+        process.kill()
+    assert (process.returncode, list(tmp_path.iterdir())) == (130, [started])
 
 
 def test_list_and_describe_need_no_tables(cli, tmp_path):

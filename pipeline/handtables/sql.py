@@ -1,10 +1,12 @@
 """Running SQL on a tables folder."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 
@@ -16,6 +18,7 @@ from handtables.store.folder import Folder, Location
 from handtables.store.macros import Macro, public_macros
 
 Rows = Iterator[tuple[Any, ...]]
+Result = TypeVar("Result")
 
 # A macro refuses its input through a failing cast (see queries/macros/common.sql).
 REFUSAL = re.compile(r"Could not convert string .handtables: (.*). to INT8", re.DOTALL)
@@ -80,8 +83,18 @@ def _explain(error: duckdb.Error, folder: Folder) -> Exception:
     return InputError(str(error))
 
 
+def _interruptibly(connection: duckdb.DuckDBPyConnection, call: Callable[[], Result]) -> Result:
+    """DuckDB misses a Ctrl-C while all its threads work, so this thread only waits for one."""
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            return pool.submit(call).result()
+        except KeyboardInterrupt:
+            connection.interrupt()
+            raise
+
+
 def _fetch(connection: duckdb.DuckDBPyConnection) -> Rows:
-    while batch := connection.fetchmany(10_000):
+    while batch := _interruptibly(connection, partial(connection.fetchmany, 10_000)):
         yield from batch
 
 
@@ -116,5 +129,6 @@ def run_query(
         for name in sorted(needed - values.keys()):
             raise InputError(f"the query needs ${name}. Pass --param {name}=VALUE.")
         for statement in statements:
-            connection.execute(statement, {n: values[n] for n in statement.named_parameters})
+            bound = {name: values[name] for name in statement.named_parameters}
+            _interruptibly(connection, partial(connection.execute, statement, bound))
         yield [column[0] for column in connection.description or ()], _fetch(connection)

@@ -115,7 +115,7 @@ def chances(hand: Hand, players: int, turns: int) -> Chances:
         found = {tile: kernel.solve(game, work, nearest, held, distance, tile) for tile in discards}
         if not work.counters[kernel.FULL]:
             break
-        capacity *= 4
+        capacity *= 4 if capacity < 1 << 18 else 2
     kept = {tile: row for tile, row in found.items() if row >= 0}
     values = work.values[list(kept.values()), : 2 * turns].clip(0, 1)
     names = [tile if tile >= 0 else None for tile in kept]
