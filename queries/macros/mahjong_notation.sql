@@ -28,16 +28,19 @@ CREATE MACRO _mask_mpsz(mask, letter) AS concat(
     ['', '7', '8', '78', '9', '79', '89', '789'][(mask >> 6 & 7) + 1],
     _if(mask & 511 = 0, '', letter));
 
--- Whether text is sorted mpsz with no space, meld, fifth copy or tile that is out of play.
--- Most hands are, and they skip the slow reading.
-CREATE MACRO _is_plain(text, players) AS
+-- Whether compact text has its suits and digits in order, with no meld, fifth copy or tile that is
+-- out of play. Most hands do, and they skip the slow reading.
+CREATE MACRO _is_sorted(text, players) AS
     regexp_full_match(text,
         '(1{0,4}2{0,4}3{0,4}4{0,4}[05]{0,4}6{0,4}7{0,4}8{0,4}9{0,4}m)?'
         || '(1{0,4}2{0,4}3{0,4}4{0,4}[05]{0,4}6{0,4}7{0,4}8{0,4}9{0,4}p)?'
         || '(1{0,4}2{0,4}3{0,4}4{0,4}[05]{0,4}6{0,4}7{0,4}8{0,4}9{0,4}s)?'
         || '(1{0,4}2{0,4}3{0,4}4{0,4}5{0,4}6{0,4}7{0,4}z)?')
-    AND regexp_full_match(text, '([0-9]+[mpsz])+')
     AND (players = 4 OR NOT regexp_matches(text, '[02-8][0-9]*m'));
+
+-- The digits of sorted text between the ends of two suits.
+CREATE MACRO _between(text, previous_end, own_end) AS
+    substr(text, previous_end + 1, greatest(own_end - previous_end - 1, 0));
 
 -- A character with its code point, so that a look-alike shows.
 CREATE MACRO _named_character(letter) AS printf('''%s'' (U+%04X)', letter, unicode(letter));
@@ -90,63 +93,3 @@ CREATE MACRO _meld_cause(melds) AS
     'has ' || melds[list_position(
         list_transform(list_transform(melds, lambda _meld: _tiles(_meld)), lambda _set: _is_meld(_set)),
         false)] || ', which is not a run, a triplet or a kan';
-
--- Reads a hand into one row: the digits `_m, _p, _s, _z` of its `_size` concealed tiles, the
--- tiles `_outside` it (melds and seen), and the `_cause` if it is bad.
--- The arguments are used only in the innermost SELECT, where no name can capture the caller's.
-CREATE MACRO _read_hand(hand, seen, players) AS TABLE
-SELECT _text, _players, _m, _p, _s, _z, _size, _outside, coalesce(
-    CASE WHEN _text IS NOT NULL AND _players NOT IN (3, 4)
-        THEN 'is played by 3 or 4 players, not ' || _players END,
-    _bad_spelling,
-    _set_cause(_all_tiles, _players, ''),
-    CASE WHEN len(_melds) > 0 THEN _meld_cause(_melds) END,
-    CASE
-        WHEN _size % 3 = 0 OR _size > 14
-            THEN 'has ' || _size || ' concealed tiles; a hand has 3n+1 or 3n+2, up to 14'
-        WHEN _size + 3 * len(_melds) > 14
-            THEN 'has too many melds: ' || _size || ' concealed tiles leave room for ' || 4 - _size // 3
-    END,
-    'comes with a seen list that ' || _bad_seen,
-    _set_cause(_visible, _players, ' with the seen tiles')
-) AS _cause
-FROM (
-    SELECT *, strlen(_m) + strlen(_p) + strlen(_s) + strlen(_z) AS _size
-    FROM (
-        SELECT *,
-            coalesce(_plain.m, _suit_digits(_concealed, 0)) AS _m,
-            coalesce(_plain.p, _suit_digits(_concealed, 1)) AS _p,
-            coalesce(_plain.s, _suit_digits(_concealed, 2)) AS _s,
-            coalesce(_plain.z, _suit_digits(_concealed, 3)) AS _z,
-            CASE WHEN _seen != '' AND _text IS NOT NULL
-                THEN list_sort(_concealed || _outside) END AS _visible,
-            CASE WHEN len(_melds) > 0 THEN _tiles(_letters) ELSE _concealed END AS _all_tiles
-        FROM (
-            SELECT *,
-                CASE WHEN _letters IS NOT NULL
-                    THEN _tiles(regexp_replace(_letters, '\[.*?\]', '', 'g')) END AS _concealed,
-                CASE WHEN contains(_letters, '[')
-                    THEN regexp_extract_all(_letters, '\[.*?\]') END AS _melds,
-                CASE WHEN _bad_seen IS NULL AND (contains(_letters, '[') OR _seen != '')
-                    THEN _tiles(regexp_replace(_letters, '(^|\])[^\[]*', '', 'g') || _compact(_seen))
-                END AS _outside
-            FROM (
-                SELECT *,
-                    CASE WHEN _is_quick THEN regexp_extract(replace(_text, '0', '5'),
-                        '^(?:(\d+)m)?(?:(\d+)p)?(?:(\d+)s)?(?:(\d+)z)?$', ['m', 'p', 's', 'z'])
-                    END AS _plain,
-                    CASE WHEN NOT _is_quick AND _bad_spelling IS NULL THEN _compact(_text) END AS _letters
-                FROM (
-                    SELECT *,
-                        CASE WHEN NOT _is_quick THEN _spelling_cause(_text, 200) END AS _bad_spelling,
-                        CASE WHEN _seen != '' AND _text IS NOT NULL
-                            THEN _spelling_cause(_seen, 500) END AS _bad_seen
-                    FROM (
-                        SELECT *, _is_plain(_text, _players) AND _seen = '' AS _is_quick
-                        FROM (
-                            SELECT
-                                CASE WHEN seen IS NOT NULL AND players IS NOT NULL
-                                    THEN hand::VARCHAR END AS _text,
-                                seen::VARCHAR AS _seen,
-                                players AS _players
-                        )))))));

@@ -48,15 +48,20 @@ FROM (
         LEFT JOIN mahjong_merges s ON s.left_class = _s_class AND s.right_class = mpz.merged_class
         LEFT JOIN mahjong_merges z ON z.left_class = _z_class AND z.right_class = mps.merged_class));
 
+-- The value for a hand about to draw. The unnest keeps the optimizer from trying to push the
+-- subquery's aggregate through every join, which triples the time to plan.
+CREATE MACRO _when_drawing(text, cause, size, value) AS
+    unnest([_if_good(text, cause, CASE WHEN size % 3 = 1 THEN value END)]);
+
 -- The tiles that lower shanten when drawn, as sorted mpsz. NULL for a hand that must discard first.
 CREATE MACRO accepted_tiles(hand, players := 4) AS (
-    SELECT _if_good(_text, _cause, CASE WHEN _size % 3 = 1 THEN _accepted_tiles END)
+    SELECT _when_drawing(_text, _cause, _size, _accepted_tiles)
     FROM _acceptance(hand, '', players, false));
 
 -- The live copies of the accepted tiles: four each, less those in the hand, its melds and `seen`.
 -- NULL for a hand that must discard first.
 CREATE MACRO ukeire(hand, seen := '', players := 4) AS (
-    SELECT _if_good(_text, _cause, CASE WHEN _size % 3 = 1 THEN _ukeire END)
+    SELECT _when_drawing(_text, _cause, _size, _ukeire)
     FROM _acceptance(hand, seen, players, false));
 
 -- Every distinct discard, best first: discard, shanten, accepted_tiles, ukeire. The discard itself

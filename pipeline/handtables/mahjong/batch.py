@@ -96,7 +96,11 @@ def shanten(batch: Batch, folder: str) -> NDArray[np.int8]:
 
     def look_up(rows: slice) -> None:
         counts = batch.counts(rows)[0] if isinstance(hands, Texts) else hands[rows]
-        lookup_kernel.shanten(counts, tables, out[rows])
+        if counts.itemsize == 1 and counts.flags.c_contiguous:
+            eights = np.ndarray((len(counts), KINDS - 7), "<i8", counts, strides=(KINDS, 1))
+            lookup_kernel.shanten_of_bytes(counts.view(np.uint8), eights, tables, out[rows])
+        else:
+            lookup_kernel.shanten(counts, tables, out[rows])
 
     in_parallel(look_up, len(batch), 4 * CHUNK if isinstance(hands, Texts) else 16 * CHUNK)
     if len(out) and out.max() == REFUSED:

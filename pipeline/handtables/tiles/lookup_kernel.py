@@ -19,6 +19,7 @@ TILES, KINDS, PAIRS, ORPHAN_KINDS, ORPHAN_PAIR, CLASS = 0, 6, 12, 17, 21, 24
 TOO_MANY_TILES = 15
 ORPHANS = sum(1 << tile for tile in (0, 8, 9, 17, 18, 26, *range(27, 34)))
 PLACES = tuple(5**rank for rank in range(9))
+THREES, ABOVE_SEVEN = 0x0303030303030303, ~0x0707070707070707
 
 # The columns that `analyze` fills.
 REGULAR, SEVEN_PAIRS, THIRTEEN_ORPHANS, DISCARD, ACCEPTED, UKEIRE = range(6)
@@ -91,6 +92,36 @@ def shanten(hands: NDArray[Any], tables: Summaries, out: NDArray[np.int8]) -> No
     for row in range(len(hands)):
         in_range, keys = _keys(hands, row)
         out[row] = min(_forms(_words(keys, tables), tables)) if in_range else REFUSED
+
+
+@step
+def _key_of_bytes(eight: int) -> int:
+    """The key of eight counts in one little-endian word: by twos, by fours, then all."""
+    twos = eight * (5 + (1 << 8)) >> 8 & 0x00FF00FF00FF00FF
+    fours = twos * (25 + (1 << 16)) >> 16 & 0x0000FFFF0000FFFF
+    return fours * (625 + (1 << 32)) >> 32
+
+
+@kernel
+def shanten_of_bytes(
+    hands: Counts, eights: NDArray[np.int64], tables: Summaries, out: NDArray[np.int8]
+) -> None:
+    """`shanten` for rows of 34 adjacent bytes. `eights[row, i]` is the word at byte i of a row."""
+    for row in range(len(hands)):
+        m, p, s, z = eights[row, 0], eights[row, 9], eights[row, 18], eights[row, 26]
+        nine_m, nine_p, nine_s = hands[row, 8], hands[row, 17], hands[row, 26]
+        # Adding 3 carries a count of 5 to 7 into the bits that a count of 8 or more has.
+        spilled = m | p | s | z | m + THREES | p + THREES | s + THREES | z + THREES
+        if spilled & ABOVE_SEVEN or max(nine_m, nine_p) > 4:
+            out[row] = REFUSED
+            continue
+        keys = (
+            _key_of_bytes(m) + PLACES[8] * nine_m,
+            _key_of_bytes(p) + PLACES[8] * nine_p,
+            _key_of_bytes(s) + PLACES[8] * nine_s,
+            _key_of_bytes(z >> 8),
+        )
+        out[row] = min(_forms(_words(keys, tables), tables))
 
 
 @step
