@@ -23,7 +23,7 @@ verify: tables ## build, then check checksums, schemas, keys and invariants
 	@$(HANDTABLES) verify
 
 test: .venv/installed-dev tables ## run the tests
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 test-interop: .venv/installed-interop tables ## test the exports with cc, node, PostgreSQL and Spark
 	$(BIN)/pytest -q -m interop

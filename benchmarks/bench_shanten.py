@@ -20,7 +20,7 @@ def _sql(macro: str, size: int, target: float) -> Ratio:
     with handtables.connect() as connection:
         connection.from_arrow(pl.DataFrame({"hand": texts}).to_arrow()).create("hands")
         ours = seconds(
-            lambda: connection.execute(f"SELECT {macro}(hand) FROM hands").to_arrow_table()
+            lambda: connection.sql(f"SELECT {macro}(hand) FROM hands").to_arrow_table()
         )
     baseline = HANDS * parser_loop(texts[:SAMPLE], with_tiles=macro == "ukeire")
     return Ratio(f"SQL {macro}, 1M strings", ours, PARSER, baseline, target)

@@ -50,7 +50,7 @@ def test_every_part_has_a_layer():
     )
 
 
-@pytest.mark.parametrize("part", DEPTH)
+@pytest.mark.parametrize("part", sorted(DEPTH))
 def test_imports_run_one_way_and_never_to_a_peer(part):
     for name in imports(part):
         assert name[0] not in PEERS

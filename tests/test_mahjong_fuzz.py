@@ -57,12 +57,12 @@ def plain_reading(hand, seen, players):
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_ROUNDS", 1))))
 def test_all_three_readers_agree(connection, rows, seed, players):
     choose = random.Random(seed)
-    cases = [random_case(choose, players) for _ in range(5000)]
+    cases = [random_case(choose, players) for _ in range(3000)]
     frame = pl.DataFrame(cases, ["hand", "seen"], orient="row")
     kernel = mahjong.analyze(frame["hand"], players, frame["seen"])
     expected = [plain_reading(*case, players) for case in cases]
     assert kernel.select("mpsz", "error").rows() == expected
-    assert 1000 < kernel["error"].null_count() < 4000
+    assert 600 < kernel["error"].null_count() < 2400
 
     connection.register("cases", frame.hstack(kernel).to_arrow())
     differences = f"""

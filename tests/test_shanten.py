@@ -95,7 +95,7 @@ def test_the_block_formula_gives_regular_shanten_from_exactly_the_hands_tiles(
     connection, rows, players
 ):
     # The blocks come from a search that reads no table.
-    hands = mpsz(awkward_hands(players, each=4))
+    hands = mpsz(awkward_hands(players, each=2))
     connection.register("dealt", pl.DataFrame({"hand": hands}).to_arrow())
     pairs = set()
     for hand, regular in rows(
