@@ -12,13 +12,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from handtables import mahjong, scan
+from handtables import catalog, mahjong
 from handtables.cards.decks import CATEGORIES, deck_named
 from handtables.errors import InputError
 from handtables.saved_queries import SavedQuery
 from handtables.sql import run_query
 from handtables.store.atomic import replacing
-from handtables.store.folder import Location
+from handtables.store.folder import Folder, Location
+from handtables.store.reading import read_table
 from handtables.tiles.rules import TURNS, unseen_at_start
 
 # Okabe and Ito's colours, less the yellow. Markers differ too, so colour is never the only clue.
@@ -48,7 +49,7 @@ def _chance_by_count(axes: Axes) -> None:
 
 def _rows(table: str, tables: Location, **wanted: object) -> pl.DataFrame:
     """The rows with these values. Refuses a value that is not there, and says which are."""
-    rows = scan(table, tables).collect()
+    rows = read_table(Folder.locate(tables), catalog.table(table))
     for column, value in wanted.items():
         held = rows[column].unique().sort().to_list()
         if value not in held:
