@@ -1,5 +1,6 @@
 """Shanten and ukeire of a million hands: in SQL, and through the kernels."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -15,25 +16,28 @@ HANDS = 1_000_000
 PARSER = "mahjong + xiangting"
 
 
-def _sql(macro: str, size: int, target: float) -> Ratio:
-    texts = mpsz(deal(HANDS, size, WALLS["random"]))
+def _sql(macro: str, kind: str, texts: list[str], target: float) -> Ratio:
     with handtables.connect() as connection:
         connection.from_arrow(pl.DataFrame({"hand": texts}).to_arrow()).create("hands")
-        ours = seconds(
-            lambda: connection.sql(f"SELECT {macro}(hand) FROM hands").to_arrow_table()
-        )
+        ours = seconds(connection.sql(f"SELECT {macro}(hand) FROM hands").to_arrow_table)
     baseline = HANDS * parser_loop(texts[:SAMPLE], with_tiles=macro == "ukeire")
-    return Ratio(f"SQL {macro}, 1M strings", ours, PARSER, baseline, target)
+    return Ratio(f"SQL {macro}, 1M {kind} strings", ours, PARSER, baseline, target)
 
 
 def measure() -> Iterator[Ratio]:
-    yield _sql("shanten", 14, 10)
-    yield _sql("ukeire", 13, 4)
+    dealt = deal(HANDS, 14, WALLS["random"])
+    texts = mpsz(dealt)
+    yield _sql("shanten", "sorted", texts, 10)
+    yield _sql("shanten", "unsorted", [re.sub(r"\d+", lambda d: d[0][::-1], t) for t in texts], 1)
+    yield _sql("ukeire", "sorted", mpsz(deal(HANDS, 13, WALLS["random"])), 4)
+    ours = seconds(partial(mahjong.shanten, dealt.astype("int64")), repeats=7)
+    baseline = HANDS * xiangting_loop(dealt[:SAMPLE].tolist())
+    yield Ratio("mahjong.shanten, 1M random int64 arrays", ours, "xiangting", baseline, 40)
     for name, wall in WALLS.items():
         hands = deal(HANDS, 14, wall)
         ours = seconds(partial(mahjong.shanten, hands), repeats=7)
         baseline = HANDS * xiangting_loop(hands[:SAMPLE].tolist())
-        yield Ratio(f"mahjong.shanten, 1M {name} arrays", ours, "xiangting", baseline, 40)
+        yield Ratio(f"mahjong.shanten, 1M {name} uint8 arrays", ours, "xiangting", baseline, 40)
         texts = mpsz(hands)
         ours = seconds(partial(mahjong.shanten, pl.Series(texts)), repeats=7)
         baseline = HANDS * parser_loop(texts[:SAMPLE])
