@@ -146,3 +146,10 @@ def test_a_terminal_shows_progress_while_json_is_piped_through():
     with os.fdopen(screen, "rb", buffering=0) as shown:
         assert b"rows" in shown.read(4096)
     assert done.stdout.endswith(b'Ts","category":"royal_flush","rank":1,"error":null}\n')
+
+
+def test_a_data_row_that_says_hand_is_not_the_header(cli):
+    kept = cli("annotate", "mahjong", "--on-error", "keep", input="11m\n12m\nhand\n13m\n")
+    assert len(kept.stdout.splitlines()) == 1 + 4
+    table = "round,what,now\nE1,draw,123m1z\nE1,hand,123m2z\nE2,draw,123m3z\n"
+    assert "'round', 'what', 'now'" in cli("annotate", "mahjong", input=table, status=1).stderr

@@ -31,7 +31,7 @@ def test_a_sqlite_export_replaces_an_earlier_one(tmp_path):
     file = tmp_path / "new folder" / "it's 牌 #1?.db"
     export(sqlite, file, TINY)
     export(sqlite, file, SMALL, SMALL)
-    assert run_sqlite(file, "SELECT name FROM _handtables_export")[0] == (SMALL,)
+    assert run_sqlite(file, "SELECT name FROM sqlite_master")[0] == (SMALL,)
     assert list(file.parent.iterdir()) == [file]
 
 
@@ -139,3 +139,13 @@ def test_a_wrong_table_name_is_refused(tmp_path):
     with pytest.raises(InputError, match="always holds the same"):
         export(engine, tmp_path / "out", SMALL)
     assert not contents(tmp_path)
+
+
+@pytest.mark.parametrize("change", ["ALTER TABLE {} ADD COLUMN mine", "UPDATE {} SET tiles = 9"])
+@pytest.mark.parametrize("journal", ["delete", "wal"])
+def test_an_edit_inside_an_exported_sqlite_table_is_not_lost(tmp_path, change, journal):
+    export(sqlite, tmp_path / "s.db", TINY)
+    with closing(sqlite3.connect(tmp_path / "s.db")) as database:
+        database.executescript(f"PRAGMA journal_mode = {journal}; {change.format(TINY)}")
+    with pytest.raises(InputError, match="your changes would be lost"):
+        export(sqlite, tmp_path / "s.db", TINY)

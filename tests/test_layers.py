@@ -19,8 +19,8 @@ LAYERS = [
     {"stages", "saved_queries", "files"},
     {"catalog"},
     {"mahjong", "poker", "exports"},
-    {"sql", "annotate", "charts"},
-    {"dictionary", "explain"},
+    {"sql", "annotate"},
+    {"dictionary", "explain", "charts"},
     {"cli"},
     {"__main__", "__init__"},
 ]

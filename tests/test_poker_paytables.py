@@ -39,8 +39,9 @@ def read(tmp_path):
         "Jacks or Better,\n,\n" + CLEAN,
         "My game\nWhat,How much\n" + CLEAN.removeprefix("line,pay\n"),
         'Payout,note,Hand\n800,"rare, sadly",royal\n25,,quads\n5/2,,2 pairs',
+        "Hand,Coins,Win\nRoyal Flush,1,800\nquads,1,25\nTwo Pair,1,2.5",
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_file_reads_the_same_however_it_is_saved(read, text):
     assert read(text) == PAYS
@@ -55,14 +56,16 @@ def test_a_file_reads_the_same_however_it_is_saved(read, text):
         (CLEAN + "Flush,", "row 5 has 'Flush', but not both"),
         (CLEAN + "Flush,-6", "'-6' is not a number"),
         (CLEAN + "Flush,4,000", "row 5 has more cells"),
-        ("Flush,6,12,18,24,30", "row 1 has more cells"),
+        ("Flush,6,12,18,25,30", "row 1 has more cells"),
+        ("Hand,Pay,Note\nRoyal Flush,4,000", "row 2 has more cells"),
+        ("Hand,Pay,Note\nRoyal Flush,1,200\nFlush,6,usual", "row 2 has more cells"),
         (CLEAN + 'Flush,"4,000"', "ambiguous; write 4000 or 4"),
         (CLEAN + "Flush,1.199", "ambiguous; write 1199 or 1.1990"),
         (CLEAN + "Flush," + "9" * 5000, "longer than 30 characters"),
         (CLEAN + "\n" * 64_000, "over 64,000 bytes"),
         ("line,pay\n", "has no lines"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_bad_file_is_refused_with_its_row_and_cause(read, text, message):
     with pytest.raises(InputError, match=message):
@@ -95,7 +98,29 @@ def test_lines_are_known_by_their_usual_names():
     assert list(map(find_line, LINES)) == list(LINES)
     assert find_line("Four 2s, 3s, 4s w/ A,2,3,4") == "four_2_4_with_a_4"
     assert find_line("4 5s thru Kings") == "four_5_k"
+    assert find_line("4 5's thru K's") == "four_5_k"
+    assert find_line("4 Aces with any 2, 3 or 4") == "four_aces_with_2_4"
+    assert find_line("Royal Flush w/o Deuces") == "royal_flush"
+    assert find_line("Royal Flush (Wild)") == "wild_royal_flush"
+    assert find_line("Jacks+") == "jacks_or_better"
     assert find_line("Four 3s") is None
+
+
+def test_a_machines_five_columns_give_the_pay_a_coin_at_full_bet(read):
+    text = "Hand,1,2,3,4,5\nRoyal Flush,250,500,750,1000,4000\nFlush,6,12,18,24,30"
+    assert read(text.replace("Hand,1,2,3,4,5", "Hand,1 coin,2 coins,3,4,5")) == read(text)
+    assert read(text) == {"royal_flush": 800, "flush": 6}
+
+
+def test_pays_for_five_coins_get_a_hint(cli, tmp_path):
+    (tmp_path / "five.csv").write_text("Royal Flush,4000\nTwo Pair,10\nJacks or Better,5")
+    assert "divide them by 5" in cli("paytable", tmp_path / "five.csv").stderr
+
+
+def test_a_shipped_name_stands_for_its_pays():
+    assert round(poker.analyze_paytable("jacks_or_better_9_6").expected_return, 8) == 0.99543904
+    with pytest.raises(InputError, match="must be one string"):
+        poker.holds(["As", "Ks", "Qs", "Js", "Ts"], "jacks_or_better_9_6")
 
 
 @pytest.mark.parametrize("pay", [0.1, np.float32(0.1), Decimal("0.1"), Fraction(1, 10), "0,1"])

@@ -71,7 +71,12 @@ def win_probability(
         "WHERE shanten = -1 ORDER BY draw"
     )
     for label, model in (("Without replacement", False), ("With replacement", True)):
-        given = {"accepted": list(accepted), "draws": draws, "unseen": unseen, "model": model}
+        given = {
+            "accepted": np.asarray(accepted).tolist(),
+            "draws": draws,
+            "unseen": unseen,
+            "model": model,
+        }
         with run_query(query, given, tables) as (_, rows):
             x, y = zip(*rows, strict=True)
         axes.plot(x, y, label=label, markersize=5, markevery=1 + draws // 40)
@@ -156,19 +161,20 @@ def poker_categories(
     decks: Sequence[str] = JOKER_DECKS, cards: int = 5, tables: Location = None
 ) -> Figure:
     """How often each category is dealt from each deck, on a log scale."""
+    decks = [decks] if isinstance(decks, str) else decks
     names = list(dict.fromkeys(deck_named(deck).name for deck in decks))
     counts = pl.concat(_rows("poker_counts", tables, deck=name, cards=cards) for name in names)
     counts = counts.filter(pl.col("combinations") > 0)
     shown = [category for category in CATEGORIES if category in counts["category"]]
     title = f"Poker categories in {cards} cards, by deck"
-    figure, axes = _axes(title, "Probability (log scale)", "Category", height=5.5)
+    figure, axes = _axes(title, "Probability (log scale)", "Category", height=6)
     for name, shift in zip(names, np.linspace(-0.4, 0.4, len(names) + 2)[1:-1], strict=True):
         rows = counts.filter(deck=name)
         places = [shown.index(category) + shift for category in rows["category"]]
         axes.plot(rows["probability"], places, linestyle="", label=name.replace("_", " "))
     axes.set_yticks(range(len(shown)), [category.replace("_", " ") for category in shown])
     axes.set(xscale="log", ylim=(len(shown) - 0.5, -0.5))
-    axes.legend(title="Deck", loc="lower left")
+    figure.legend(title="Deck", loc="outside lower center", ncols=4)
     return figure
 
 

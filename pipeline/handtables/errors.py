@@ -27,3 +27,8 @@ class HandError(InputError):
 
     def at(self, place: str) -> "HandError":
         return HandError(self.hand, self.cause, place)
+
+
+def require_text(name: str, value: object) -> None:
+    if not isinstance(value, str):
+        raise InputError(f"{name} must be one string here, not a {type(value).__name__}")

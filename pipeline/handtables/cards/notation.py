@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 
 from handtables.cards.decks import CARD_NAMES, HAND_SIZES, JOKER, RANKS, SUITS, Deck
-from handtables.errors import HandError
+from handtables.errors import HandError, require_text
 
 MAX_CHARACTERS = 200
 SEPARATORS = " ,\t\r\n\u00a0\u3000"
@@ -74,6 +74,7 @@ def _checked(text: str, cards: Sequence[int], deck: Deck, sizes: range) -> list[
 
 def parse_cards(text: str, deck: Deck, sizes: range = HAND_SIZES) -> list[int]:
     """The card ids of a hand, in the order written."""
+    require_text("the cards", text)
     if len(text) > MAX_CHARACTERS:
         raise HandError(text, f"is longer than {MAX_CHARACTERS} characters")
     cards = []

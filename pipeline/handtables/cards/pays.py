@@ -32,12 +32,27 @@ SAME_WORDS = {
     "a": "ace aces",
     "pair": "pairs",
     "with": "w",
-    "": "thru through to any kicker",
+    "joker": "jokers",
+    "no": "without",
+    "": "thru through to any kicker or",
 }
 WORDS = {word: plain for plain, words in SAME_WORDS.items() for word in words.split()}
 OTHER_NAMES = {
-    "royal_flush": ("royal", "natural royal", "natural royal flush", "royal flush no deuces"),
-    "wild_royal_flush": ("wild royal", "royal flush with deuces", "royal flush with joker"),
+    "royal_flush": (
+        "royal",
+        "natural royal",
+        "natural royal flush",
+        "royal flush natural",
+        "royal flush no deuces",
+        "royal flush no joker",
+    ),
+    "wild_royal_flush": (
+        "wild royal",
+        "joker royal",
+        "royal flush wild",
+        "royal flush with deuces",
+        "royal flush with joker",
+    ),
     "four_aces_with_2_4": ("four aces with 2 3 4", "four aces 2 4"),
     "four_2_4_with_a_4": ("four 2 3 4 with a 2 3 4", "four 2 4 a 4"),
     "four_2_4": ("four 2 3 4",),
@@ -51,7 +66,9 @@ OTHER_NAMES = {
 
 def _letters(name: str) -> str:
     """What stays of a line's name however it is typed."""
-    return "".join(WORDS.get(word, word) for word in re.findall(r"[^\W_]+", name.lower()))
+    text = re.sub(r"['’]s\b", "", name.lower()).replace("w/o", "no ")
+    words = re.findall(r"[^\W_]+", re.sub(r"\+\s*$", " or better", text))
+    return "".join(WORDS.get(word, word) for word in words)
 
 
 KNOWN_NAMES = {

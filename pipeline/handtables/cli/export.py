@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from handtables.cli.common import Tables, status
+from handtables.errors import InputError
 from handtables.store.folder import Folder
 
 commands = typer.Typer()
@@ -48,6 +49,8 @@ def export(
 
     Example: handtables export sqlite -o poker.sqlite poker_counts
     """
+    if str(output) == "-":
+        raise InputError("an export cannot go to standard output; name a file or folder with -o")
     exporter = import_module(f"handtables.exports.{form}")
     with status() as progress:
         exporter.export(Folder.locate(tables), output.expanduser(), names or (), force, progress)

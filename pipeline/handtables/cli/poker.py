@@ -24,6 +24,9 @@ DeckName = Annotated[
 ]
 Facts = dict[str, object]
 
+# No real game returns this much.
+SUSPICIOUS_RETURN = 2
+
 commands = typer.Typer()
 
 
@@ -134,6 +137,8 @@ def paytable(
     game = _find_paytable(name, deck, tables)
     heading: Facts = {"paytable": game.name, "deck": game.deck}
     shown = best = analyze_paytable(game.pays, game.deck, tables=tables)
+    if best.expected_return > SUSPICIOUS_RETURN:
+        note("Pays count for each coin bet. If these are for five coins, divide them by 5.")
     extras: Facts = {}
     if strategy is not None:
         other = _find_paytable(strategy, game.deck, tables)

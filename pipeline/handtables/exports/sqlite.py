@@ -1,6 +1,7 @@
 """One SQLite database, with types, primary keys and indexes."""
 
 import sqlite3
+import struct
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -16,24 +17,9 @@ from handtables.store.schema import Table, Type
 
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"HTBL")
-RECEIPT = "_handtables_export"
+# In a SQLite file's header: the number of transactions that have changed it, and the application.
+HEADER = struct.Struct(">24xI40xI")
 TYPES = dict.fromkeys(Type, "INTEGER") | {Type.DOUBLE: "REAL", Type.TEXT: "TEXT"}
-
-
-def _additions(target: Path) -> list[str] | None:
-    """What the user has added to an earlier export. None for any other file."""
-    address = f"{target.resolve().as_uri()}?immutable=1"
-    try:
-        with closing(sqlite3.connect(address, uri=True)) as database:
-            if database.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
-                return None
-            added = database.execute(
-                "SELECT name FROM sqlite_master WHERE name NOT GLOB 'sqlite_*' "
-                f"EXCEPT SELECT name FROM {RECEIPT}"
-            )
-            return [name for (name,) in added]
-    except sqlite3.DatabaseError:
-        return None
 
 
 def _check_target(target: Path, force: bool) -> None:
@@ -48,11 +34,12 @@ def _check_target(target: Path, force: bool) -> None:
         raise InputError(f"{target} is not a file, and the sqlite export is one. Name a file.")
     if force or not target.exists() or not target.stat().st_size:
         return
-    added = _additions(target)
-    if added is None:
+    with target.open("rb") as file:
+        changes, application = HEADER.unpack(file.read(HEADER.size).ljust(HEADER.size))
+    if application != APPLICATION_ID:
         raise needs_force(f"{target} is no earlier export, and would be replaced")
-    if added:
-        raise needs_force(f"{target} holds your own {', '.join(added)}, which would be lost")
+    if changes != 1:
+        raise needs_force(f"{target} was changed after the export, and your changes would be lost")
 
 
 def _copy(database: sqlite3.Connection, table: Table, source: Path) -> None:
@@ -74,16 +61,15 @@ def export(
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         with replacing(target) as draft, closing(sqlite3.connect(draft)) as database:
-            # A draft that fails is thrown away, so it needs no journal.
+            # A draft that fails is thrown away, so it needs no journal. One transaction writes
+            # it all, so that a later change shows in the header.
             database.executescript(
-                "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
+                "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN;"
                 f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
             )
             for table, source in sources.items():
                 progress(f"Exporting {table.name}")
                 _copy(database, table, source)
-            database.execute(f"CREATE TABLE {RECEIPT} (name TEXT NOT NULL)")
-            database.execute(f"INSERT INTO {RECEIPT} SELECT name FROM sqlite_master")
             database.commit()
     except sqlite3.OperationalError as error:
         raise OSError(None, str(error), str(target)) from error

@@ -95,7 +95,8 @@ def _read_irregular(
                 raise InputError(
                     f"row {first_row + len(records)} has {len(cells)} cells and the table has "
                     f"{width} columns. Mend the row: a cell that holds {separator!r} needs "
-                    "quotes. If that is not the separator, pass --separator."
+                    "quotes, with no space before them. If that is not the separator, pass "
+                    "--separator."
                 )
             records.append(cells[:width])
             if len(opened) > 1 or opened[0].tell() == len(block) or len(records) == most:

@@ -86,6 +86,14 @@ class Header:
     merit: tuple[bool, bool, int]
 
 
+def _heads(rows: Rows, number: int, wanted: Wanted) -> bool:
+    """Whether a row names the hands' column. Below a hand it is data, whatever it says."""
+    if not hand_column(rows[number - 1], wanted):
+        return False
+    above = [cell for row in rows[: number - 1] for cell in row if cell.strip()]
+    return not (above and wanted.has_a_hand(above))
+
+
 def find_header(rows: Rows, wanted: Wanted, layout: Layout) -> Header | None:
     """The row that names the hands' column. A title may hold the same word, but holds no more."""
     if layout.header_row is None and is_positional(wanted.column):
@@ -94,7 +102,7 @@ def find_header(rows: Rows, wanted: Wanted, layout: Layout) -> Header | None:
         raise InputError(f"--header-row is {layout.header_row}, but there is no such row.")
     headers = []
     for number, cells in enumerate(rows, 1):
-        if number == layout.header_row or (not layout.header_row and hand_column(cells, wanted)):
+        if number == layout.header_row or (not layout.header_row and _heads(rows, number, wanted)):
             below = [len(row) == len(cells) for row in rows[number:] if not is_empty(row)]
             fits = 2 * sum(below) >= len(below)
             several = sum(bool(cell.strip()) for cell in cells) > 1

@@ -23,7 +23,8 @@ from handtables.stages.poker_paytables import game_of, line_frame, shipped
 from handtables.store.folder import Folder, Location, folder_path
 from handtables.store.reading import scan_table
 
-GivenPays = Mapping[str, object]
+# A dict of line to pay, or a shipped pay table's name.
+GivenPays = Mapping[str, object] | str
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,10 @@ def _lines(path: str, deck: Deck) -> list[str]:
 
 
 def _exact(pays: GivenPays, deck: Deck, tables: Location) -> Pays:
+    if isinstance(pays, str):
+        if pays not in shipped():
+            raise unknown("shipped pay table", pays, shipped())
+        return find_paytable(pays, deck.name).pays
     if not isinstance(pays, Mapping):
         raise InputError(f"a pay table is a dict of line to pay, not a {type(pays).__name__}")
     rows = ((f"pays['{str(name)[:80]}']", name, pay) for name, pay in pays.items())

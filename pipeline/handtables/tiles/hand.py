@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from handtables.errors import HandError
+from handtables.errors import HandError, require_text
 from handtables.tiles.rules import (
     COPIES,
     FULL_HAND,
@@ -134,6 +134,8 @@ def _size_cause(size: int, melds: int = 0) -> str | None:
 
 
 def read_hand(text: str, players: int = 4, seen: str = "") -> Hand:
+    require_text("the hand", text)
+    require_text("seen", seen)
     if cause := _spelling_cause(text, MAX_HAND_TEXT):
         raise HandError(text, cause)
     compact = _compact(text)
