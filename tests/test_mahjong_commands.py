@@ -54,7 +54,11 @@ def test_nine_gates_has_the_most_waits():
 
 @pytest.mark.parametrize(
     "text",
-    ["id,hand\n1,11m\n2,19m\n3,1z2z\n", "\ufeffid;Hand \r\n1;11m\r\n;\r\n2;19m\r\n3;12z\r\n"],
+    [
+        "id,hand\n1,11m\n2,19m\n3,1z2z\n",
+        "id,hand\n1,11m\r\n  \n2,19m\n3,12z\n",
+        "\ufeffid;Hand \r\n1;11m\r\n;\r\n2;19m\r\n3;12z\r\n",
+    ],
 )
 def test_dealt_hands_are_compared_with_the_exact_distribution(tmp_path, text):
     file = tmp_path / "it's 牌.csv"
@@ -72,3 +76,5 @@ def test_the_ukeire_given_up_by_each_discard(tmp_path):
     file.write_text(f"hand,discard\n{HAND},9s\n")
     with pytest.raises(InputError, match="cannot discard 9s"):
         saved("ukeire_given_up", file=str(file))
+    with pytest.raises(InputError, match="no column has the name"):
+        saved("ukeire_given_up", file=str(file), column="tehai")

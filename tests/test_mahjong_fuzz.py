@@ -66,8 +66,8 @@ def test_all_three_readers_agree(connection, rows, seed, players):
 
     connection.register("cases", frame.hstack(kernel).to_arrow())
     differences = f"""
-        SELECT hand, seen FROM cases, _read_hand(hand, seen, {players})
-        WHERE _cause IS DISTINCT FROM error
+        SELECT hand, seen FROM cases WHERE error IS DISTINCT FROM (
+            WITH given AS (VALUES (hand, seen, {players})) SELECT _cause FROM _read_hand('given'))
         UNION ALL SELECT hand, seen FROM cases
         WHERE seen = '' AND try_shanten(hand, players := {players}) IS DISTINCT FROM shanten"""
     assert rows(differences) == []

@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 
 # A macro refuses its input through a failing cast (see queries/macros/common.sql).
 REFUSAL = re.compile(r"Could not convert string .handtables: (.*). to INT8", re.DOTALL)
+NO_COLUMN = "resulted in an empty set of columns"
 MISSING = re.compile(r"with name \"?(\w+)\"? does not exist")
 
 
@@ -31,9 +32,8 @@ WIN_CHANCE = Macro(
     "(hand, turn, seen := '', players := 4)",
     "The chance that a real hand wins by self-draw from this turn on, after its best discard. "
     "Needs Python: it exists in handtables.connect() and handtables query.",
-    """CREATE MACRO win_chance(hand, turn, seen := '', players := 4) AS list_transform(
-        [_solve_hand(hand::VARCHAR, turn::DOUBLE, seen::VARCHAR, players::INTEGER)],
-        lambda _found: if(_found.refusal IS NULL, _found.win, _refuse(_found.refusal)))[1]""",
+    """CREATE MACRO win_chance(hand, turn, seen := '', players := 4) AS 
+        _answer(_solve_hand(hand::VARCHAR, turn::DOUBLE, seen::VARCHAR, players::INTEGER))""",
 )
 
 
@@ -41,9 +41,9 @@ def _solve_hand(hand: str, turn: float, seen: str, players: int) -> dict[str, ob
     from handtables.mahjong.chances import win_chance
 
     try:
-        return {"win": win_chance(hand, turn, seen, players), "refusal": None}
+        return {"answer": win_chance(hand, turn, seen, players), "refusal": None}
     except InputError as error:
-        return {"win": None, "refusal": str(error)}
+        return {"answer": None, "refusal": str(error)}
 
 
 def open_connection(tables: Location) -> duckdb.DuckDBPyConnection:
@@ -52,7 +52,7 @@ def open_connection(tables: Location) -> duckdb.DuckDBPyConnection:
         "_solve_hand",
         _solve_hand,
         ["VARCHAR", "DOUBLE", "VARCHAR", "INTEGER"],
-        "STRUCT(win DOUBLE, refusal VARCHAR)",
+        "STRUCT(answer DOUBLE, refusal VARCHAR)",
     )
     connection.execute(WIN_CHANCE.sql)
     return connection
@@ -77,6 +77,11 @@ def _explain(error: duckdb.Error, folder: Folder) -> Exception:
 
     if refusal := REFUSAL.search(str(error)):
         return InputError(refusal[1])
+    if NO_COLUMN in str(error):
+        return InputError(
+            "no column has the name that the query looks for. A file's header must be its first "
+            "row; `handtables describe NAME` shows the parameters that name its columns."
+        )
     missing = MISSING.search(str(error))
     if missing and missing[1] in {*catalog.tables(), *public_macros()}:
         return folder.fault(f"{missing[1]} is not built in {folder.path}")

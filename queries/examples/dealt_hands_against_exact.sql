@@ -7,7 +7,7 @@ WITH dealt AS (
         shanten(hand, players := $players::INTEGER) AS shanten
     FROM (
         SELECT COLUMNS(lambda name: lower(trim(name)) = lower($column)) AS hand
-        FROM read_csv($file, header = true, all_varchar = true))
+        FROM read_csv($file, header = true, all_varchar = true, null_padding = true, strict_mode = false))
     WHERE trim(hand) != ''
 ),
 observed AS (SELECT tiles, shanten, count(*) AS observed FROM dealt GROUP BY ALL),

@@ -9,7 +9,7 @@ WITH plays AS (
     FROM (
         SELECT COLUMNS(lambda name: lower(trim(name)) = lower($column)) AS hand,
             COLUMNS(lambda name: lower(trim(name)) = lower($discard_column)) AS discard
-        FROM read_csv($file, header = true, all_varchar = true))
+        FROM read_csv($file, header = true, all_varchar = true, null_padding = true, strict_mode = false))
     WHERE trim(hand) != ''
 ),
 compared AS (

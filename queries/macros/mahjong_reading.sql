@@ -1,8 +1,7 @@
--- Reading a hand, in steps. Each passes its arguments down, and only the first uses them, in its
--- innermost SELECT, where no name can capture the caller's.
+-- Reading a hand, in steps. `given` names a table of one row: the hand, seen and players.
 
 -- The arguments, and where each suit ends if the hand `_is_quick` to read.
-CREATE MACRO _hand_text(hand, seen, players) AS TABLE
+CREATE MACRO _hand_text(given) AS TABLE
 SELECT *, _is_sorted(_tight, _players) AND _seen = '' AND strlen(_text) <= 200
     AND 1 NOT IN (_m_end, _p_end - _m_end, _s_end - _p_end, _z_end - _s_end) AS _is_quick
 FROM (
@@ -14,11 +13,12 @@ FROM (
     FROM (
         SELECT *, lower(replace(_text, ' ', '')) AS _tight
         FROM (
-            SELECT CASE WHEN seen IS NOT NULL AND players IS NOT NULL THEN hand::VARCHAR END AS _text,
-                seen::VARCHAR AS _seen, players AS _players)));
+            SELECT CASE WHEN _seen IS NOT NULL AND _players IS NOT NULL THEN _hand::VARCHAR END AS _text,
+                _seen::VARCHAR AS _seen, _players
+            FROM query_table(given) _arguments(_hand, _seen, _players))));
 
 -- For the other hands: what is misspelled, or else their compact `_letters`.
-CREATE MACRO _hand_spelling(hand, seen, players) AS TABLE
+CREATE MACRO _hand_spelling(given) AS TABLE
 SELECT *,
     CASE WHEN _is_quick THEN replace(_tight, '0', '5') END AS _sorted,
     CASE WHEN NOT _is_quick AND _bad_spelling IS NULL THEN _compact(_text) END AS _letters
@@ -26,10 +26,10 @@ FROM (
     SELECT *,
         CASE WHEN NOT _is_quick THEN _spelling_cause(_text, 200) END AS _bad_spelling,
         CASE WHEN _seen != '' AND _text IS NOT NULL THEN _spelling_cause(_seen, 500) END AS _bad_seen
-    FROM _hand_text(hand, seen, players));
+    FROM _hand_text(given));
 
 -- The digits `_m, _p, _s, _z` of the concealed tiles, and the tiles `_outside`: melds and seen.
-CREATE MACRO _hand_tiles(hand, seen, players) AS TABLE
+CREATE MACRO _hand_tiles(given) AS TABLE
 SELECT *,
     coalesce(_between(_sorted, 0, _m_end), _suit_digits(_concealed, 0)) AS _m,
     coalesce(_between(_sorted, _m_end, _p_end), _suit_digits(_concealed, 1)) AS _p,
@@ -45,10 +45,10 @@ FROM (
         CASE WHEN _bad_seen IS NULL AND (contains(_letters, '[') OR _seen != '')
             THEN _tiles(regexp_replace(_letters, '(^|\])[^\[]*', '', 'g') || _compact(_seen))
         END AS _outside
-    FROM _hand_spelling(hand, seen, players));
+    FROM _hand_spelling(given));
 
 -- One row for a hand: its digits, `_size`, `_outside`, and the `_cause` if it is bad.
-CREATE MACRO _read_hand(hand, seen, players) AS TABLE
+CREATE MACRO _read_hand(given) AS TABLE
 SELECT _text, _players, _m, _p, _s, _z, _size, _outside, coalesce(
     CASE WHEN _text IS NOT NULL AND _players NOT IN (3, 4)
         THEN 'is played by 3 or 4 players, not ' || _players END,
@@ -66,4 +66,4 @@ SELECT _text, _players, _m, _p, _s, _z, _size, _outside, coalesce(
 ) AS _cause
 FROM (
     SELECT *, strlen(_m) + strlen(_p) + strlen(_s) + strlen(_z) AS _size
-    FROM _hand_tiles(hand, seen, players));
+    FROM _hand_tiles(given));

@@ -8,7 +8,7 @@ CREATE MACRO _without(digits, suit, tile) AS CASE
 END;
 
 -- The hand as it is or, if `discarding`, after each `_discard` that it can make.
-CREATE MACRO _hands(hand, seen, players, discarding) AS TABLE
+CREATE MACRO _hands(given, discarding) AS TABLE
 SELECT * REPLACE (
     _without(_m, 0, _discard) AS _m,
     _without(_p, 1, _discard) AS _p,
@@ -20,7 +20,7 @@ FROM (
         WHEN _cause IS NOT NULL THEN [_refuse_hand(_text, _cause)]
         WHEN _size % 3 = 2 THEN list_distinct(_tiles(concat(_m, 'm', _p, 'p', _s, 's', _z, 'z')))
     END) AS _discard
-    FROM _read_hand(hand, seen, players));
+    FROM _read_hand(given));
 
 -- The column of a merge for a hand of this size.
 CREATE MACRO _by_size(size, for_0, for_1, for_2, for_3, for_4) AS CASE size // 3
@@ -37,7 +37,7 @@ CREATE MACRO _accepted_by_share(pattern) AS [
 CREATE MACRO _joined(m, p, s, z) AS m::BIGINT | (p::BIGINT << 9) | (s::BIGINT << 18) | (z::BIGINT << 27);
 
 -- `_hands` with shanten by form, and what accepted tiles need from the same look-ups.
-CREATE MACRO _shanten_by_form(hand, seen, players, discarding) AS TABLE
+CREATE MACRO _shanten_by_form(given, discarding) AS TABLE
 SELECT *, least(_regular, _seven_pairs, _thirteen_orphans) AS _shanten
 FROM (
     SELECT h.*,
@@ -57,7 +57,7 @@ FROM (
         _joined(m.held_1, p.held_1, s.held_1, z.held_1) AS _held_1,
         _joined(m.held_2, p.held_2, s.held_2, z.held_2) AS _held_2,
         _joined(m.held_3, p.held_3, s.held_3, z.held_3) AS _held_3
-    FROM _hands(hand, seen, players, discarding) h
+    FROM _hands(given, discarding) h
     LEFT JOIN (
         SELECT 4 AS _game, * FROM mahjong_suit_patterns
         UNION ALL SELECT 3, * FROM mahjong_terminal_patterns
@@ -69,30 +69,33 @@ FROM (
     LEFT JOIN mahjong_merges sz ON sz.left_class = s.distance_class AND sz.right_class = z.distance_class
     LEFT JOIN mahjong_merges w ON w.left_class = mp.merged_class AND w.right_class = sz.merged_class);
 
--- The value for a good hand, an error for a bad one.
-CREATE MACRO _if_good(text, cause, value) AS
-    CASE WHEN cause IS NULL THEN value ELSE cast_to_type(_refuse_hand(text, cause), value) END;
-
 -- The shanten of an mpsz hand: the least of the three forms. 0 is ready and -1 complete. A bad
 -- hand is an error that names the cause.
-CREATE MACRO shanten(hand, players := 4) AS (
-    SELECT _if_good(_text, _cause, _shanten) FROM _shanten_by_form(hand, '', players, false));
+CREATE MACRO shanten(hand, players := 4) AS _answer((
+    WITH _given AS (VALUES (hand, '', players))
+    SELECT _found(_text, _cause, _shanten) FROM _shanten_by_form('_given', false)));
 
 -- Like shanten, but NULL for a bad hand.
 CREATE MACRO try_shanten(hand, players := 4) AS (
-    SELECT CASE WHEN _cause IS NULL THEN _shanten END FROM _shanten_by_form(hand, '', players, false));
+    WITH _given AS (VALUES (hand, '', players))
+    SELECT CASE WHEN _cause IS NULL THEN _shanten END FROM _shanten_by_form('_given', false));
 
 -- What is wrong with a hand, or NULL for a good one.
-CREATE MACRO hand_error(hand, players := 4) AS (SELECT _cause FROM _read_hand(hand, '', players));
+CREATE MACRO hand_error(hand, players := 4) AS (
+    WITH _given AS (VALUES (hand, '', players))
+    SELECT _cause FROM _read_hand('_given'));
 
 -- Shanten for four melds and a pair.
-CREATE MACRO shanten_regular(hand, players := 4) AS (
-    SELECT _if_good(_text, _cause, _regular) FROM _shanten_by_form(hand, '', players, false));
+CREATE MACRO shanten_regular(hand, players := 4) AS _answer((
+    WITH _given AS (VALUES (hand, '', players))
+    SELECT _found(_text, _cause, _regular) FROM _shanten_by_form('_given', false)));
 
 -- Shanten for seven different pairs. NULL below 13 concealed tiles.
-CREATE MACRO shanten_seven_pairs(hand, players := 4) AS (
-    SELECT _if_good(_text, _cause, _seven_pairs) FROM _shanten_by_form(hand, '', players, false));
+CREATE MACRO shanten_seven_pairs(hand, players := 4) AS _answer((
+    WITH _given AS (VALUES (hand, '', players))
+    SELECT _found(_text, _cause, _seven_pairs) FROM _shanten_by_form('_given', false)));
 
 -- Shanten for thirteen orphans. NULL below 13 concealed tiles.
-CREATE MACRO shanten_thirteen_orphans(hand, players := 4) AS (
-    SELECT _if_good(_text, _cause, _thirteen_orphans) FROM _shanten_by_form(hand, '', players, false));
+CREATE MACRO shanten_thirteen_orphans(hand, players := 4) AS _answer((
+    WITH _given AS (VALUES (hand, '', players))
+    SELECT _found(_text, _cause, _thirteen_orphans) FROM _shanten_by_form('_given', false)));

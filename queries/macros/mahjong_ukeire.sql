@@ -16,7 +16,7 @@ CREATE MACRO _shares(merge, size) AS
 CREATE MACRO _orphans() AS _joined(257, 257, 257, 127);
 
 -- `_hands` with the tiles that any nearest form accepts, as text and as live copies.
-CREATE MACRO _acceptance(hand, seen, players, discarding) AS TABLE
+CREATE MACRO _acceptance(given, discarding) AS TABLE
 SELECT _text, _cause, _size, _discard, _shanten,
     concat(_mask_mpsz(_accepted, 'm'), _mask_mpsz(_accepted >> 9, 'p'),
         _mask_mpsz(_accepted >> 18, 's'), _mask_mpsz(_accepted >> 27, 'z')) AS _accepted_tiles,
@@ -38,7 +38,7 @@ FROM (
         -- Each suit against the other three together.
         SELECT h.*, _shares(m, _size) AS _m_shares, _shares(p, _size) AS _p_shares,
             _shares(s, _size) AS _s_shares, _shares(z, _size) AS _z_shares
-        FROM _shanten_by_form(hand, seen, players, discarding) h
+        FROM _shanten_by_form(given, discarding) h
         LEFT JOIN mahjong_merges psz ON psz.left_class = _p_class AND psz.right_class = _sz_class
         LEFT JOIN mahjong_merges msz ON msz.left_class = _m_class AND msz.right_class = _sz_class
         LEFT JOIN mahjong_merges mpz ON mpz.left_class = _z_class AND mpz.right_class = _mp_class
@@ -51,23 +51,26 @@ FROM (
 -- The value for a hand about to draw. The unnest keeps the optimizer from trying to push the
 -- subquery's aggregate through every join, which triples the time to plan.
 CREATE MACRO _when_drawing(text, cause, size, value) AS
-    unnest([_if_good(text, cause, CASE WHEN size % 3 = 1 THEN value END)]);
+    unnest([_found(text, cause, CASE WHEN size % 3 = 1 THEN value END)]);
 
 -- The tiles that lower shanten when drawn, as sorted mpsz. NULL for a hand that must discard first.
-CREATE MACRO accepted_tiles(hand, players := 4) AS (
-    SELECT _when_drawing(_text, _cause, _size, _accepted_tiles)
-    FROM _acceptance(hand, '', players, false));
+CREATE MACRO accepted_tiles(hand, players := 4) AS _answer((
+    WITH _given AS (VALUES (hand, '', players))
+    SELECT _when_drawing(_text, _cause, _size, _accepted_tiles) FROM _acceptance('_given', false)));
 
 -- The live copies of the accepted tiles: four each, less those in the hand, its melds and `seen`.
 -- NULL for a hand that must discard first.
-CREATE MACRO ukeire(hand, seen := '', players := 4) AS (
-    SELECT _when_drawing(_text, _cause, _size, _ukeire)
-    FROM _acceptance(hand, seen, players, false));
+CREATE MACRO ukeire(hand, seen := '', players := 4) AS _answer((
+    WITH _given AS (VALUES (hand, seen, players))
+    SELECT _when_drawing(_text, _cause, _size, _ukeire) FROM _acceptance('_given', false)));
 
 -- Every distinct discard, best first: discard, shanten, accepted_tiles, ukeire. The discard itself
 -- is not live. No rows for a hand that must draw first.
 CREATE MACRO discards(hand, seen := '', players := 4) AS TABLE
+WITH _given AS (VALUES (hand, seen, players)),
+-- Materialized, or a caller's filter is pushed through every step and grows without bound.
+_options AS MATERIALIZED (FROM _acceptance('_given', true))
 SELECT _tile_name(_discard) AS discard, _shanten AS shanten, _accepted_tiles AS accepted_tiles,
     _ukeire AS ukeire
-FROM _acceptance(hand, seen, players, true)
+FROM _options
 ORDER BY _shanten, _ukeire DESC, _discard;

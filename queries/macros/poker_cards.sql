@@ -51,9 +51,9 @@ CREATE MACRO _poker_rank_key(mask) AS
     _poker_suit_key(mask, 0) + _poker_suit_key(mask, 1)
     + _poker_suit_key(mask, 2) + _poker_suit_key(mask, 3);
 
--- One row for a hand in a deck. _card_mask is NULL for an unknown deck. _good says that every
--- card is read, is in the deck and is there once, and that there are 5 to 7.
-CREATE MACRO _poker_hand(cards, deck) AS TABLE
+-- One row for the cards and deck in the table `given`. _card_mask is NULL for an unknown deck.
+-- _good says that every card is read, is in the deck and is there once, and that there are 5 to 7.
+CREATE MACRO _poker_hand(given) AS TABLE
     SELECT _cards, _deck, _text, _d.card_mask AS _card_mask, _d.jokers AS _deck_jokers,
            _d.wild_mask AS _wild_mask,
            _mask & ~_d.wild_mask AS _naturals,
@@ -64,7 +64,7 @@ CREATE MACRO _poker_hand(cards, deck) AS TABLE
         SELECT *, _poker_mask(_text) AS _mask, _poker_jokers(_text) AS _jokers
         FROM (
             SELECT *, _poker_text(_cards) AS _text
-            FROM (SELECT cards::VARCHAR AS _cards, deck::VARCHAR AS _deck)
+            FROM (SELECT COLUMNS(*)::VARCHAR FROM query_table(given)) _arguments(_cards, _deck)
         )
     )
     LEFT JOIN poker_decks _d ON _d.deck = _deck;
@@ -111,12 +111,16 @@ END;
 CREATE MACRO _poker_refuse_deck(deck) AS
     _refuse('there is no deck ''' || left(deck, 80) || '''. The table poker_decks lists them.');
 
--- What is wrong with 5 to 7 cards, such as 'has As twice'; NULL for a good hand.
-CREATE MACRO poker_error(cards, deck := 'standard') AS (
-    SELECT CASE
+-- A row of _poker_hand with its _cause, which is NULL for a good hand.
+CREATE MACRO _poker_judged(given) AS TABLE
+    SELECT *, CASE
         WHEN _card_mask IS NULL THEN _poker_refuse_deck(_deck)::VARCHAR
         WHEN _good THEN NULL
         ELSE _poker_cause(_cards, _text, _deck, _card_mask, _deck_jokers)
-    END
-    FROM _poker_hand(cards, deck)
+    END AS _cause
+    FROM _poker_hand(given);
+
+-- What is wrong with 5 to 7 cards, such as 'has As twice'; NULL for a good hand.
+CREATE MACRO poker_error(cards, deck := 'standard') AS (
+    WITH _given AS (VALUES (cards, deck)) SELECT _cause FROM _poker_judged('_given')
 );

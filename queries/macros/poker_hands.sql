@@ -1,5 +1,5 @@
--- A row of _poker_hand with _category, which is NULL for a bad hand.
-CREATE MACRO _poker_categorized(cards, deck) AS TABLE
+-- A row of _poker_judged with _category, which is NULL for a bad hand.
+CREATE MACRO _poker_categorized(given) AS TABLE
     WITH _flushes AS (FROM poker_category_lookup WHERE suited)
     SELECT _h.*, CASE WHEN _good THEN
         CASE greatest(_r.strength, _c.strength, _d.strength, _e.strength, _s.strength)
@@ -10,7 +10,7 @@ CREATE MACRO _poker_categorized(cards, deck) AS TABLE
             ELSE _s.category
         END
     END AS _category
-    FROM _poker_hand(cards, deck) _h
+    FROM _poker_judged(given) _h
     LEFT JOIN (FROM poker_category_lookup WHERE NOT suited) _r
         ON _r.deck = _deck AND _r.wilds = _wilds AND _r.key = _poker_rank_key(_naturals)
     LEFT JOIN _flushes _c
@@ -23,21 +23,16 @@ CREATE MACRO _poker_categorized(cards, deck) AS TABLE
         ON _s.deck = _deck AND _s.wilds = _wilds AND _s.key = _poker_suit_key(_naturals, 3);
 
 -- The category of the best five of 5 to 7 cards, such as 'full_house'. A bad hand is an error.
-CREATE MACRO poker_category(cards, deck := 'standard') AS (
-    SELECT CASE
-        WHEN _good THEN _category
-        WHEN _card_mask IS NULL THEN _poker_refuse_deck(_deck)::VARCHAR
-        ELSE _refuse_hand(
-            _cards, _poker_cause(_cards, _text, _deck, _card_mask, _deck_jokers)
-        )::VARCHAR
-    END
-    FROM _poker_categorized(cards, deck)
-);
+CREATE MACRO poker_category(cards, deck := 'standard') AS _answer((
+    WITH _given AS (VALUES (cards, deck))
+    SELECT _found(_cards, _cause, _category) FROM _poker_categorized('_given')
+));
 
 -- poker_category, but NULL for a bad hand.
 CREATE MACRO try_poker_category(cards, deck := 'standard') AS (
+    WITH _given AS (VALUES (cards, deck))
     SELECT CASE WHEN _card_mask IS NULL THEN _poker_refuse_deck(_deck)::VARCHAR ELSE _category END
-    FROM _poker_categorized(cards, deck)
+    FROM _poker_categorized('_given')
 );
 
 -- The rank key of the suit with five cards or more; NULL if there is none.
@@ -48,24 +43,23 @@ CREATE MACRO _poker_flush_key(mask) AS CASE
     WHEN bit_count(_poker_suit_key(mask, 3)) >= 5 THEN _poker_suit_key(mask, 3)
 END;
 
--- A row of _poker_hand with _rank, which is NULL for a bad hand. Seven cards with a flush have
+-- A row of _poker_judged with _rank, which is NULL for a bad hand. Seven cards with a flush have
 -- no room for a full house or four of a kind, so one look-up is enough.
-CREATE MACRO _poker_ranked(cards) AS TABLE
+CREATE MACRO _poker_ranked(given) AS TABLE
     SELECT _h.*, CASE WHEN _good THEN _r.rank END AS _rank
-    FROM (SELECT *, _poker_flush_key(_naturals) AS _flush FROM _poker_hand(cards, 'standard')) _h
+    FROM (SELECT *, _poker_flush_key(_naturals) AS _flush FROM _poker_judged(given)) _h
     LEFT JOIN poker_rank_lookup _r
         ON _r.suited = (_flush IS NOT NULL)
         AND _r.key = coalesce(_flush, _poker_rank_key(_naturals));
 
 -- The rank of the best five of 5 to 7 cards of the standard deck, from 1 (royal flush) to 7462.
 -- poker_classes describes each rank. A bad hand is an error.
-CREATE MACRO poker_rank(cards) AS (
-    SELECT CASE
-        WHEN _good THEN _rank
-        ELSE _refuse_hand(_cards, _poker_cause(_cards, _text, _deck, _card_mask, _deck_jokers))
-    END
-    FROM _poker_ranked(cards)
-);
+CREATE MACRO poker_rank(cards) AS _answer((
+    WITH _given AS (VALUES (cards, 'standard'))
+    SELECT _found(_cards, _cause, _rank) FROM _poker_ranked('_given')
+));
 
 -- poker_rank, but NULL for a bad hand.
-CREATE MACRO try_poker_rank(cards) AS (SELECT _rank FROM _poker_ranked(cards));
+CREATE MACRO try_poker_rank(cards) AS (
+    WITH _given AS (VALUES (cards, 'standard')) SELECT _rank FROM _poker_ranked('_given')
+);

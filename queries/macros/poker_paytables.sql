@@ -3,7 +3,7 @@ CREATE MACRO _poker_paytable(name) AS TABLE
     SELECT _name,
            coalesce(_p.deck, _poker_refuse_paytable(_name)::VARCHAR) AS _game_deck,
            coalesce(_p.expected_return, _poker_refuse_paytable(_name)) AS _return
-    FROM (SELECT name::VARCHAR AS _name)
+    FROM (VALUES (name::VARCHAR)) _arguments(_name)
     LEFT JOIN poker_paytable_returns _p ON _p.paytable = _name;
 
 -- Stops the query on a pay table that does not exist.
@@ -18,6 +18,7 @@ CREATE MACRO paytable_return(name) AS (SELECT _return FROM _poker_paytable(name)
 -- One row a card of a deal: its _place as written, and the _bit that it has in the canonical
 -- deal, where the suits' keys fall from clubs to spades and the wild cards are the first ones.
 CREATE MACRO _poker_dealt(cards, deck) AS TABLE
+    WITH _arguments AS (VALUES (cards, deck))
     SELECT _place, _card, CASE
         WHEN _wild THEN (_wild_mask & -_wild_mask)
             << row_number() OVER (PARTITION BY _wild ORDER BY _place) - 1
@@ -36,7 +37,7 @@ CREATE MACRO _poker_dealt(cards, deck) AS TABLE
                     _cards, _text, _deck, _card_mask, _deck_jokers, wanted := 'a deal has 5'
                 ))::VARCHAR
             END AS _deal
-            FROM _poker_hand(cards, deck)
+            FROM _poker_hand('_arguments')
         ), range(1, 6) _places(_place)
         WHERE _deal IS NOT NULL
     );
