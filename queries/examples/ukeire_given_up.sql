@@ -5,7 +5,7 @@
 -- $discard_column = discard: the discards' column
 -- $players = 4: 3 or 4
 WITH plays AS (
-    SELECT row_number() OVER () AS play, hand, trim(discard) AS discard
+    SELECT row_number() OVER () AS play, trim(hand) AS hand, trim(discard) AS discard
     FROM (
         SELECT COLUMNS(lambda name: lower(trim(name)) = lower($column)) AS hand,
             COLUMNS(lambda name: lower(trim(name)) = lower($discard_column)) AS discard

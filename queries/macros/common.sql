@@ -21,3 +21,7 @@ END)[1];
 
 -- A stored call of the built-in if() cannot be read by DuckDB 1.4.
 CREATE MACRO _if(condition, yes, no) AS CASE WHEN condition THEN yes ELSE no END;
+
+-- Always true. Naming a macro's arguments in a WHERE makes DuckDB refuse a window function or an
+-- unnest among them, which inside the macro's subquery would silently see one row.
+CREATE MACRO _by_row(arguments) AS typeof(arguments) IS NOT NULL;

@@ -2,7 +2,7 @@
 
 -- The arguments, and where each suit ends if the hand `_is_quick` to read.
 CREATE MACRO _hand_text(given) AS TABLE
-SELECT *, _is_sorted(_tight, _players) AND _seen = '' AND strlen(_text) <= 200
+SELECT *, strlen(_text) <= 200 AND _is_sorted(_tight, _players) AND _seen = ''
     AND 1 NOT IN (_m_end, _p_end - _m_end, _s_end - _p_end, _z_end - _s_end) AS _is_quick
 FROM (
     SELECT *,
@@ -11,7 +11,7 @@ FROM (
         greatest(_p_end, instr(_tight, 's')) AS _s_end,
         strlen(_tight) AS _z_end
     FROM (
-        SELECT *, lower(replace(_text, ' ', '')) AS _tight
+        SELECT *, CASE WHEN strlen(_text) <= 200 THEN lower(replace(_text, ' ', '')) END AS _tight
         FROM (
             SELECT CASE WHEN _seen IS NOT NULL AND _players IS NOT NULL THEN _hand::VARCHAR END AS _text,
                 _seen::VARCHAR AS _seen, _players

@@ -72,30 +72,30 @@ FROM (
 -- The shanten of an mpsz hand: the least of the three forms. 0 is ready and -1 complete. A bad
 -- hand is an error that names the cause.
 CREATE MACRO shanten(hand, players := 4) AS _answer((
-    WITH _given AS (VALUES (hand, '', players))
+    WITH _given AS (SELECT hand, '', players WHERE _by_row((hand, players)))
     SELECT _found(_text, _cause, _shanten) FROM _shanten_by_form('_given', false)));
 
 -- Like shanten, but NULL for a bad hand.
 CREATE MACRO try_shanten(hand, players := 4) AS (
-    WITH _given AS (VALUES (hand, '', players))
+    WITH _given AS (SELECT hand, '', players WHERE _by_row((hand, players)))
     SELECT CASE WHEN _cause IS NULL THEN _shanten END FROM _shanten_by_form('_given', false));
 
 -- What is wrong with a hand, or NULL for a good one.
 CREATE MACRO hand_error(hand, players := 4) AS (
-    WITH _given AS (VALUES (hand, '', players))
+    WITH _given AS (SELECT hand, '', players WHERE _by_row((hand, players)))
     SELECT _cause FROM _read_hand('_given'));
 
 -- Shanten for four melds and a pair.
 CREATE MACRO shanten_regular(hand, players := 4) AS _answer((
-    WITH _given AS (VALUES (hand, '', players))
+    WITH _given AS (SELECT hand, '', players WHERE _by_row((hand, players)))
     SELECT _found(_text, _cause, _regular) FROM _shanten_by_form('_given', false)));
 
 -- Shanten for seven different pairs. NULL below 13 concealed tiles.
 CREATE MACRO shanten_seven_pairs(hand, players := 4) AS _answer((
-    WITH _given AS (VALUES (hand, '', players))
+    WITH _given AS (SELECT hand, '', players WHERE _by_row((hand, players)))
     SELECT _found(_text, _cause, _seven_pairs) FROM _shanten_by_form('_given', false)));
 
 -- Shanten for thirteen orphans. NULL below 13 concealed tiles.
 CREATE MACRO shanten_thirteen_orphans(hand, players := 4) AS _answer((
-    WITH _given AS (VALUES (hand, '', players))
+    WITH _given AS (SELECT hand, '', players WHERE _by_row((hand, players)))
     SELECT _found(_text, _cause, _thirteen_orphans) FROM _shanten_by_form('_given', false)));

@@ -55,19 +55,19 @@ CREATE MACRO _when_drawing(text, cause, size, value) AS
 
 -- The tiles that lower shanten when drawn, as sorted mpsz. NULL for a hand that must discard first.
 CREATE MACRO accepted_tiles(hand, players := 4) AS _answer((
-    WITH _given AS (VALUES (hand, '', players))
+    WITH _given AS (SELECT hand, '', players WHERE _by_row((hand, players)))
     SELECT _when_drawing(_text, _cause, _size, _accepted_tiles) FROM _acceptance('_given', false)));
 
 -- The live copies of the accepted tiles: four each, less those in the hand, its melds and `seen`.
 -- NULL for a hand that must discard first.
 CREATE MACRO ukeire(hand, seen := '', players := 4) AS _answer((
-    WITH _given AS (VALUES (hand, seen, players))
+    WITH _given AS (SELECT hand, seen, players WHERE _by_row((hand, seen, players)))
     SELECT _when_drawing(_text, _cause, _size, _ukeire) FROM _acceptance('_given', false)));
 
 -- Every distinct discard, best first: discard, shanten, accepted_tiles, ukeire. The discard itself
 -- is not live. No rows for a hand that must draw first.
 CREATE MACRO discards(hand, seen := '', players := 4) AS TABLE
-WITH _given AS (VALUES (hand, seen, players)),
+WITH _given AS (SELECT hand, seen, players WHERE _by_row((hand, seen, players))),
 -- Materialized, or a caller's filter is pushed through every step and grows without bound.
 _options AS MATERIALIZED (FROM _acceptance('_given', true))
 SELECT _tile_name(_discard) AS discard, _shanten AS shanten, _accepted_tiles AS accepted_tiles,

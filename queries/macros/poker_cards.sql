@@ -122,5 +122,5 @@ CREATE MACRO _poker_judged(given) AS TABLE
 
 -- What is wrong with 5 to 7 cards, such as 'has As twice'; NULL for a good hand.
 CREATE MACRO poker_error(cards, deck := 'standard') AS (
-    WITH _given AS (VALUES (cards, deck)) SELECT _cause FROM _poker_judged('_given')
+    WITH _given AS (SELECT cards, deck WHERE _by_row((cards, deck))) SELECT _cause FROM _poker_judged('_given')
 );

@@ -24,13 +24,13 @@ CREATE MACRO _poker_categorized(given) AS TABLE
 
 -- The category of the best five of 5 to 7 cards, such as 'full_house'. A bad hand is an error.
 CREATE MACRO poker_category(cards, deck := 'standard') AS _answer((
-    WITH _given AS (VALUES (cards, deck))
+    WITH _given AS (SELECT cards, deck WHERE _by_row((cards, deck)))
     SELECT _found(_cards, _cause, _category) FROM _poker_categorized('_given')
 ));
 
 -- poker_category, but NULL for a bad hand.
 CREATE MACRO try_poker_category(cards, deck := 'standard') AS (
-    WITH _given AS (VALUES (cards, deck))
+    WITH _given AS (SELECT cards, deck WHERE _by_row((cards, deck)))
     SELECT CASE WHEN _card_mask IS NULL THEN _poker_refuse_deck(_deck)::VARCHAR ELSE _category END
     FROM _poker_categorized('_given')
 );
@@ -55,11 +55,11 @@ CREATE MACRO _poker_ranked(given) AS TABLE
 -- The rank of the best five of 5 to 7 cards of the standard deck, from 1 (royal flush) to 7462.
 -- poker_classes describes each rank. A bad hand is an error.
 CREATE MACRO poker_rank(cards) AS _answer((
-    WITH _given AS (VALUES (cards, 'standard'))
+    WITH _given AS (SELECT cards, 'standard' WHERE _by_row(cards))
     SELECT _found(_cards, _cause, _rank) FROM _poker_ranked('_given')
 ));
 
 -- poker_rank, but NULL for a bad hand.
 CREATE MACRO try_poker_rank(cards) AS (
-    WITH _given AS (VALUES (cards, 'standard')) SELECT _rank FROM _poker_ranked('_given')
+    WITH _given AS (SELECT cards, 'standard' WHERE _by_row(cards)) SELECT _rank FROM _poker_ranked('_given')
 );

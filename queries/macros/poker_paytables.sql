@@ -3,7 +3,7 @@ CREATE MACRO _poker_paytable(name) AS TABLE
     SELECT _name,
            coalesce(_p.deck, _poker_refuse_paytable(_name)::VARCHAR) AS _game_deck,
            coalesce(_p.expected_return, _poker_refuse_paytable(_name)) AS _return
-    FROM (VALUES (name::VARCHAR)) _arguments(_name)
+    FROM (SELECT name::VARCHAR AS _name WHERE _by_row(name))
     LEFT JOIN poker_paytable_returns _p ON _p.paytable = _name;
 
 -- Stops the query on a pay table that does not exist.
@@ -18,7 +18,7 @@ CREATE MACRO paytable_return(name) AS (SELECT _return FROM _poker_paytable(name)
 -- One row a card of a deal: its _place as written, and the _bit that it has in the canonical
 -- deal, where the suits' keys fall from clubs to spades and the wild cards are the first ones.
 CREATE MACRO _poker_dealt(cards, deck) AS TABLE
-    WITH _arguments AS (VALUES (cards, deck))
+    WITH _arguments AS (SELECT cards, deck)
     SELECT _place, _card, CASE
         WHEN _wild THEN (_wild_mask & -_wild_mask)
             << row_number() OVER (PARTITION BY _wild ORDER BY _place) - 1
