@@ -1,4 +1,4 @@
-"""The macros wherever SQL lets a function stand: the right answer or an error, never a wrong one."""
+"""The macros wherever SQL lets a function stand: the right answer or an error."""
 
 import duckdb
 import pytest

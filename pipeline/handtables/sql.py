@@ -32,7 +32,7 @@ WIN_CHANCE = Macro(
     "(hand, turn, seen := '', players := 4)",
     "The chance that a real hand wins by self-draw from this turn on, after its best discard. "
     "Needs Python: it exists in handtables.connect() and handtables query.",
-    """CREATE MACRO win_chance(hand, turn, seen := '', players := 4) AS 
+    """CREATE MACRO win_chance(hand, turn, seen := '', players := 4) AS
         _answer(_solve_hand(hand::VARCHAR, turn::DOUBLE, seen::VARCHAR, players::INTEGER))""",
 )
 
