@@ -27,13 +27,15 @@ MISSING = re.compile(r"with name \"?(\w+)\"? does not exist")
 
 
 # The one function that needs Python. It gives a bad hand's cause as a value, for SQL to raise.
+# It calls no inner macro, since the database may be from another release.
 WIN_CHANCE = Macro(
     "win_chance",
     "(hand, turn, seen := '', players := 4)",
     "The chance that a real hand wins by self-draw from this turn on, after its best discard. "
     "Needs Python: it exists in handtables.connect() and handtables query.",
-    """CREATE MACRO win_chance(hand, turn, seen := '', players := 4) AS
-        _answer(_solve_hand(hand::VARCHAR, turn::DOUBLE, seen::VARCHAR, players::INTEGER))""",
+    """CREATE MACRO win_chance(hand, turn, seen := '', players := 4) AS list_transform(
+        [_solve_hand(hand::VARCHAR, turn::DOUBLE, seen::VARCHAR, players::INTEGER)],
+        lambda _one: coalesce(_one.answer, ('handtables: ' || _one.refusal)::TINYINT))[1]""",
 )
 
 
