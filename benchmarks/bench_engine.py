@@ -10,7 +10,8 @@ from pathlib import Path
 from xiangting import PlayerCount, calculate_replacement_number
 
 from benchmarks.hands import WALLS, deal
-from benchmarks.timing import Ratio, seconds
+from benchmarks.peers import xiangting_loop
+from benchmarks.timing import Ratio
 from handtables.exports import engine
 from handtables.store.folder import Folder
 
@@ -43,11 +44,6 @@ int main(void) {
 """
 
 
-def _peer(hands: list[list[int]]) -> list[int]:
-    four = PlayerCount.FOUR
-    return [calculate_replacement_number(hand, four) for hand in hands]
-
-
 def measure(count: int = 500_000) -> Iterator[Ratio]:
     if not shutil.which("cc"):
         print("The C reader is not measured: there is no cc.", file=sys.stderr)
@@ -63,7 +59,9 @@ def measure(count: int = 500_000) -> Iterator[Ratio]:
             given = (work / engine.DATA).read_bytes() + hands.tobytes()
             ours, total = subprocess.check_output([work / "bench"], input=given).split()
             lists = hands.tolist()
-            if int(total) != sum(_peer(lists)) - count:
+            if int(total) != sum(
+                calculate_replacement_number(hand, PlayerCount.FOUR) - 1 for hand in lists
+            ):
                 raise RuntimeError(f"the C reader and xiangting disagree on {name} hands")
-            peer = seconds(lambda lists=lists: _peer(lists))
+            peer = count * xiangting_loop(lists)
             yield Ratio(f"C reader, {count:,} {name} hands", float(ours), "xiangting", peer, 30)

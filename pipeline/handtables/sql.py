@@ -129,12 +129,12 @@ def run_query(
         if not statements:
             raise InputError("the query is empty")
         needed = {name for statement in statements for name in statement.named_parameters}
-        for name in sorted(given.keys() - needed):
+        if unused := sorted(given.keys() - needed):
             if not needed:
-                raise InputError(f"the query has no parameter ${name}, nor any other")
-            raise unknown("parameter", name, sorted(needed))
-        for name in sorted(needed - values.keys()):
-            raise InputError(f"the query needs ${name}. Pass --param {name}=VALUE.")
+                raise InputError(f"the query has no parameter ${unused[0]}, nor any other")
+            raise unknown("parameter", unused[0], sorted(needed))
+        if lacking := sorted(needed - values.keys()):
+            raise InputError(f"the query needs ${lacking[0]}. Pass --param {lacking[0]}=VALUE.")
         for statement in statements:
             bound = {name: values[name] for name in statement.named_parameters}
             _interruptibly(connection, partial(connection.execute, statement, bound))

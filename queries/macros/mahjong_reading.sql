@@ -1,8 +1,11 @@
 -- Reading a hand, in steps. `given` names a table of one row: the hand, seen and players.
 
+-- The most characters that a hand's text may have.
+CREATE MACRO _longest_hand() AS 200;
+
 -- The arguments, and where each suit ends if the hand `_is_quick` to read.
 CREATE MACRO _hand_text(given) AS TABLE
-SELECT *, strlen(_text) <= 200 AND _is_sorted(_tight, _players) AND _seen = ''
+SELECT *, strlen(_text) <= _longest_hand() AND _is_sorted(_tight, _players) AND _seen = ''
     AND 1 NOT IN (_m_end, _p_end - _m_end, _s_end - _p_end, _z_end - _s_end) AS _is_quick
 FROM (
     SELECT *,
@@ -11,7 +14,7 @@ FROM (
         greatest(_p_end, instr(_tight, 's')) AS _s_end,
         strlen(_tight) AS _z_end
     FROM (
-        SELECT *, CASE WHEN strlen(_text) <= 200 THEN lower(replace(_text, ' ', '')) END AS _tight
+        SELECT *, CASE WHEN strlen(_text) <= _longest_hand() THEN lower(replace(_text, ' ', '')) END AS _tight
         FROM (
             SELECT CASE WHEN _seen IS NOT NULL AND _players IS NOT NULL THEN _hand::VARCHAR END AS _text,
                 _seen::VARCHAR AS _seen, _players
@@ -24,7 +27,7 @@ SELECT *,
     CASE WHEN NOT _is_quick AND _bad_spelling IS NULL THEN _compact(_text) END AS _letters
 FROM (
     SELECT *,
-        CASE WHEN NOT _is_quick THEN _spelling_cause(_text, 200) END AS _bad_spelling,
+        CASE WHEN NOT _is_quick THEN _spelling_cause(_text, _longest_hand()) END AS _bad_spelling,
         CASE WHEN _seen != '' AND _text IS NOT NULL THEN _spelling_cause(_seen, 500) END AS _bad_seen
     FROM _hand_text(given));
 

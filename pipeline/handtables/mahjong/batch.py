@@ -13,7 +13,7 @@ from handtables.errors import HandError, InputError
 from handtables.jit import in_parallel
 from handtables.mahjong import lookups
 from handtables.tiles import lookup_kernel, text_kernel
-from handtables.tiles.hand import Hand, read_counts, read_hand, tidy_meld
+from handtables.tiles.hand import MELD, Hand, read_counts, read_hand, tidy_meld
 from handtables.tiles.lookup_kernel import REFUSED
 from handtables.tiles.rules import FORMS, KINDS, MAX_HAND_TEXT, MAX_SEEN_TEXT, TILE_NAMES
 from handtables.tiles.spelling import hand_texts, tile_set_texts
@@ -118,7 +118,7 @@ def _canonical(batch: Batch, keys: NDArray[Any], is_good: NDArray[np.bool_]) -> 
     if isinstance(batch.hands, Texts) and (batch.hands.data == ord("[")).any():
         given = pl.Series(batch.hands.array)
         is_open = given.str.contains("[", literal=True).fill_null(False) & pl.Series(is_good)
-        melds = given.filter(is_open).str.extract_all(r"\[[^\]]*\]")
+        melds = given.filter(is_open).str.extract_all(MELD.pattern)
         spellings = {meld: tidy_meld(meld) for meld in melds.explode().drop_nulls().unique()}
         tidy = melds.list.eval(pl.element().replace(spellings)).list.sort().list.join(" ")
         texts = texts.scatter(is_open.arg_true(), texts.filter(is_open) + " " + tidy)

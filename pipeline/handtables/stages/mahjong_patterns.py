@@ -146,7 +146,7 @@ def _merge_frame() -> pl.DataFrame:
             "left_class": left,
             "right_class": right,
             "merged_class": merged,
-            **{f"shanten_{melds}": found.regular_shanten(melds)[merged] for melds in MELD_COUNTS},
+            **{f"shanten_{melds}": found.regular_shanten()[melds, merged] for melds in MELD_COUNTS},
             **{f"shares_{melds}": found.shares[melds].ravel() for melds in MELD_COUNTS},
         }
     )

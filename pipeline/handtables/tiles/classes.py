@@ -28,9 +28,9 @@ class Classes:
     def of(self, distances: Grid) -> NDArray[np.int16]:
         return np.searchsorted(_codes(self.distances), _codes(distances)).astype(np.int16)
 
-    def regular_shanten(self, melds: int) -> Grid:
-        """By class, for a hand that needs this many melds and a pair."""
-        shanten: Grid = self.distances[SHARES.index((melds, 1))] - 1
+    def regular_shanten(self) -> Grid:
+        """As [melds, class], for a hand that needs that many melds and a pair."""
+        shanten: Grid = self.distances[SHARES.index((0, 1)) :] - 1
         return shanten
 
 

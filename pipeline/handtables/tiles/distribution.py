@@ -6,12 +6,11 @@ the suits' tallies are merged one at a time.
 
 from functools import reduce
 
-import numpy as np
 import polars as pl
 
 from handtables.tiles.classes import classes, pattern_classes
 from handtables.tiles.patterns import patterns
-from handtables.tiles.rules import FORMS, FULL_HAND, HAND_SIZES, MELDS, Suit, suits
+from handtables.tiles.rules import FORMS, FULL_HAND, HAND_SIZES, Suit, suits
 
 # The figures that add across suits, and the most of each that matters.
 CAPS = {"tiles": FULL_HAND, "kinds": 7, "pairs": 7, "orphan_kinds": 13, "orphan_pairs": 1}
@@ -50,7 +49,7 @@ def distribution(players: int) -> pl.DataFrame:
     tallies = {suit: _suit_tally(suit) for suit in set(suits(players))}
     hands = reduce(_merge, (tallies[suit] for suit in suits(players)))
     hands = hands.filter(pl.col("tiles").is_in(HAND_SIZES))
-    regular = np.array([classes().regular_shanten(melds) for melds in range(MELDS + 1)])
+    regular = classes().regular_shanten()
     closed = pl.when(pl.col("tiles") >= FULL_HAND - 1)
     by_form = hands.with_columns(
         regular=regular[hands["tiles"].to_numpy() // 3, hands["distance_class"].to_numpy()],

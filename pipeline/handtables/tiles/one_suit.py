@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from handtables.tiles.classes import classes, pattern_classes
 from handtables.tiles.patterns import LEVELS, Grid, patterns
-from handtables.tiles.rules import COPIES, FULL_HAND, KINDS, MELDS, NUMBERS, TURNS, suits
+from handtables.tiles.rules import COPIES, FULL_HAND, KINDS, NUMBERS, TURNS, suits
 from handtables.tiles.targets import place_values
 
 Rows = NDArray[np.intp]
@@ -45,7 +45,7 @@ def _shanten(rows: Rows, lone_class: int | None = None) -> Grid:
     figures = {name: values[rows] for name, values in _figures().items()}
     own, lone = pattern_classes(NUMBERS)[rows], lone_class is not None
     tiles = figures["tiles"] + np.int8(lone)
-    by_melds = np.array([classes().regular_shanten(melds) for melds in range(MELDS + 1)])
+    by_melds = classes().regular_shanten()
     regular = by_melds[tiles // 3, classes().merged[own, lone_class] if lone else own]
     seven_pairs = 13 - figures["pairs"] - np.minimum(figures["kinds"] + np.int8(lone), 7)
     return np.where(tiles >= FULL_HAND - 1, np.minimum(regular, seven_pairs), regular)
