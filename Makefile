@@ -6,7 +6,7 @@ STAGES := $(filter-out __init__,$(basename $(notdir $(wildcard pipeline/handtabl
 
 # Each build already uses every core, and two pips must not share an environment.
 .NOTPARALLEL:
-.PHONY: all tables verify test test-interop lint bench docs clean help $(STAGES)
+.PHONY: all tables verify test test-all test-interop lint bench docs clean help $(STAGES)
 
 all: tables ## set up .venv and build every table
 	@echo
@@ -24,6 +24,9 @@ verify: tables ## build, then check checksums, schemas, keys and invariants
 
 test: .venv/installed-dev tables ## run the tests
 	$(BIN)/pytest -q -n auto --dist worksteal
+
+test-all: .venv/installed-dev tables ## also run the slow tests: exhaustive, kill-and-rebuild, upgrade
+	$(BIN)/pytest -q -n auto --dist worksteal -m 'not interop'
 
 test-interop: .venv/installed-interop tables ## test the exports with cc, node, PostgreSQL and Spark
 	$(BIN)/pytest -q -m interop

@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
 
 import handtables
 from handtables import catalog
@@ -12,9 +11,6 @@ from handtables.store.build import build
 from handtables.store.folder import ENVIRONMENT_VARIABLE, Folder
 
 ROOT = Path(__file__).parents[1]
-
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
-settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
