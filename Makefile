@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 HANDTABLES := $(BIN)/handtables
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
-STAGES := $(filter-out __init__,$(basename $(notdir $(wildcard pipeline/handtables/stages/*.py))))
+STAGES := $(filter-out __init__ catalog,$(basename $(notdir $(wildcard pipeline/handtables/stages/*.py))))
 
 # Each build already uses every core, and two pips must not share an environment.
 .NOTPARALLEL:

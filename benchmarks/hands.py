@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from handtables.tiles.rules import COPIES, KINDS, tiles_in_play
-from handtables.tiles.spelling import hand_texts
-from handtables.tiles.targets import hand_keys
+from handtables.tiles.shanten.targets import hand_keys
+from handtables.tiles.text.writing import hand_texts
 
 HONOURS = list(range(27, KINDS))
 WALLS = {

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import handtables
-from handtables import catalog
+from handtables.stages import catalog
 from handtables.store.build import build
 from handtables.store.folder import ENVIRONMENT_VARIABLE, Folder
 

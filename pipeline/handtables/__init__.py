@@ -21,14 +21,14 @@ __all__ = ["HandError", "HandtablesError", "InputError", "TablesError", "connect
 
 def connect(tables: Location = None) -> duckdb.DuckDBPyConnection:
     """An in-memory DuckDB connection with every table and macro attached, read-only."""
-    from handtables.sql import open_connection
+    from handtables.sql.running import open_connection
 
     return open_connection(tables)
 
 
 def scan(name: str, tables: Location = None) -> pl.LazyFrame:
     """One table as a Polars LazyFrame."""
-    from handtables import catalog
+    from handtables.stages import catalog
     from handtables.store.folder import Folder
     from handtables.store.reading import scan_table
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from handtables.names import unknown
+from handtables.support.names import unknown
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"

@@ -104,8 +104,8 @@ def annotate(
 
     Example: handtables annotate mahjong hands.csv --column tehai -o answers.parquet
     """
-    from handtables import annotate as library
-    from handtables.files.source import Layout
+    from handtables.annotate import annotation, annotators
+    from handtables.annotate.source import Layout
 
     if game is GameName.POKER and (players, seen_column, win_at_turn) != (4, None, None):
         raise InputError("--players, --seen-column and --win-at-turn are for mahjong only")
@@ -113,12 +113,12 @@ def annotate(
         raise InputError("--deck is for poker only")
     if _standard_or(file) is None and sys.stdin.isatty():
         raise InputError("name a file of hands, or pipe one in")
-    rules: library.Game = (
-        library.Mahjong(notation.lower(), players, win_at_turn, tables)
+    rules: annotators.Annotator = (
+        annotators.Mahjong(notation.lower(), players, win_at_turn, tables)
         if game is GameName.MAHJONG
-        else library.Poker(notation.lower(), deck, tables)
+        else annotators.Poker(notation.lower(), deck, tables)
     )
-    job = library.Job(
+    job = annotation.Job(
         _standard_or(file),
         _standard_or(output),
         column,
@@ -129,7 +129,7 @@ def annotate(
     )
     rows_on_screen = job.output is None and sys.stdout.isatty()
     with _progress_bar(sys.stderr.isatty() and not rows_on_screen) as progress:
-        report = library.annotate(rules, job, progress)
+        report = annotation.annotate(rules, job, progress)
     sys.stdout.flush()
     for text in report.notes:
         note(f"note: {text}")

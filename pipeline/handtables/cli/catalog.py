@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from handtables.cli.common import OutputFormat, Tables, print_rows
-from handtables.formats import Format
+from handtables.support.printing import Format
 
 commands = typer.Typer()
 
@@ -17,7 +17,7 @@ def list_names(form: OutputFormat = Format.TABLE, tables: Tables = None) -> None
 
     Example: handtables list
     """
-    from handtables.dictionary import entries
+    from handtables.sql.dictionary import entries
 
     rows = [(entry.kind, entry.name, entry.summary) for entry in entries()]
     print_rows(("kind", "name", "summary"), rows, form)
@@ -33,7 +33,7 @@ def describe(
 
     Example: handtables describe mahjong_win_grid
     """
-    from handtables.dictionary import find_entry
+    from handtables.sql.dictionary import find_entry
 
     entry = find_entry(name)
     if form is not Format.TABLE:

@@ -8,7 +8,7 @@ from typing import Annotated, TextIO
 
 import typer
 
-from handtables.formats import Format, Row, write_rows
+from handtables.support.printing import Format, Row, write_rows
 
 Tables = Annotated[
     Path | None,

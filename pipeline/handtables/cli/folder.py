@@ -27,7 +27,7 @@ def build(
 
     Example: handtables build mahjong_patterns
     """
-    from handtables import catalog
+    from handtables.stages import catalog
     from handtables.store import build as builder
 
     folder = Folder.locate(tables)
@@ -55,7 +55,7 @@ def verify(tables: Tables = None) -> None:
 
     Example: handtables verify
     """
-    from handtables import catalog
+    from handtables.stages import catalog
     from handtables.store import verify as verifier
 
     folder, faults = Folder.locate(tables), 0
@@ -75,7 +75,7 @@ def clean(tables: Tables = None) -> None:
 
     Example: handtables clean
     """
-    from handtables import catalog
+    from handtables.stages import catalog
     from handtables.store import build as builder
 
     for message in builder.clean(Folder.locate(tables), catalog.stages()):

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from handtables.cli.common import OutputFormat, Players, Tables, data_stdout, print_rows, status
-from handtables.formats import Format, json_text
+from handtables.support.printing import Format, json_text
 from handtables.tiles.hand import Hand, read_hand
 from handtables.tiles.rules import MAX_TURNS, TURNS
 
 if TYPE_CHECKING:
-    from handtables.explain import Explanation
+    from handtables.sql.explain import Explanation
 
 commands = typer.Typer()
 
@@ -24,7 +24,7 @@ Seen = Annotated[
 
 
 def _hand(words: list[str], players: int, seen: str) -> Hand:
-    from handtables.tiles.notations import to_mpsz
+    from handtables.tiles.text.notations import to_mpsz
 
     return read_hand(to_mpsz(" ".join(words)), players, seen and to_mpsz(seen))
 
@@ -69,7 +69,7 @@ def mahjong(
 
     Example: handtables mahjong 234578m1689p357s1z --seen 66m
     """
-    from handtables.explain import Option, explain
+    from handtables.sql.explain import Option, explain
 
     found = explain(_hand(hand, players, seen), players, tables)
     if form is Format.TABLE:
@@ -108,8 +108,8 @@ def win(
 
     Example: handtables win 234578m1689p357s1z --turn 6
     """
-    from handtables.explain import explain
     from handtables.mahjong.chances import check_turn, ranked
+    from handtables.sql.explain import explain
 
     found = explain(_hand(hand, players, seen), players, tables)
     turn = int(found.hand.must_discard) if turn is None else turn

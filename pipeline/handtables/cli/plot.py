@@ -115,6 +115,6 @@ def poker_categories(
 
     Example: handtables plot poker-categories --deck standard --deck short_deck -o poker.png
     """
-    from handtables.charts import JOKER_DECKS
+    from handtables.charts.poker import JOKER_DECKS
 
     _draw("poker_categories", output, deck or JOKER_DECKS, cards, tables)

@@ -9,7 +9,7 @@ import typer
 
 from handtables.cli.common import Tables, note, print_rows
 from handtables.errors import InputError
-from handtables.formats import Format, write_rows
+from handtables.support.printing import Format, write_rows
 
 TERMINAL_ROWS = 1000
 FORMAT_BY_SUFFIX = {".json": Format.JSON, ".md": Format.MARKDOWN, ".txt": Format.TABLE}
@@ -57,8 +57,8 @@ def query(
 
     Example: handtables query "SELECT shanten('123m456p789s1122z')"
     """
-    from handtables.sql import find_query, run_query
-    from handtables.store.atomic import replacing
+    from handtables.sql.running import find_query, run_query
+    from handtables.support.atomic import replacing
 
     form = form or (_file_format(output) if output else Format.TABLE)
     with run_query(find_query(sql), _parameters(param or []), tables) as (columns, rows):

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from handtables import __version__
 from handtables.errors import InputError
-from handtables.store.atomic import DRAFT_PREFIX, drafts
 from handtables.store.folder import Folder, file_sha256
+from handtables.support.atomic import DRAFT_PREFIX, drafts
 
 
 def needs_force(problem: str) -> InputError:

@@ -15,8 +15,8 @@ from handtables.exports.destination import export_folder
 from handtables.stages.mahjong_patterns import MELD_COUNTS, MERGES, PATTERN_TABLES
 from handtables.store.folder import Folder
 from handtables.store.reading import read_table
-from handtables.tiles.patterns import LEVELS
 from handtables.tiles.rules import FULL_HAND, HONORS, NUMBERS, TERMINALS
+from handtables.tiles.shanten.patterns import LEVELS
 
 # Users keep exports: any change to the layout takes a new version, here and in both readers.
 FORMAT_VERSION = 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from handtables import catalog
+from handtables.stages import catalog
 from handtables.store.connection import identifier
 from handtables.store.schema import Table, Type
 

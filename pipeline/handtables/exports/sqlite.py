@@ -10,10 +10,10 @@ from handtables.errors import InputError
 from handtables.exports.destination import keep_off_tables, needs_force
 from handtables.exports.relational import chosen_tables, create_indexes, create_table
 from handtables.store import parquet
-from handtables.store.atomic import replacing
 from handtables.store.folder import Folder
 from handtables.store.reading import checked_path
 from handtables.store.schema import Table, Type
+from handtables.support.atomic import replacing
 
 FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"HTBL")

@@ -12,9 +12,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from handtables.store.folder import Location, folder_path
-from handtables.tiles.blocks import Blocks, best_split
 from handtables.tiles.hand import read_hand
 from handtables.tiles.rules import TURNS
+from handtables.tiles.shanten.blocks import Blocks, best_split
 
 __all__ = ["Blocks", "analyze", "best_chances", "blocks", "shanten", "win_chances"]
 

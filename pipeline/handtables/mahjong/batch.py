@@ -8,16 +8,17 @@ import polars as pl
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from handtables.columns import Integers, Texts, read_hands
 from handtables.errors import HandError, InputError
-from handtables.jit import in_parallel
 from handtables.mahjong import lookups
-from handtables.tiles import lookup_kernel, text_kernel
+from handtables.support.columns import Integers, Texts, read_hands
+from handtables.support.jit import in_parallel
 from handtables.tiles.hand import MELD, Hand, read_counts, read_hand, tidy_meld
-from handtables.tiles.lookup_kernel import REFUSED
 from handtables.tiles.rules import FORMS, KINDS, MAX_HAND_TEXT, MAX_SEEN_TEXT, TILE_NAMES
-from handtables.tiles.spelling import hand_texts, tile_set_texts
-from handtables.tiles.targets import hand_keys
+from handtables.tiles.shanten import lookup_kernel
+from handtables.tiles.shanten.lookup_kernel import REFUSED
+from handtables.tiles.shanten.targets import hand_keys
+from handtables.tiles.text import reading_kernel
+from handtables.tiles.text.writing import hand_texts, tile_set_texts
 
 Counts = NDArray[np.uint8]
 
@@ -51,13 +52,13 @@ class Batch:
         concealed, outside = np.zeros((2, rows.stop - rows.start, KINDS), np.uint8)
         if isinstance(self.hands, Texts):
             text = (self.hands.data, self.hands.offsets[rows.start :])
-            text_kernel.read_hands(*text, MAX_HAND_TEXT, self.players, concealed, outside)
+            reading_kernel.read_hands(*text, MAX_HAND_TEXT, self.players, concealed, outside)
         else:
             given = self.hands[rows]
             concealed[:] = np.where((given < 0) | (given > 4), 5, given)
         if self.seen is not None:
             text = (self.seen.data, self.seen.offsets[rows.start :])
-            text_kernel.add_seen(*text, MAX_SEEN_TEXT, self.players, concealed, outside)
+            reading_kernel.add_seen(*text, MAX_SEEN_TEXT, self.players, concealed, outside)
         return concealed, outside
 
     def hand(self, row: int) -> Hand | None:
@@ -83,7 +84,7 @@ def shanten_of_one(hand: str, players: int, folder: str) -> int:
     offsets.flags.writeable = False
     counts, out = np.zeros((2, 1, KINDS), np.uint8), np.empty(1, np.int8)
     tables = lookups.summaries(folder, players)
-    text_kernel.read_hands(data, offsets, MAX_HAND_TEXT, players, counts[0], counts[1])
+    reading_kernel.read_hands(data, offsets, MAX_HAND_TEXT, players, counts[0], counts[1])
     lookup_kernel.shanten(counts[0], tables, out)
     if (found := int(out[0])) == REFUSED:
         read_hand(hand, players)

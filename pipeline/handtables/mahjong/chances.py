@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 
 from handtables.errors import HandError, InputError
-from handtables.jit import in_parallel
 from handtables.mahjong.batch import Batch
+from handtables.support.jit import in_parallel
 from handtables.tiles.hand import Hand, read_hand
 from handtables.tiles.rules import MAX_TURNS, TILE_NAMES, TURNS, suits
-from handtables.tiles.search import Chances, chances
+from handtables.tiles.winning.search import Chances, chances
 
 # Equal chances can differ by rounding; this many decimals decide a ranking.
 DECIMALS = 12

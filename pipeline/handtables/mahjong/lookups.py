@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from handtables.stages.mahjong_patterns import MELD_COUNTS, MERGES, PATTERN_TABLES, SHARE_NAMES
 from handtables.store.folder import Folder
 from handtables.store.reading import read_table
-from handtables.tiles import lookup_kernel as layout
-from handtables.tiles.patterns import LEVELS
 from handtables.tiles.rules import Suit, suits, tiles_in_play
+from handtables.tiles.shanten import lookup_kernel as layout
+from handtables.tiles.shanten.patterns import LEVELS
 
 
 def _by_key(suit: Suit, keys: pl.Series, values: NDArray[Any], absent: int) -> NDArray[Any]:

@@ -9,19 +9,19 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from handtables.cards.classes import RANK_CEILING
 from handtables.cards.decks import STANDARD, Deck, deck_named
-from handtables.cards.evaluator import Evaluator, entries
 from handtables.cards.keys import hand_of
-from handtables.cards.notation import check_ids, parse_cards, spell
-from handtables.columns import Integers, Texts, read_hands
+from handtables.cards.ranking.classes import RANK_CEILING
+from handtables.cards.ranking.evaluator import Evaluator, entries
+from handtables.cards.text.reading import check_ids, parse_cards, spell
 from handtables.errors import HandError, InputError
 from handtables.stages.poker_evaluator import CATEGORY_LOOKUP, CLASSES, RANK_LOOKUP
 from handtables.store.folder import Folder, Location, folder_path
 from handtables.store.reading import read_table, scan_table
+from handtables.support.columns import Integers, Texts, read_hands
 
 if TYPE_CHECKING:
-    from handtables.cards.kernels import Scorer, Scores
+    from handtables.cards.ranking.kernel import Scorer, Scores
 
 
 @cache
@@ -42,7 +42,7 @@ def _evaluator(path: str, deck: Deck) -> Evaluator:
 
 @cache
 def _scorer(path: str, deck: Deck) -> Scorer:
-    from handtables.cards.kernels import Scorer
+    from handtables.cards.ranking.kernel import Scorer
 
     return Scorer(_evaluator(path, deck))
 

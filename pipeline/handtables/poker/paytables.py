@@ -9,19 +9,19 @@ from pathlib import Path
 import polars as pl
 
 from handtables.cards.decks import FIVE, Deck, deck_named
-from handtables.cards.draws import HOLDS, canonical_cards
 from handtables.cards.keys import hand_of
-from handtables.cards.lines import DRAW_DECKS, LINES, OUTCOMES
-from handtables.cards.notation import parse_cards, spell
-from handtables.cards.pays import Pays, exact_pays
-from handtables.cards.strategy import Game, Play, outcome_pay
+from handtables.cards.text.reading import parse_cards, spell
+from handtables.cards.video.draws import HOLDS, canonical_cards
+from handtables.cards.video.lines import DRAW_DECKS, LINES, OUTCOMES
+from handtables.cards.video.pays import Pays, exact_pays
+from handtables.cards.video.pricing import Play, Pricer, outcome_pay, pricer_of
+from handtables.cards.video.shipped import SHIPPED
 from handtables.errors import InputError
-from handtables.files.paytable import read_paytable
-from handtables.names import unknown
+from handtables.poker.paytable_file import read_paytable
 from handtables.stages.poker_draws import DEALS, HOLD_TABLE, LINE_TABLE, VECTORS
-from handtables.stages.poker_paytables import game_of, line_frame, shipped
 from handtables.store.folder import Folder, Location, folder_path
 from handtables.store.reading import scan_table
+from handtables.support.names import unknown
 
 # A dict of line to pay, or a shipped pay table's name.
 GivenPays = Mapping[str, object] | str
@@ -54,9 +54,9 @@ def _draw_deck(name: str) -> Deck:
 
 
 @cache
-def _game(path: str, deck: Deck) -> Game:
+def _pricer(path: str, deck: Deck) -> Pricer:
     folder = Folder.locate(path)
-    return game_of(deck, *(scan_table(folder, table) for table in (DEALS, HOLD_TABLE, VECTORS)))
+    return pricer_of(deck, *(scan_table(folder, table) for table in (DEALS, HOLD_TABLE, VECTORS)))
 
 
 @cache
@@ -67,8 +67,8 @@ def _lines(path: str, deck: Deck) -> list[str]:
 
 def _exact(pays: GivenPays, deck: Deck, tables: Location) -> Pays:
     if isinstance(pays, str):
-        if pays not in shipped():
-            raise unknown("shipped pay table", pays, shipped())
+        if pays not in SHIPPED:
+            raise unknown("shipped pay table", pays, SHIPPED)
         return find_paytable(pays, deck.name).pays
     if not isinstance(pays, Mapping):
         raise InputError(f"a pay table is a dict of line to pay, not a {type(pays).__name__}")
@@ -78,19 +78,19 @@ def _exact(pays: GivenPays, deck: Deck, tables: Location) -> Pays:
 
 def usual_paytable(deck: str) -> str | None:
     """The name of the deck's first shipped pay table, if it has one."""
-    return next((name for name, (own, _) in shipped().items() if own.name == deck), None)
+    return next((name for name, (own, _) in SHIPPED.items() if own.name == deck), None)
 
 
 def find_paytable(name: str, deck: str | None = None, tables: Location = None) -> Paytable:
     """A shipped pay table, or a user's file for a deck (by default the standard one)."""
-    if name in shipped():
-        own, pays = shipped()[name]
+    if name in SHIPPED:
+        own, pays = SHIPPED[name]
         if deck is not None and deck_named(deck) is not own:
             raise InputError(f"{name} is played with the {own.name} deck, not {deck}")
         return Paytable(name, own.name, pays)
     path = Path(name)
     if not name or not (path.exists() or path.suffix or len(path.parts) > 1):
-        raise unknown("pay table or file", name, shipped())
+        raise unknown("pay table or file", name, SHIPPED)
     chosen = _draw_deck(deck or "standard")
     rows, skipped = read_paytable(path)
     pays = exact_pays(rows, chosen.name, _lines(folder_path(tables), chosen))
@@ -110,15 +110,15 @@ def analyze_paytable(
     chosen = _draw_deck(deck)
     paid = _exact(pays, chosen, tables)
     played = paid if strategy is None else _exact(strategy, chosen, tables)
-    play = Play(_game(folder_path(tables), chosen).best_play(played).combinations, paid)
-    return PaytableAnalysis(float(play.expected_return), float(play.variance), line_frame(play))
+    play = Play(_pricer(folder_path(tables), chosen).best_play(played).combinations, paid)
+    return PaytableAnalysis(float(play.expected_return), float(play.variance), play.lines())
 
 
 def break_even_royal(pays: GivenPays, deck: str = "standard", tables: Location = None) -> float:
     """The pay of a natural royal flush at which the game, played best for it, returns 1."""
     chosen = _draw_deck(deck)
     paid = _exact(pays, chosen, tables)
-    return float(_game(folder_path(tables), chosen).break_even_royal(paid))
+    return float(_pricer(folder_path(tables), chosen).break_even_royal(paid))
 
 
 def holds(

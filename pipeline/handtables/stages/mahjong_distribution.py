@@ -13,8 +13,8 @@ from handtables.store.schema import (
     Type,
     within_unit_interval,
 )
-from handtables.tiles.distribution import distribution
 from handtables.tiles.rules import COPIES, HAND_SIZES, SUITS_BY_PLAYERS, tiles_in_play
+from handtables.tiles.shanten.distribution import distribution
 
 ALL_DEALS = ", ".join(
     f"({players}, {size}, {comb(COPIES * len(tiles_in_play(players)), size)})"

@@ -4,10 +4,10 @@ import numpy as np
 import polars as pl
 
 from handtables.store.schema import Column, Frames, Invariant, Stage, Table, Type, binomial_sql
-from handtables.tiles import one_suit
-from handtables.tiles.patterns import patterns
 from handtables.tiles.rules import NUMBERS, TILE_NAMES
-from handtables.tiles.spelling import pattern_texts, tile_set_texts
+from handtables.tiles.shanten import one_suit
+from handtables.tiles.shanten.patterns import patterns
+from handtables.tiles.text.writing import pattern_texts, tile_set_texts
 
 HANDS = Table(
     "mahjong_one_suit_hands",

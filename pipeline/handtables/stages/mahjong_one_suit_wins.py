@@ -12,10 +12,10 @@ from handtables.store.schema import (
     Type,
     within_unit_interval,
 )
-from handtables.tiles.one_suit import win_grid
-from handtables.tiles.patterns import patterns
 from handtables.tiles.rules import NUMBERS, TURNS, unseen_at_start
-from handtables.tiles.spelling import pattern_texts
+from handtables.tiles.shanten.patterns import patterns
+from handtables.tiles.text.writing import pattern_texts
+from handtables.tiles.winning.one_suit import win_grid
 
 WINS = Table(
     "mahjong_one_suit_win",

@@ -4,10 +4,10 @@ import numpy as np
 import polars as pl
 
 from handtables.store.schema import Column, Frames, Invariant, Stage, Table, Type
-from handtables.tiles.classes import classes, pattern_classes
-from handtables.tiles.patterns import UNREACHABLE, patterns
 from handtables.tiles.rules import COPIES, HONORS, MELDS, NUMBERS, SHARES, TERMINALS, Suit
-from handtables.tiles.spelling import pattern_texts
+from handtables.tiles.shanten.classes import classes, pattern_classes
+from handtables.tiles.shanten.patterns import UNREACHABLE, patterns
+from handtables.tiles.text.writing import pattern_texts
 
 SHARE_NAMES = [f"{melds}_pair" if pair else f"{melds}" for melds, pair in SHARES]
 SHARE_WORDS = [f"{m} meld{'s' * (m != 1)}{' and a pair' * pair}" for m, pair in SHARES]

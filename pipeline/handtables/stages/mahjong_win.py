@@ -13,7 +13,7 @@ from handtables.store.schema import (
     within_unit_interval,
 )
 from handtables.tiles.rules import TURNS, unseen_at_start
-from handtables.tiles.stage_model import win_probabilities
+from handtables.tiles.winning.acceptance import win_probabilities
 
 UNSEEN = unseen_at_start(4)
 # The greatest count in the grid, by shanten.

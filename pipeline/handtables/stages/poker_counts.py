@@ -2,10 +2,10 @@
 
 import polars as pl
 
-from handtables.cards.categories import category_evaluator
-from handtables.cards.counting import count_hands
 from handtables.cards.decks import DECKS, HAND_SIZES
 from handtables.cards.keys import hand_of
+from handtables.cards.ranking.categories import category_evaluator
+from handtables.cards.ranking.counting import count_hands
 from handtables.store.schema import (
     Column,
     Frames,

@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from handtables.cards.decks import CARD_NAMES, FIVE, Deck
-from handtables.cards.draws import HOLDS, Draws, Numbers, draws, single_cards
 from handtables.cards.keys import sizes
-from handtables.cards.lines import DRAW_DECKS, LINES, OUTCOMES, paying_lines
+from handtables.cards.video.draws import HOLDS, Draws, Numbers, draws, single_cards
+from handtables.cards.video.lines import DRAW_DECKS, LINES, OUTCOMES, paying_lines
 from handtables.stages.poker_counts import DECK
 from handtables.store.schema import Column, Frames, Invariant, Stage, Table, Type, binomial_sql
 

@@ -5,10 +5,10 @@ from math import comb
 import numpy as np
 import polars as pl
 
-from handtables.cards.categories import category_evaluator
-from handtables.cards.classes import RANK_CEILING, hand_classes, rank_evaluator
-from handtables.cards.counting import count_hands
 from handtables.cards.decks import DECKS, HAND_SIZES, STANDARD, Deck
+from handtables.cards.ranking.categories import category_evaluator
+from handtables.cards.ranking.classes import RANK_CEILING, hand_classes, rank_evaluator
+from handtables.cards.ranking.counting import count_hands
 from handtables.stages.poker_counts import CATEGORY, DECK, STRENGTH
 from handtables.store.schema import Column, Frames, Invariant, Stage, Table, Type
 

@@ -11,13 +11,14 @@ import duckdb
 from filelock import FileLock, Timeout
 
 from handtables.errors import TablesError
-from handtables.names import unknown
-from handtables.store import atomic, database, macros, manifest, parquet
+from handtables.store import database, macros, manifest, parquet
 from handtables.store.fingerprint import fingerprint
 from handtables.store.folder import Folder
 from handtables.store.manifest import Manifest, Resource
 from handtables.store.reading import read_table
 from handtables.store.schema import Stage
+from handtables.support import atomic
+from handtables.support.names import unknown
 
 Progress = Callable[[str], None]
 

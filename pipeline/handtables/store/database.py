@@ -11,7 +11,7 @@ from pathlib import Path
 import duckdb
 
 from handtables.errors import TablesError
-from handtables.store import atomic, parquet
+from handtables.store import parquet
 from handtables.store.connection import (
     ALIAS,
     OWNED,
@@ -28,6 +28,7 @@ from handtables.store.folder import Folder, text_sha256, write_ahead_log
 from handtables.store.macros import Macro
 from handtables.store.manifest import Manifest
 from handtables.store.schema import Table
+from handtables.support import atomic
 
 # The oldest DuckDB that opens the file.
 STORAGE_VERSION = "v1.4.0"

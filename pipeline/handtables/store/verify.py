@@ -8,7 +8,7 @@ import polars as pl
 import pyarrow as pa
 
 from handtables.errors import TablesError
-from handtables.store import atomic, database, manifest, parquet
+from handtables.store import database, manifest, parquet
 from handtables.store.connection import (
     ALIAS,
     attach,
@@ -18,6 +18,7 @@ from handtables.store.connection import (
 )
 from handtables.store.folder import Folder
 from handtables.store.schema import Stage, Table
+from handtables.support import atomic
 
 
 @dataclass(frozen=True)

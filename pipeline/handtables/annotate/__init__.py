@@ -1,0 +1,1 @@
+"""Reading users' files of hands, and writing them back with answers."""

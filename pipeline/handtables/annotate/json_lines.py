@@ -1,0 +1,122 @@
+"""JSON Lines: an object a line. The file is read twice, because any line may bring a new key."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import BinaryIO
+
+import polars as pl
+import pyarrow as pa
+
+from handtables.annotate.source import BATCH_CELLS, Batch, Layout, Source, Wanted, check_width
+from handtables.annotate.text import blocks, lines_of
+from handtables.errors import InputError
+
+DOUBLE_DIGITS = 15
+INT64_DIGITS = 18
+
+
+class Number(str):
+    """A number as it was written. Those that a fixed-width type can hold have a subclass."""
+
+
+class Small(Number):
+    """An integer that a double holds too."""
+
+
+class Large(Number):
+    """An integer that needs 64 bits."""
+
+
+class Real(Number):
+    """A fraction that comes back from a double with the same value."""
+
+
+def _integer(text: str) -> Number:
+    if len(text) <= DOUBLE_DIGITS:
+        return Small(text)
+    return Large(text) if len(text) <= INT64_DIGITS else Number(text)
+
+
+def _fraction(text: str) -> Number:
+    short = len(text) <= DOUBLE_DIGITS and not re.search("[eE]", text)
+    return Real(text) if short or repr(float(text)) == text else Number(text)
+
+
+_decode = json.JSONDecoder(parse_int=_integer, parse_float=_fraction, parse_constant=Real).decode
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+TYPES: tuple[tuple[set[type], pa.DataType], ...] = (
+    ({Small, Large}, pa.int64()),
+    ({Small, Real}, pa.float64()),
+    ({bool}, pa.bool_()),
+)
+
+
+def _as_written(value: object) -> str:
+    if isinstance(value, list):
+        return f"[{','.join(map(_as_written, value))}]"
+    if isinstance(value, dict):
+        pairs = (f"{_encode(key)}:{_as_written(item)}" for key, item in value.items())
+        return f"{{{','.join(pairs)}}}"
+    return value if isinstance(value, Number) else _encode(value)
+
+
+def _objects(
+    file: BinaryIO, encoding: str
+) -> Iterator[tuple[list[int], list[str], list[dict[str, object]]]]:
+    """For each block: the numbers of its lines, their text and their objects."""
+    file.seek(0)
+    row = 0
+    for block in blocks(file, encoding):
+        rows, lines, objects = [], [], []
+        for line in map(str.strip, lines_of(block)):
+            row += 1
+            if not line:
+                continue
+            try:
+                value = _decode(line)
+            except json.JSONDecodeError as error:
+                raise InputError(
+                    f"row {row} is not JSON ({error.msg}, at character {error.colno}). "
+                    "JSON Lines has one whole object on each line."
+                ) from None
+            if not isinstance(value, dict):
+                raise InputError(
+                    f"row {row} is not a JSON object. Put one object on each line, or, for one "
+                    "hand a line, pass --from lines."
+                )
+            rows.append(row)
+            lines.append(line)
+            objects.append(value)
+        yield rows, lines, objects
+
+
+def _type(kinds: set[type]) -> pa.DataType:
+    kinds = kinds - {type(None)}
+    return next((kind for held, kind in TYPES if kinds and kinds <= held), pa.string())
+
+
+def _column(objects: list[dict[str, object]], key: str) -> pa.Array:
+    values = (row.get(key) for row in objects)
+    texts = [cell if isinstance(cell, str | None) else _as_written(cell) for cell in values]
+    return pa.array(texts, pa.string())
+
+
+def read_json_lines(file: BinaryIO, layout: Layout, wanted: Wanted) -> Source:
+    kinds: dict[str, set[type]] = {}
+    for _, _, objects in _objects(file, layout.encoding):
+        pairs = ((key, type(value)) for row in objects for key, value in row.items())
+        for key, kind in dict.fromkeys(pairs):
+            kinds.setdefault(key, set()).add(kind)
+        check_width(len(kinds))
+    kinds = kinds or {wanted.usual_names[0]: set()}
+
+    def batches() -> Iterator[Batch]:
+        step = BATCH_CELLS // len(kinds)
+        for rows, lines, objects in _objects(file, layout.encoding):
+            for start in range(0, len(rows), step):
+                some = slice(start, start + step)
+                columns = [_column(objects[some], key) for key in kinds]
+                yield Batch(columns, pl.Series(rows[some]), pl.Series(lines[some]))
+
+    return Source(pa.schema([(key, _type(held)) for key, held in kinds.items()]), batches())

@@ -1,0 +1,102 @@
+"""One sheet of an xlsx workbook. Every cell is text."""
+
+import datetime
+import warnings
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any, BinaryIO
+
+from handtables.annotate import headers
+from handtables.annotate.source import Batch, Layout, Source, Wanted, is_empty, text_schema
+from handtables.errors import InputError
+from handtables.support.names import unknown
+
+SHEET_BATCH_ROWS = 4096
+
+
+def _shown(cell: Any) -> str:
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int) and set(cell.number_format) == {"0"}:
+        return f"{value:0{len(cell.number_format)}}"
+    if isinstance(value, datetime.datetime) and "h" not in cell.number_format.lower():
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)
+
+
+def _rows(sheet: Any) -> Iterator[list[str]]:
+    # Some programs write a wrong size, which would cut the sheet short.
+    sheet.reset_dimensions()
+    for row in sheet.iter_rows():
+        cells = [_shown(cell) for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        yield cells
+
+
+class Sheet:
+    """A sheet with its first rows read."""
+
+    def __init__(self, sheet: Any, layout: Layout, wanted: Wanted) -> None:
+        self.title: str = sheet.title
+        self.height: int | None = sheet.max_row
+        self.rest = _rows(sheet)
+        top = list(islice(self.rest, (layout.header_row or 0) + headers.PREVIEW_ROWS))
+        self.width = max([1, *map(len, top)])
+        self.top = [cells + [""] * (self.width - len(cells)) for cells in top]
+        self.header = headers.find_header(self.top, wanted, layout)
+        self.row = self.header.row if self.header else 0
+
+    def batches(self) -> Iterator[Batch]:
+        rows = chain(self.top[self.row :], self.rest)
+        while some := list(islice(rows, SHEET_BATCH_ROWS)):
+            numbers = range(self.row + 1, self.row + len(some) + 1)
+            for number, cells in zip(numbers, some, strict=True):
+                if not is_empty(cells[self.width :]):
+                    raise InputError(
+                        f"row {number} has a cell to the right of the table. Give its column a "
+                        "name in the header."
+                    )
+            self.row += len(some)
+            yield Batch.of_cells(some, numbers, self.width).without_empty_rows()
+
+    def share_read(self) -> float | None:
+        return min(1, self.row / self.height) if self.height else None
+
+
+def _choose(book: Any, layout: Layout, wanted: Wanted) -> Sheet:
+    """The named sheet, else the first that has the hands' column, else the first."""
+    sheets = {sheet.title: sheet for sheet in book.worksheets}
+    if layout.sheet is not None:
+        if layout.sheet not in sheets:
+            raise unknown("sheet", layout.sheet, sheets)
+        return Sheet(sheets[layout.sheet], layout, wanted)
+    shown = [sheet for sheet in sheets.values() if sheet.sheet_state == "visible"]
+    opened = (Sheet(sheet, layout, wanted) for sheet in shown or sheets.values())
+    first = next(opened)
+    return next((sheet for sheet in chain([first], opened) if sheet.header), first)
+
+
+def read_workbook(file: BinaryIO, layout: Layout, wanted: Wanted) -> Source:
+    import openpyxl
+
+    # Its warnings are about styles and extensions, which are not read.
+    warnings.filterwarnings("ignore", module="openpyxl")
+    book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+    sheet = _choose(book, layout, wanted)
+    notes = []
+    if layout.sheet is None and len(book.worksheets) > 1:
+        notes.append(f"only the sheet {sheet.title!r} is read; pass --sheet for another")
+    if sheet.header:
+        names = sheet.header.names
+        notes += headers.title_notes(sheet.top, sheet.header)
+    elif headers.is_positional(wanted.column):
+        names = headers.numbered_names(sheet.width)
+    elif sheet.width == 1 and headers.is_hand_list([row[0] for row in sheet.top], wanted):
+        names = wanted.usual_names[:1]
+    else:
+        raise headers.no_hands(headers.likely_header(sheet.top), wanted)
+    return Source(text_schema(names), sheet.batches(), sheet.share_read, notes, not sheet.header)

@@ -1,0 +1,1 @@
+"""Naming, ranking and counting hands."""

@@ -1,0 +1,1 @@
+"""Video poker: draws, pay tables and best play."""

@@ -1,0 +1,1 @@
+"""Connections, macros, running queries and saved queries."""

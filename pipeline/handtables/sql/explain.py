@@ -1,0 +1,56 @@
+"""One hand at a glance. It asks the SQL macros, which start faster than the kernels."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from handtables.sql.running import answering
+from handtables.store.folder import Location
+from handtables.tiles.hand import Hand, mpsz, read_tiles
+from handtables.tiles.rules import COPIES, FORMS, TILE_NAMES
+from handtables.tiles.shanten.blocks import Blocks, best_split
+
+
+class Option(NamedTuple):
+    """What a discard leaves. A hand about to draw has one option, with no discard."""
+
+    discard: str | None
+    shanten: int
+    accepted_tiles: str
+    ukeire: int
+
+
+@dataclass(frozen=True)
+class Explanation:
+    hand: Hand
+    by_form: dict[str, int | None]
+    blocks: Blocks
+    options: list[Option]
+
+    @property
+    def shanten(self) -> int:
+        return min(shanten for shanten in self.by_form.values() if shanten is not None)
+
+    def live_copies(self, option: Option) -> dict[str, int]:
+        visible = self.hand.concealed + self.hand.outside
+        accepted = read_tiles(option.accepted_tiles)
+        return {TILE_NAMES[tile]: COPIES - visible.count(tile) for tile in accepted}
+
+
+def explain(hand: Hand, players: int, tables: Location) -> Explanation:
+    values = {"hand": str(hand), "players": players}
+    forms = ", ".join(f"shanten_{form}($hand, players := $players)" for form in FORMS)
+    if hand.must_discard:
+        options = "FROM discards($hand, seen := $seen, players := $players)"
+    else:
+        options = """SELECT NULL, shanten($hand, players := $players),
+            accepted_tiles($hand, players := $players),
+            ukeire($hand, seen := $seen, players := $players)"""
+    with answering(tables) as connection:
+        [by_form] = connection.execute(f"SELECT {forms}", values).fetchall()
+        rows = connection.execute(options, values | {"seen": mpsz(hand.seen)}).fetchall()
+    return Explanation(
+        hand,
+        dict(zip(FORMS, by_form, strict=True)),
+        best_split(hand, players),
+        [Option(*row) for row in rows],
+    )

@@ -1,0 +1,1 @@
+"""Tiles from text and as text. `tiles.hand` defines mpsz."""

@@ -1,0 +1,124 @@
+"""Setting up the search for a real hand's chances, and giving it memory as it needs."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from handtables.errors import HandError
+from handtables.tiles.hand import Hand
+from handtables.tiles.rules import COPIES, FULL_HAND, SHARES, Suit, suits, unseen_at_start
+from handtables.tiles.shanten.targets import targets
+from handtables.tiles.winning import search_kernel as kernel
+from handtables.tiles.winning.search_kernel import Setting, Words, Workspace
+
+MEMORY_LIMIT = 1_000_000_000
+
+# The parts of a share's code. Sums of four never run into each other.
+MELD, PAIR, SEVEN_PAIRS, ONE_OF_SEVEN, ORPHANS, ORPHAN_PAIR = (
+    1 << bit for bit in (0, 5, 10, 13, 18, 21)
+)
+SHARE_CODES = np.array(
+    [melds * MELD + pair * PAIR for melds, pair in SHARES]
+    + [SEVEN_PAIRS + pairs * ONE_OF_SEVEN for pairs in range(8)]
+    + [ORPHANS, ORPHANS + ORPHAN_PAIR]
+)
+
+
+@dataclass(frozen=True)
+class Chances:
+    """A row for each discard that keeps shanten, or for no discard; a column for each turn."""
+
+    shanten: int
+    discards: list[int | None]
+    win: NDArray[np.float64]
+    tenpai: NDArray[np.float64]
+
+
+def _suit_targets(suit: Suit) -> list[Words]:
+    """As masks, in the order of SHARE_CODES."""
+    single = np.eye(suit.width, dtype=np.int8)
+    seven_pairs = [
+        np.array([2 * single[list(ranks)].sum(axis=0) for ranks in combinations(suit.ranks, pairs)])
+        for pairs in range(8)
+    ]
+    orphans = single[list(suit.orphans)]
+    every = [*targets(suit), *seven_pairs, orphans.sum(axis=0), orphans.sum(axis=0) + orphans]
+    copies = np.array([sum(1 << 9 * copy for copy in range(count)) for count in range(COPIES + 1)])
+    return [
+        (copies[counts.reshape(-1, suit.width).astype(int)] << np.arange(suit.width)).sum(axis=1)
+        | 1 << kernel.TILE_BITS + share
+        for share, counts in enumerate(every)
+    ]
+
+
+@cache
+def _all_targets(players: int) -> tuple[Words, Words]:
+    by_suit = {suit: _suit_targets(suit) for suit in set(suits(players))}
+    parts = [part for suit in suits(players) for part in by_suit[suit]]
+    ends = np.cumsum([0, *map(len, parts)])
+    places = np.arange(4)[:, None] * kernel.SHARES + np.arange(kernel.SHARES + 1)
+    return np.concatenate(parts), ends[places]
+
+
+def _setting(hand: Hand, players: int) -> Setting:
+    outside = np.bincount(np.array(hand.outside, int), minlength=36).reshape(4, 1, 9)
+    live = np.maximum(COPIES - np.arange(COPIES)[:, None] - outside, 0).reshape(4, -1)
+    melds = len(hand.concealed) // 3
+    forms = [melds * MELD + PAIR, 4 * SEVEN_PAIRS + 7 * ONE_OF_SEVEN, 4 * ORPHANS + ORPHAN_PAIR]
+    if 3 * melds + 2 < FULL_HAND:
+        forms[1:] = -1, -1
+    unseen = unseen_at_start(players) - len(hand.seen)
+    return Setting(live, SHARE_CODES, np.array(forms), 3 * melds + 2, unseen)
+
+
+def _held(hand: Hand) -> Words:
+    masks = [0, 0, 0, 0]
+    for index, tile in enumerate(hand.concealed):
+        masks[tile // 9] |= 1 << 9 * (index - hand.concealed.index(tile)) + tile % 9
+    return np.array(masks)
+
+
+def _workspace(hands: int, targets_a_suit: int, turns: int) -> Workspace:
+    positions = min(hands, 1 << kernel.POSITION_BITS)
+    work = Workspace(
+        counters=np.array([kernel.DRAFTS, 0, 1, 0, 0]),
+        memo=np.zeros((2 * hands, 2), np.int64),
+        positions=np.empty((positions, kernel.WIDTH), np.int64),
+        stack=np.empty((kernel.DRAFTS + 1) * targets_a_suit, np.int64),
+        kept=np.empty(16 * hands, np.int64),
+        values=np.empty((hands, 2 * (turns + 1))),
+    )
+    # What a search that has run out of room reads in place of its answers.
+    work.positions[: kernel.DRAFTS] = 0
+    work.values[0] = 1
+    return work
+
+
+def chances(hand: Hand, players: int, turns: int) -> Chances:
+    setting, held = _setting(hand, players), _held(hand)
+    every, bounds = _all_targets(players)
+    nearest = np.empty((4, bounds[1, -1] - bounds[1, 0] + 1), np.int64)
+    rows = np.zeros((4, kernel.WIDTH), np.int64)
+    distance = kernel.nearest_targets(setting, every, bounds, held, rows, nearest)
+    if distance == 0:
+        return Chances(-1, [None], np.ones((1, turns)), np.ones((1, turns)))
+    discards = sorted(set(hand.concealed)) if hand.must_discard else [-1]
+    capacity = 1 << max(9, 2 * distance + 2)
+    while True:
+        work = _workspace(capacity, int(rows[:, kernel.LAST_TARGET].max()), turns)
+        if sum(array.nbytes for array in work) > MEMORY_LIMIT:
+            limit = f"{MEMORY_LIMIT / 1e9:g} GB"
+            raise HandError(str(hand), f"needs more than {limit} to solve; ask for fewer turns")
+        found = {
+            tile: kernel.solve(setting, work, nearest, held, distance, tile) for tile in discards
+        }
+        if not work.counters[kernel.FULL]:
+            break
+        capacity *= 4 if capacity < 1 << 18 else 2
+    kept = {tile: row for tile, row in found.items() if row >= 0}
+    values = work.values[list(kept.values()), : 2 * turns].clip(0, 1)
+    names = [tile if tile >= 0 else None for tile in kept]
+    return Chances(distance - 1, names, values[:, ::2], values[:, 1::2])

@@ -1,0 +1,80 @@
+import json
+
+import pytest
+
+from handtables import InputError
+from handtables.sql.running import find_query, run_query
+
+HAND = "234578m1689p357s1z"
+
+
+def saved(name, **parameters):
+    with run_query(find_query(name), parameters) as (columns, rows):
+        return [dict(zip(columns, row, strict=True)) for row in rows]
+
+
+def test_a_waiting_hand_shows_its_formula_and_live_copies(cli):
+    shown = cli("mahjong", "45m456p789s11z", "[2222m]", "--seen", "33m").stdout
+    assert "8 - 2*3 - 1 - 1 = 0" in shown
+    assert "3m x2, 6m x4" in shown
+
+
+def test_json_has_the_ranked_discards(cli):
+    found = json.loads(cli("mahjong", HAND, "--format", "json").stdout)
+    assert (found["shanten"], found["shanten_seven_pairs"], len(found["discards"])) == (3, 6, 14)
+    assert (found["discards"][0]["discard"], found["discards"][0]["ukeire"]) == ("1p", 44)
+
+
+def test_win_ranks_the_discards(cli):
+    best = json.loads(cli("win", HAND, "--turn", 6, "--format", "json").stdout)[0]
+    assert (best["discard"], best["ukeire"]) == ("1p", 44)
+    assert best["win"] == pytest.approx(0.065361491775, abs=1e-9)
+    assert cli("win", "11123456789999m").stdout == "11123456789999m: complete\n"
+
+
+def test_a_bad_hand_or_turn_is_refused(cli):
+    assert "has 2m; three players" in cli("mahjong", HAND, "--players", 3, status=1).stderr
+    assert "from 0 to 17" in cli("win", HAND, "--turn", 18, status=1).stderr
+
+
+def test_the_chance_of_a_complete_starting_hand():
+    [found] = saved("complete_starting_hand")
+    assert (found["deals"], found["all_deals"]) == (12_859_078_207_674, 4_250_305_029_168_216_000)
+
+
+def test_mean_starting_shanten():
+    means = [row["mean_shanten"] for row in saved("mean_starting_shanten")]
+    assert means[:2] == pytest.approx([3.57968, 3.15594], abs=1e-5)
+
+
+def test_nine_gates_has_the_most_waits():
+    found = saved("many_waits")
+    assert (len(found), found[0]["pattern"]) == (79 + 16 + 1, "1112345678999")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,hand\n1,11m\n2,19m\n3,1z2z\n",
+        "id,hand\n1,11m\r\n  \n2,19m\n3,12z\n",
+        "\ufeffid;Hand \r\n1;11m\r\n;\r\n2;19m\r\n3;12z\r\n",
+    ],
+)
+def test_dealt_hands_are_compared_with_the_exact_distribution(tmp_path, text):
+    file = tmp_path / "it's 牌.csv"
+    file.write_text(text, encoding="utf-8", newline="")
+    found = saved("dealt_hands_against_exact", file=str(file))
+    assert [(row["shanten"], row["observed"]) for row in found] == [(-1, 1), (0, 2)]
+    assert found[0]["expected"] == pytest.approx(3 * 3 / 135)
+
+
+def test_the_ukeire_given_up_by_each_discard(tmp_path):
+    file = tmp_path / "plays.csv"
+    file.write_text(f"hand,discard\n{HAND},1z\n{HAND},0M\n{HAND},7m\n")
+    found = saved("ukeire_given_up", file=str(file))
+    assert [(r["ukeire_given_up"], r["shanten_lost"]) for r in found] == [(0, 0), (6, 0), (None, 1)]
+    file.write_text(f"hand,discard\n{HAND},9s\n")
+    with pytest.raises(InputError, match="cannot discard 9s"):
+        saved("ukeire_given_up", file=str(file))
+    with pytest.raises(InputError, match="no column has the name"):
+        saved("ukeire_given_up", file=str(file), column="tehai")

@@ -1,0 +1,165 @@
+"""Pay tables as people type them, and the two poker commands."""
+
+import json
+from decimal import Decimal
+from fractions import Fraction
+from random import Random
+
+import numpy as np
+import pytest
+
+from handtables import InputError, poker
+from handtables.cards.video.lines import LINES
+from handtables.cards.video.pays import MAX_PAY, exact_pays, find_line
+from handtables.poker.paytables import find_paytable
+
+CLEAN = "line,pay\nRoyal Flush,800\n4 of a Kind,25\nTwo Pair,2.5\n"
+PAYS = {"royal_flush": 800, "four_of_a_kind": 25, "two_pair": Fraction(5, 2)}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def pays(text, encoding="utf-8"):
+        file = tmp_path / "配当 'a' [1].csv"
+        file.write_bytes(text.encode(encoding))
+        return find_paytable(str(file)).pays
+
+    return pays
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        CLEAN.upper().replace(",", " , "),
+        "\ufeff" + CLEAN.replace("\n", "\r\n\r\n"),
+        CLEAN.replace(",", ";").replace(".", ","),
+        CLEAN.replace(",", "\t"),
+        CLEAN.removeprefix("line,pay\n"),
+        "Jacks or Better,\n,\n" + CLEAN,
+        "My game\nWhat,How much\n" + CLEAN.removeprefix("line,pay\n"),
+        'Payout,note,Hand\n800,"rare, sadly",royal\n25,,quads\n5/2,,2 pairs',
+        "Hand,Coins,Win\nRoyal Flush,1,800\nquads,1,25\nTwo Pair,1,2.5",
+    ],
+    ids=range(10),
+)
+def test_a_file_reads_the_same_however_it_is_saved(read, text):
+    assert read(text) == PAYS
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Royl Flush,800\nFlush,6", "row 1: there is no line 'Royl Flush'. Nearest: royal_flush"),
+        (CLEAN + "Four Deuces,200", "row 5: the standard deck has no line four_deuces"),
+        (CLEAN + "quads,30", "row 5: four_of_a_kind is listed twice"),
+        (CLEAN + "Flush,", "row 5 has 'Flush', but not both"),
+        (CLEAN + "Flush,-6", "'-6' is not a number"),
+        (CLEAN + "Flush,4,000", "row 5 has more cells"),
+        ("Flush,6,12,18,25,30", "row 1 has more cells"),
+        ("Hand,Pay,Note\nRoyal Flush,4,000", "row 2 has more cells"),
+        ("Hand,Pay,Note\nRoyal Flush,1,200\nFlush,6,usual", "row 2 has more cells"),
+        (CLEAN + 'Flush,"4,000"', "ambiguous; write 4000 or 4"),
+        (CLEAN + "Flush,1.199", "ambiguous; write 1199 or 1.1990"),
+        (CLEAN + "Flush," + "9" * 5000, "longer than 30 characters"),
+        (CLEAN + "\n" * 64_000, "over 64,000 bytes"),
+        ("line,pay\n", "has no lines"),
+    ],
+    ids=range(14),
+)
+def test_a_bad_file_is_refused_with_its_row_and_cause(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+def test_a_file_in_another_encoding_is_refused(read):
+    with pytest.raises(InputError, match="save it as CSV UTF-8"):
+        read(CLEAN, "utf-16")
+
+
+def test_a_mangled_file_is_read_or_refused_and_never_crashes(read):
+    random, refused = Random(1), 0
+    for _ in range(500):
+        text = CLEAN
+        for _ in range(random.randint(1, 4)):
+            place = random.randrange(len(text))
+            slip = random.choice(["", "pay", "line", "/0", "e99", *',;"\n\r\t\0 ./-09²٣é'])
+            text = text[:place] + slip + text[place + random.randrange(4) :]
+        try:
+            pays = read(text)
+        except InputError:
+            refused += 1
+        else:
+            assert all(line in LINES and 0 <= pay <= MAX_PAY for line, pay in pays.items())
+    assert 0 < refused < 500
+
+
+def test_lines_are_known_by_their_usual_names():
+    assert list(map(find_line, LINES)) == list(LINES)
+    assert find_line("Four 2s, 3s, 4s w/ A,2,3,4") == "four_2_4_with_a_4"
+    assert find_line("4 5s thru Kings") == "four_5_k"
+    assert find_line("4 5's thru K's") == "four_5_k"
+    assert find_line("4 Aces with any 2, 3 or 4") == "four_aces_with_2_4"
+    assert find_line("Royal Flush w/o Deuces") == "royal_flush"
+    assert find_line("Royal Flush (Wild)") == "wild_royal_flush"
+    assert find_line("Jacks+") == "jacks_or_better"
+    assert find_line("Four 3s") is None
+
+
+def test_a_machines_five_columns_give_the_pay_a_coin_at_full_bet(read):
+    text = "Hand,1,2,3,4,5\nRoyal Flush,250,500,750,1000,4000\nFlush,6,12,18,24,30"
+    assert read(text.replace("Hand,1,2,3,4,5", "Hand,1 coin,2 coins,3,4,5")) == read(text)
+    assert read(text) == {"royal_flush": 800, "flush": 6}
+
+
+def test_pays_for_five_coins_get_a_hint(cli, tmp_path):
+    (tmp_path / "five.csv").write_text("Royal Flush,4000\nTwo Pair,10\nJacks or Better,5")
+    assert "divide them by 5" in cli("paytable", tmp_path / "five.csv").stderr
+
+
+def test_a_shipped_name_stands_for_its_pays():
+    assert round(poker.analyze_paytable("jacks_or_better_9_6").expected_return, 8) == 0.99543904
+    with pytest.raises(InputError, match="must be one string"):
+        poker.holds(["As", "Ks", "Qs", "Js", "Ts"], "jacks_or_better_9_6")
+
+
+@pytest.mark.parametrize("pay", [0.1, np.float32(0.1), Decimal("0.1"), Fraction(1, 10), "0,1"])
+def test_a_pay_means_the_decimal_that_it_shows(pay):
+    assert exact_pays([("", "flush", pay)], "standard", LINES) == {"flush": Fraction(1, 10)}
+
+
+@pytest.mark.parametrize(
+    "pay", [-1, 10**9 + 1, float("nan"), float("inf"), Decimal("1e999999999"), None, True, "six"]
+)
+def test_an_impossible_pay_is_refused(pay):
+    with pytest.raises(InputError, match=r"^pays\['flush'\]: "):
+        poker.analyze_paytable({"flush": pay})
+
+
+def test_paytable_reads_its_own_csv_back(cli, tmp_path):
+    file = tmp_path / "game.csv"
+    file.write_text(cli("paytable", "jacks_or_better_9_6", "--format", "csv").stdout)
+    options = ("--break-even", "--strategy", "bonus_poker_8_5", "--format", "json")
+    found = json.loads(cli("paytable", file, *options).stdout)
+    assert round(found["best_return"], 8) == 0.99543904
+    assert found["cost"] == found["best_return"] - found["expected_return"] > 0
+    assert round(found["break_even_royal"]) == 976
+
+
+def test_poker_ranks_holds_on_the_decks_first_pay_table_and_says_so(cli):
+    done = cli("poker", "2s", "2d", "Ah", "Kh", "Qh", "--deck", "deuces_wild")
+    assert "category: wild_royal_flush" in done.stdout
+    assert ["2s", "2d", "Ah", "Kh", "Qh", "25"] in map(str.split, done.stdout.splitlines())
+    assert "deuces_wild_full_pay" in done.stderr
+
+
+def test_poker_only_names_a_hand_of_seven_cards(cli):
+    found = json.loads(cli("poker", "9c Th Jh Qh Kh 2h 3h", "--format", "json").stdout)
+    assert (found["category"], found["rank"], "holds" in found) == ("flush", 821, False)
+
+
+def test_a_pay_table_is_refused_for_another_deck_or_by_a_wrong_name():
+    with pytest.raises(InputError, match="is played with the standard deck"):
+        find_paytable("jacks_or_better_9_6", "deuces_wild")
+    with pytest.raises(InputError, match="Nearest: jacks_or_better_9_6"):
+        find_paytable("jacks_or_better")
