@@ -14,6 +14,7 @@ from handtables.store.reading import read_table
 from handtables.tiles.rules import Suit, suits, tiles_in_play
 from handtables.tiles.shanten import lookup_kernel as layout
 from handtables.tiles.shanten.patterns import LEVELS
+from handtables.tiles.shanten.summaries import FIELDS, NO_PATTERN
 
 
 def _by_key(suit: Suit, keys: pl.Series, values: NDArray[Any], absent: int) -> NDArray[Any]:
@@ -24,19 +25,11 @@ def _by_key(suit: Suit, keys: pl.Series, values: NDArray[Any], absent: int) -> N
 
 @cache
 def _words(folder: str, suit: Suit) -> NDArray[np.uint32]:
-    shifts = {
-        "tiles": layout.TILES,
-        "kinds": layout.KINDS,
-        "pairs": layout.PAIRS,
-        "orphan_kinds": layout.ORPHAN_KINDS,
-        "orphan_pairs": layout.ORPHAN_PAIR,
-        "distance_class": layout.CLASS,
-    }
-    frame = read_table(Folder(Path(folder)), PATTERN_TABLES[suit], "key", *shifts)
+    frame = read_table(Folder(Path(folder)), PATTERN_TABLES[suit], "key", *FIELDS)
     frame = frame.with_columns(pl.col("orphan_pairs").clip(0, 1))
-    fields = (pl.col(name).cast(pl.UInt32) * (1 << shift) for name, shift in shifts.items())
+    fields = (pl.col(name).cast(pl.UInt32) * (1 << shift) for name, shift in FIELDS.items())
     words = frame.select(pl.sum_horizontal(fields).cast(pl.UInt32)).to_series().to_numpy()
-    return _by_key(suit, frame["key"], words, layout.TOO_MANY_TILES)
+    return _by_key(suit, frame["key"], words, NO_PATTERN)
 
 
 def _merge_grids(folder: str, columns: list[str], dtype: type[np.integer[Any]]) -> NDArray[Any]:

@@ -1,30 +1,44 @@
 """Compiling kernels with numba, and running them on every core.
 
-numba drops a cached kernel only when that kernel's own file changes, so a kernel calls only kernels
-of its own file.
+Compiled code allocates nothing, which spares it reference counting.
 """
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 
+from handtables.support.kernel_cache import KernelFiles
+
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+OPTIONS = {"error_model": "numpy", "_nrt": False}
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use. A kernel allocates nothing, which spares it reference counting."""
-    options = {"nogil": True, "error_model": "numpy", "_nrt": False}
-    try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # no folder that a cache can be written to
-        return cast(Function, numba.njit(**options)(function))
+    """A function that Python calls. It is compiled on first use, and kept on disk."""
+    compiled = numba.njit(nogil=True, **OPTIONS)(function)
+    # The error says that there is no folder that a cache can be written to.
+    with suppress(RuntimeError):
+        if not numba.config.DISABLE_JIT:
+            compiled.enable_caching()
+            compiled._cache._cache_file = KernelFiles(function, compiled.stats.cache_path)
+    return cast(Function, compiled)
 
 
 def step(function: Function) -> Function:
-    """A part of a kernel, compiled into each caller."""
-    return cast(Function, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
+    """A small part of a kernel, compiled into each caller."""
+    return cast(Function, numba.njit(forceinline=True, **OPTIONS)(function))
+
+
+def routine(function: Function) -> Function:
+    """A large or recursive part of a kernel.
+
+    It is stored only inside its kernels: numba aborts when new code calls a stored recursion.
+    """
+    return cast(Function, numba.njit(**OPTIONS)(function))
 
 
 def cores() -> int:

@@ -57,6 +57,9 @@ def tiles_in_play(players: int) -> list[int]:
     return [9 * index + rank for index, suit in enumerate(suits(players)) for rank in suit.ranks]
 
 
+ORPHANS = tuple(9 * index + rank for index, suit in enumerate(suits(4)) for rank in suit.orphans)
+
+
 def unseen_at_start(players: int) -> int:
     """The tiles outside a dealt hand of thirteen."""
     return COPIES * len(tiles_in_play(players)) - (FULL_HAND - 1)

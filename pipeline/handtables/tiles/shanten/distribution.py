@@ -9,6 +9,7 @@ from functools import reduce
 import polars as pl
 
 from handtables.tiles.rules import FORMS, FULL_HAND, HAND_SIZES, Suit, suits
+from handtables.tiles.shanten import forms
 from handtables.tiles.shanten.classes import classes, pattern_classes
 from handtables.tiles.shanten.patterns import patterns
 
@@ -53,8 +54,10 @@ def distribution(players: int) -> pl.DataFrame:
     closed = pl.when(pl.col("tiles") >= FULL_HAND - 1)
     by_form = hands.with_columns(
         regular=regular[hands["tiles"].to_numpy() // 3, hands["distance_class"].to_numpy()],
-        seven_pairs=closed.then(13 - pl.col("pairs") - pl.col("kinds")),
-        thirteen_orphans=closed.then(13 - pl.col("orphan_kinds") - pl.col("orphan_pairs")),
+        seven_pairs=closed.then(forms.seven_pairs(hands["kinds"], hands["pairs"])),
+        thirteen_orphans=closed.then(
+            forms.thirteen_orphans(hands["orphan_kinds"], hands["orphan_pairs"])
+        ),
     ).with_columns(any=pl.min_horizontal(FORMS))
     return (
         by_form.unpivot(

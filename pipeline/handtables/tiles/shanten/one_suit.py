@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from handtables.tiles.rules import COPIES, FULL_HAND, KINDS, NUMBERS, suits
+from handtables.tiles.shanten import forms
 from handtables.tiles.shanten.classes import classes, pattern_classes
 from handtables.tiles.shanten.patterns import LEVELS, Grid, patterns
 from handtables.tiles.shanten.targets import place_values
@@ -47,7 +48,7 @@ def _shanten(rows: Rows, lone_class: int | None = None) -> Grid:
     tiles = held["tiles"] + np.int8(lone)
     by_melds = classes().regular_shanten()
     regular = by_melds[tiles // 3, classes().merged[own, lone_class] if lone else own]
-    seven_pairs = 13 - held["pairs"] - np.minimum(held["kinds"] + np.int8(lone), 7)
+    seven_pairs = forms.seven_pairs(held["kinds"] + np.int8(lone), held["pairs"])
     return np.where(tiles >= FULL_HAND - 1, np.minimum(regular, seven_pairs), regular)
 
 

@@ -27,7 +27,14 @@ _NUMBERS = rf"^(?:{_NUMBER}(?: +{_NUMBER})+|[0-9]{{{KINDS}}})$"
 # Stands before a tile that has a name, so that loose digits cannot take its suit. It is white
 # space to the user, and `unlisted` leaves none behind.
 _NAMED = "\t"
-_SUIT_FIRST = r"([mpszMPSZ])([0-9 ]*[0-9])"
+_NAMED_TILE = f"{_NAMED}[0-9][mpsz]"
+_DIGIT_BEFORE_A_NAME = f"[0-9] *{_NAMED}"
+_SUIT_FIRST = "(?<suit>[mpszMPSZ])(?<digits>[0-9 ]*[0-9])"
+_BETWEEN_GROUPS = r"[ \[\]]"
+_MJAI_RED_FIVE = "(?i)5(?<suit>[mps])r"
+# In "7,123m" the 7 is some other cell, not a tile.
+_NUMBER_CELL = r"""(?:^|[,\t])["' \[]*[0-9]+["' ]*[,\t]"""
+_NUMBER_BESIDE_TILES = f"{_NUMBER_CELL}.*[mpszMPSZ萬万筒索]"
 
 _HONORS = TILE_NAMES[27:]
 _KANJI_SUITS = {"萬": "m", "万": "m", "筒": "p", "索": "s"}
@@ -50,25 +57,36 @@ def _named(tiles: dict[str, str]) -> dict[str, str]:
     return {name: _NAMED + tile for name, tile in tiles.items()}
 
 
-def _read_names(frame: pl.DataFrame) -> pl.DataFrame:
-    suit_first = TEXT.str.contains(rf"^(?:{_SUIT_FIRST}|[ \[\]]|{_NAMED}[0-9][mpsz])+$")
-    steps = (
-        TEXT.str.replace_many(_named(_SYMBOLS) | _KANJI_SUITS),
-        pl.when(suit_first)
-        .then(TEXT.str.replace_all(rf"({_NAMED}..)|{_SUIT_FIRST}", "${1}${3}${2}"))
-        .otherwise(TEXT),
-        # Straight after a digit, S and P are suits. Anywhere else they are South and white.
-        TEXT.str.replace_many(
-            {f"{rank}{suit}": f"{rank}{suit.lower()}" for rank in range(10) for suit in "SP"}
-            | _named(_MJAI_HONORS)
-        ),
-        TEXT.str.replace_all("(?i)5([mps])r", "0${1}"),
+def _symbols_named(text: pl.Expr) -> pl.Expr:
+    """東, 一萬 and 🀇 become tiles, and the 萬 of 123萬 a suit."""
+    return text.str.replace_many(_named(_SYMBOLS) | _KANJI_SUITS)
+
+
+def _suits_last(text: pl.Expr) -> pl.Expr:
+    """m123 becomes 123m, where every group has its suit first."""
+    is_suit_first = text.str.contains(f"^(?:{_SUIT_FIRST}|{_BETWEEN_GROUPS}|{_NAMED_TILE})+$")
+    swapped = text.str.replace_all(
+        rf"(?<named>{_NAMED_TILE})|{_SUIT_FIRST}", "${named}${digits}${suit}"
     )
-    for step in steps:
-        frame = frame.select(text=step)
+    return pl.when(is_suit_first).then(swapped).otherwise(text)
+
+
+def _letters_named(text: pl.Expr) -> pl.Expr:
+    """Straight after a digit, S and P are suits. Anywhere else they are South and white."""
+    suits = {f"{rank}{suit}": f"{rank}{suit.lower()}" for rank in range(10) for suit in "SP"}
+    return text.str.replace_many(suits | _named(_MJAI_HONORS))
+
+
+def _red_fives_as_zero(text: pl.Expr) -> pl.Expr:
+    return text.str.replace_all(_MJAI_RED_FIVE, "0${suit}")
+
+
+def _read_names(frame: pl.DataFrame) -> pl.DataFrame:
+    for step in (_symbols_named, _suits_last, _letters_named, _red_fives_as_zero):
+        frame = frame.select(text=step(TEXT))
     return frame.select(
         TEXT.str.replace_many([" ", _NAMED], [""]),
-        cause=pl.when(TEXT.str.contains(f"[0-9] *{_NAMED}")).then(pl.lit(_NO_SUIT)),
+        cause=pl.when(TEXT.str.contains(_DIGIT_BEFORE_A_NAME)).then(pl.lit(_NO_SUIT)),
     )
 
 
@@ -97,8 +115,7 @@ def _read_counts(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def _read_spelling(frame: pl.DataFrame) -> pl.DataFrame:
-    # In "7,123m" the 7 is some other cell, not a tile.
-    loose = TEXT.str.contains(r"""(^|[,\t])["' \[]*[0-9]+["' ]*[,\t].*[mpszMPSZ萬万筒索]""")
+    loose = TEXT.str.contains(_NUMBER_BESIDE_TILES)
     frame = frame.select(unlisted(TEXT), cause=pl.when(loose).then(pl.lit(_NO_SUIT)))
     frame = rewrite_where(frame, ~TEXT.str.contains(_NUMBERS), _read_names)
     return rewrite_where(frame, TEXT.str.contains(_NUMBERS), _read_counts)

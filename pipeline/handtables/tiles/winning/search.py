@@ -11,8 +11,10 @@ from handtables.errors import HandError
 from handtables.tiles.hand import Hand
 from handtables.tiles.rules import COPIES, FULL_HAND, SHARES, Suit, suits, unseen_at_start
 from handtables.tiles.shanten.targets import targets
+from handtables.tiles.winning import positions
 from handtables.tiles.winning import search_kernel as kernel
-from handtables.tiles.winning.search_kernel import Setting, Words, Workspace
+from handtables.tiles.winning.positions import Setting
+from handtables.tiles.winning.workspace import FULL, Words, Workspace
 
 MEMORY_LIMIT = 1_000_000_000
 
@@ -49,7 +51,7 @@ def _suit_targets(suit: Suit) -> list[Words]:
     copies = np.array([sum(1 << 9 * copy for copy in range(count)) for count in range(COPIES + 1)])
     return [
         (copies[counts.reshape(-1, suit.width).astype(int)] << np.arange(suit.width)).sum(axis=1)
-        | 1 << kernel.TILE_BITS + share
+        | 1 << positions.TILE_BITS + share
         for share, counts in enumerate(every)
     ]
 
@@ -59,7 +61,7 @@ def _all_targets(players: int) -> tuple[Words, Words]:
     by_suit = {suit: _suit_targets(suit) for suit in set(suits(players))}
     parts = [part for suit in suits(players) for part in by_suit[suit]]
     ends = np.cumsum([0, *map(len, parts)])
-    places = np.arange(4)[:, None] * kernel.SHARES + np.arange(kernel.SHARES + 1)
+    places = np.arange(4)[:, None] * positions.SHARES + np.arange(positions.SHARES + 1)
     return np.concatenate(parts), ends[places]
 
 
@@ -82,17 +84,17 @@ def _held(hand: Hand) -> Words:
 
 
 def _workspace(hands: int, targets_a_suit: int, turns: int) -> Workspace:
-    positions = min(hands, 1 << kernel.POSITION_BITS)
+    rows = min(hands, 1 << positions.POSITION_BITS)
     work = Workspace(
-        counters=np.array([kernel.DRAFTS, 0, 1, 0, 0]),
+        counters=np.array([positions.DRAFTS, 0, 1, 0, 0]),
         memo=np.zeros((2 * hands, 2), np.int64),
-        positions=np.empty((positions, kernel.WIDTH), np.int64),
-        stack=np.empty((kernel.DRAFTS + 1) * targets_a_suit, np.int64),
+        positions=np.empty((rows, positions.WIDTH), np.int64),
+        stack=np.empty((positions.DRAFTS + 1) * targets_a_suit, np.int64),
         kept=np.empty(16 * hands, np.int64),
         values=np.empty((hands, 2 * (turns + 1))),
     )
     # What a search that has run out of room reads in place of its answers.
-    work.positions[: kernel.DRAFTS] = 0
+    work.positions[: positions.DRAFTS] = 0
     work.values[0] = 1
     return work
 
@@ -101,21 +103,21 @@ def chances(hand: Hand, players: int, turns: int) -> Chances:
     setting, held = _setting(hand, players), _held(hand)
     every, bounds = _all_targets(players)
     nearest = np.empty((4, bounds[1, -1] - bounds[1, 0] + 1), np.int64)
-    rows = np.zeros((4, kernel.WIDTH), np.int64)
+    rows = np.zeros((4, positions.WIDTH), np.int64)
     distance = kernel.nearest_targets(setting, every, bounds, held, rows, nearest)
     if distance == 0:
         return Chances(-1, [None], np.ones((1, turns)), np.ones((1, turns)))
     discards = sorted(set(hand.concealed)) if hand.must_discard else [-1]
     capacity = 1 << max(9, 2 * distance + 2)
     while True:
-        work = _workspace(capacity, int(rows[:, kernel.LAST_TARGET].max()), turns)
+        work = _workspace(capacity, int(rows[:, positions.LAST_TARGET].max()), turns)
         if sum(array.nbytes for array in work) > MEMORY_LIMIT:
             limit = f"{MEMORY_LIMIT / 1e9:g} GB"
             raise HandError(str(hand), f"needs more than {limit} to solve; ask for fewer turns")
         found = {
             tile: kernel.solve(setting, work, nearest, held, distance, tile) for tile in discards
         }
-        if not work.counters[kernel.FULL]:
+        if not work.counters[FULL]:
             break
         capacity *= 4 if capacity < 1 << 18 else 2
     kept = {tile: row for tile, row in found.items() if row >= 0}
