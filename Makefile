@@ -31,10 +31,11 @@ test-all: .venv/installed-dev tables ## also run the slow tests: exhaustive, kil
 test-interop: .venv/installed-interop tables ## test the exports with cc, node, PostgreSQL and Spark
 	$(BIN)/pytest -q -m interop
 
-lint: .venv/installed-dev ## run ruff and mypy
+lint: .venv/installed-dev ## run ruff, mypy and the check of the layers
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
+	$(BIN)/lint-imports --no-cache
 
 bench: .venv/installed-dev tables ## measure speed beside the peers; ONLY=name picks benchmarks
 	$(BIN)/python -m benchmarks $(ONLY)

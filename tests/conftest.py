@@ -6,9 +6,11 @@ from pathlib import Path
 import pytest
 
 import handtables
+from handtables.sql.macros import macros
 from handtables.stages import catalog
 from handtables.store.build import build
 from handtables.store.folder import ENVIRONMENT_VARIABLE, Folder
+from tests.commands import run_here
 
 ROOT = Path(__file__).parents[1]
 
@@ -18,7 +20,7 @@ def tables():
     """The built tables. Tests only read them."""
     folder = Folder.locate(os.environ.get(ENVIRONMENT_VARIABLE) or ROOT / "tables")
     os.environ[ENVIRONMENT_VARIABLE] = str(folder.path)
-    build(folder, catalog.stages())
+    build(folder, catalog.stages(), macros())
     return folder.path
 
 
@@ -47,16 +49,19 @@ def sql(rows):
 
 @pytest.fixture(scope="session")
 def cli():
-    """Run the real command. It must end with `status`, and never with a traceback."""
+    """Run a command. It must end with `status`, and never with a traceback.
 
-    def run(*arguments, status=0, env=None, **options):
-        done = subprocess.run(
-            [sys.executable, "-m", "handtables", *map(str, arguments)],
-            capture_output=True,
-            encoding="utf-8",
-            env=os.environ | (env or {}),
-            **options,
-        )
+    It gets a process of its own only for options that need one, such as `env`.
+    """
+
+    def run(*arguments, status=0, **options):
+        words = list(map(str, arguments))
+        if options.keys() <= {"input", "cwd"}:
+            done = run_here(words, **options)
+        else:
+            options["env"] = os.environ | options.get("env", {})
+            command = [sys.executable, "-m", "handtables", *words]
+            done = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stderr
         return done

@@ -21,7 +21,7 @@ __all__ = ["HandError", "HandtablesError", "InputError", "TablesError", "connect
 
 def connect(tables: Location = None) -> duckdb.DuckDBPyConnection:
     """An in-memory DuckDB connection with every table and macro attached, read-only."""
-    from handtables.sql.running import open_connection
+    from handtables.sql.connections import open_connection
 
     return open_connection(tables)
 

@@ -64,13 +64,13 @@ END;
 
 -- The lowest tile that sorted tiles hold five times, or NULL.
 CREATE MACRO _fifth_copy(tiles) AS
-    list_filter(tiles, lambda _copy, _place: _copy = tiles[_place + 4])[1];
+    list_filter(tiles, lambda _copy, _place: _copy = tiles[_place + $COPIES])[1];
 
 -- The lowest of sorted tiles that three players lack, or NULL.
 CREATE MACRO _inner_character(tiles) AS list_filter(tiles, lambda _inner: _inner BETWEEN 1 AND 7)[1];
 
 -- A count above four, in words.
-CREATE MACRO _too_many(count) AS coalesce(['five', 'six', 'seven', 'eight'][count - 4], count || ' of');
+CREATE MACRO _too_many(count) AS coalesce(['five', 'six', 'seven', 'eight'][count - $COPIES], count || ' of');
 
 -- Why one set cannot hold these sorted tiles, or NULL.
 CREATE MACRO _set_cause(tiles, players, context) AS CASE

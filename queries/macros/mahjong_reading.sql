@@ -1,11 +1,8 @@
 -- Reading a hand, in steps. `given` names a table of one row: the hand, seen and players.
 
--- The most characters that a hand's text may have.
-CREATE MACRO _longest_hand() AS 200;
-
 -- The arguments, and where each suit ends if the hand `_is_quick` to read.
 CREATE MACRO _hand_text(given) AS TABLE
-SELECT *, strlen(_text) <= _longest_hand() AND _is_sorted(_tight, _players) AND _seen = ''
+SELECT *, strlen(_text) <= $MAX_HAND_TEXT AND _is_sorted(_tight, _players) AND _seen = ''
     AND 1 NOT IN (_m_end, _p_end - _m_end, _s_end - _p_end, _z_end - _s_end) AS _is_quick
 FROM (
     SELECT *,
@@ -14,7 +11,7 @@ FROM (
         greatest(_p_end, instr(_tight, 's')) AS _s_end,
         strlen(_tight) AS _z_end
     FROM (
-        SELECT *, CASE WHEN strlen(_text) <= _longest_hand() THEN lower(replace(_text, ' ', '')) END AS _tight
+        SELECT *, CASE WHEN strlen(_text) <= $MAX_HAND_TEXT THEN lower(replace(_text, ' ', '')) END AS _tight
         FROM (
             SELECT CASE WHEN _seen IS NOT NULL AND _players IS NOT NULL THEN _hand::VARCHAR END AS _text,
                 _seen::VARCHAR AS _seen, _players
@@ -27,8 +24,8 @@ SELECT *,
     CASE WHEN NOT _is_quick AND _bad_spelling IS NULL THEN _compact(_text) END AS _letters
 FROM (
     SELECT *,
-        CASE WHEN NOT _is_quick THEN _spelling_cause(_text, _longest_hand()) END AS _bad_spelling,
-        CASE WHEN _seen != '' AND _text IS NOT NULL THEN _spelling_cause(_seen, 500) END AS _bad_seen
+        CASE WHEN NOT _is_quick THEN _spelling_cause(_text, $MAX_HAND_TEXT) END AS _bad_spelling,
+        CASE WHEN _seen != '' AND _text IS NOT NULL THEN _spelling_cause(_seen, $MAX_SEEN_TEXT) END AS _bad_seen
     FROM _hand_text(given));
 
 -- The digits `_m, _p, _s, _z` of the concealed tiles, and the tiles `_outside`: melds and seen.
@@ -59,10 +56,10 @@ SELECT _text, _players, _m, _p, _s, _z, _size, _outside, coalesce(
     _set_cause(_all_tiles, _players, ''),
     CASE WHEN len(_melds) > 0 THEN _meld_cause(_melds) END,
     CASE
-        WHEN _size % 3 = 0 OR _size > 14
-            THEN 'has ' || _size || ' concealed tiles; a hand has 3n+1 or 3n+2, up to 14'
-        WHEN _size + 3 * len(_melds) > 14
-            THEN 'has too many melds: ' || _size || ' concealed tiles leave room for ' || 4 - _size // 3
+        WHEN _size % 3 = 0 OR _size > $FULL_HAND
+            THEN 'has ' || _size || ' concealed tiles; a hand has 3n+1 or 3n+2, up to $FULL_HAND'
+        WHEN _size + 3 * len(_melds) > $FULL_HAND
+            THEN 'has too many melds: ' || _size || ' concealed tiles leave room for ' || $MELDS - _size // 3
     END,
     'comes with a seen list that ' || _bad_seen,
     _set_cause(_visible, _players, ' with the seen tiles')

@@ -43,9 +43,9 @@ FROM (
     SELECT h.*,
         _by_size(_size, w.shanten_0, w.shanten_1, w.shanten_2, w.shanten_3, w.shanten_4)::INTEGER
             AS _regular,
-        CASE WHEN _size >= 13 THEN 13 - (m.pairs::INTEGER + p.pairs + s.pairs + z.pairs)
+        CASE WHEN _size >= $FULL_HAND - 1 THEN 13 - (m.pairs::INTEGER + p.pairs + s.pairs + z.pairs)
             - least(m.kinds::INTEGER + p.kinds + s.kinds + z.kinds, 7) END AS _seven_pairs,
-        CASE WHEN _size >= 13
+        CASE WHEN _size >= $FULL_HAND - 1
             THEN 13 - (m.orphan_kinds::INTEGER + p.orphan_kinds + s.orphan_kinds + z.orphan_kinds)
             - least(m.orphan_pairs + p.orphan_pairs + s.orphan_pairs + z.orphan_pairs, 1)
         END AS _thirteen_orphans,

@@ -12,15 +12,12 @@ CREATE MACRO _suit_accepts(masks, shares) AS
 CREATE MACRO _shares(merge, size) AS
     _by_size(size, merge.shares_0, merge.shares_1, merge.shares_2, merge.shares_3, merge.shares_4);
 
--- The mask of the terminals and honours.
-CREATE MACRO _orphans() AS _joined(257, 257, 257, 127);
-
 -- `_hands` with the tiles that any nearest form accepts, as text and as live copies.
 CREATE MACRO _acceptance(given, discarding) AS TABLE
 SELECT _text, _cause, _size, _discard, _shanten,
     concat(_mask_mpsz(_accepted, 'm'), _mask_mpsz(_accepted >> 9, 'p'),
         _mask_mpsz(_accepted >> 18, 's'), _mask_mpsz(_accepted >> 27, 'z')) AS _accepted_tiles,
-    (4 * bit_count(_accepted)::INTEGER - bit_count(_accepted & _held_1)
+    ($COPIES * bit_count(_accepted)::INTEGER - bit_count(_accepted & _held_1)
         - bit_count(_accepted & _held_2) - bit_count(_accepted & _held_3)
         - coalesce(_accepted >> _discard & 1, 0)
         - coalesce(len(list_filter(_outside, lambda _gone: _accepted >> _gone & 1 = 1)), 0)
@@ -31,9 +28,9 @@ FROM (
             _suit_accepts(_m_masks, _m_shares), _suit_accepts(_p_masks, _p_shares),
             _suit_accepts(_s_masks, _s_shares), _suit_accepts(_z_masks, _z_shares)), 0)
         | _if(_seven_pairs = _shanten, ~_held_2
-            & _if(bit_count(_held_1) < 7, _joined(_if(_players = 3, 257, 511), 511, 511, 127), _held_1), 0)
+            & _if(bit_count(_held_1) < 7, _if(_players = 3, $THREE_PLAYER_TILES, $FOUR_PLAYER_TILES), _held_1), 0)
         | _if(_thirteen_orphans = _shanten,
-            _orphans() & ~_if(_held_2 & _orphans() = 0, 0, _held_1), 0) AS _accepted
+            $ORPHANS & ~_if(_held_2 & $ORPHANS = 0, 0, _held_1), 0) AS _accepted
     FROM (
         -- Each suit against the other three together.
         SELECT h.*, _shares(m, _size) AS _m_shares, _shares(p, _size) AS _p_shares,

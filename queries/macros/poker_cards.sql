@@ -5,20 +5,14 @@ CREATE MACRO _poker_card_pattern() AS
     || '|(?:[cdhsCDHS]|[♠-♧]\x{FE0F}?)(?:10|[2-9TJQKAtjqka])'
     || '|[Jj][Oo](?:[Kk][Ee][Rr])?|[Ww])';
 
--- A pattern for what may stand between cards.
-CREATE MACRO _poker_separator_pattern() AS '[ ,\t\r\n\x{A0}\x{3000}]';
-
--- The most characters that a hand's text may have.
-CREATE MACRO _poker_max_characters() AS 200;
-
 -- A hand as two characters a card, such as 'AsThJo'; NULL if it cannot be read.
 CREATE MACRO _poker_text(cards) AS CASE
-    WHEN regexp_full_match(cards, '(?:[2-9TJQKA][cdhs] ?){5,7}') THEN replace(cards, ' ', '')
-    WHEN length(cards) > _poker_max_characters() THEN NULL
+    WHEN regexp_full_match(cards, '(?:[2-9TJQKA][cdhs] ?){$FEWEST_CARDS,$MOST_CARDS}') THEN replace(cards, ' ', '')
+    WHEN length(cards) > $MAX_CARD_TEXT THEN NULL
     WHEN regexp_full_match(
-        cards, '(?:' || _poker_card_pattern() || '|' || _poker_separator_pattern() || ')*'
+        cards, '(?:' || _poker_card_pattern() || '|' || $CARD_SEPARATOR || ')*'
     ) THEN regexp_replace(
-        regexp_replace(cards, _poker_separator_pattern() || '|\x{FE0F}', '', 'g')
+        regexp_replace(cards, $CARD_SEPARATOR || '|\x{FE0F}', '', 'g')
             .lower().replace('10', 't').replace('joker', 'w').replace('jo', 'w')
             .translate('tjqka♣♧♦♢♥♡♠♤', 'TJQKAccddhhss'),
         '([2-9TJQKA])([cdhs])|([cdhs])([2-9TJQKA])', '\1\4\2\3', 'g'
@@ -29,10 +23,7 @@ END;
 CREATE MACRO _poker_names(text) AS regexp_extract_all(text, '..');
 
 -- The bit of a card in a hand's mask; 0 for a joker or for ''.
-CREATE MACRO _poker_bit(name) AS 1::BIGINT << instr(
-    ' 2c2d2h2s3c3d3h3s4c4d4h4s5c5d5h5s6c6d6h6s7c7d7h7s8c8d8h8s9c9d9h9s'
-    || 'TcTdThTsJcJdJhJsQcQdQhQsKcKdKhKsAcAdAhAs', name
-) // 2 >> 1;
+CREATE MACRO _poker_bit(name) AS 1::BIGINT << instr($CARD_NAMES, name) // 2 >> 1;
 
 -- The mask of the first seven cards of such a text, without the jokers.
 CREATE MACRO _poker_mask(text) AS
@@ -44,7 +35,7 @@ CREATE MACRO _poker_jokers(text) AS
     CASE WHEN contains(text, 'o') THEN strlen(text) - strlen(replace(text, 'o', '')) ELSE 0 END;
 
 -- The cards of one suit (0 to 3) as a rank key: one hexadecimal digit a rank.
-CREATE MACRO _poker_suit_key(mask, suit) AS mask >> suit & 300239975158033;
+CREATE MACRO _poker_suit_key(mask, suit) AS mask >> suit & $CLUBS;
 
 -- The rank key of all the cards of a mask.
 CREATE MACRO _poker_rank_key(mask) AS
@@ -58,7 +49,8 @@ CREATE MACRO _poker_hand(given) AS TABLE
            _d.wild_mask AS _wild_mask,
            _mask & ~_d.wild_mask AS _naturals,
            bit_count(_mask & _d.wild_mask) + _jokers AS _wilds,
-           strlen(_text) BETWEEN 10 AND 14 AND 2 * (bit_count(_mask) + _jokers) = strlen(_text)
+           strlen(_text) BETWEEN 2 * $FEWEST_CARDS AND 2 * $MOST_CARDS
+               AND 2 * (bit_count(_mask) + _jokers) = strlen(_text)
                AND _mask & ~_d.card_mask = 0 AND _jokers <= _d.jokers AS _good
     FROM (
         SELECT *, _poker_mask(_text) AS _mask, _poker_jokers(_text) AS _jokers
@@ -72,7 +64,7 @@ CREATE MACRO _poker_hand(given) AS TABLE
 -- The cause for a word that is not all cards. A long word is cards run together, so only the
 -- first bad one is shown.
 CREATE MACRO _poker_unknown_card(word) AS list_transform(
-    [CASE WHEN length(word) <= 5 THEN word ELSE regexp_extract(
+    [CASE WHEN length(word) <= $LONGEST_CARD THEN word ELSE regexp_extract(
         regexp_replace(word, '^' || _poker_card_pattern() || '*', ''), '(?s)^(?:10|.).?'
     ) END],
     lambda _shown: 'has the unknown card ''' || _shown || '''' || CASE
@@ -82,12 +74,13 @@ CREATE MACRO _poker_unknown_card(word) AS list_transform(
 )[1];
 
 -- What is wrong with a row of _poker_hand, or else with its number of cards.
-CREATE MACRO _poker_cause(cards, text, deck, card_mask, jokers, wanted := 'a hand has 5 to 7') AS
+CREATE MACRO _poker_cause(cards, text, deck, card_mask, jokers,
+    wanted := 'a hand has $FEWEST_CARDS to $MOST_CARDS') AS
 CASE
-    WHEN length(cards) > _poker_max_characters()
-        THEN 'is longer than ' || _poker_max_characters() || ' characters'
+    WHEN length(cards) > $MAX_CARD_TEXT
+        THEN 'is longer than $MAX_CARD_TEXT characters'
     WHEN text IS NULL THEN _poker_unknown_card(list_filter(
-        regexp_split_to_array(cards, _poker_separator_pattern()),
+        regexp_split_to_array(cards, $CARD_SEPARATOR),
         lambda _word: NOT regexp_full_match(_word, _poker_card_pattern() || '*')
     )[1])
     ELSE coalesce(

@@ -46,7 +46,7 @@ CREATE MACRO _stages(accepted, draws, unseen, replacement) AS list_transform(
 
 -- The chance to win within `draws` draws. `accepted` lists the live accepted tiles of each stage,
 -- the current one first: [30, 16, 8] is a 2-shanten hand.
-CREATE MACRO win_probability(accepted, draws, unseen := 123, replacement := true) AS list_transform(
+CREATE MACRO win_probability(accepted, draws, unseen := $UNSEEN, replacement := true) AS list_transform(
     _stages(accepted, draws, unseen, replacement),
     lambda _model: list_reduce(
         list_transform(range(_model._last_draw), lambda _drawn: [_drawn::DOUBLE]),
@@ -56,7 +56,7 @@ CREATE MACRO win_probability(accepted, draws, unseen := 123, replacement := true
 
 -- The chance of each shanten after each draw from 0 to `draws`: draw, shanten, probability.
 -- Shanten -1 is the win.
-CREATE MACRO stage_probabilities(accepted, draws, unseen := 123, replacement := true) AS TABLE
+CREATE MACRO stage_probabilities(accepted, draws, unseen := $UNSEEN, replacement := true) AS TABLE
 WITH RECURSIVE _walk AS (
     SELECT 0 AS _draw, _start AS _chances, _counts, _last_draw, _unseen, _replacement
     FROM (SELECT unnest(_stages(accepted, draws, unseen, replacement), max_depth := 2))

@@ -186,6 +186,7 @@ def test_plain_sql_prices_a_pay_table_of_ones_own():
         assert round(next(found)[0], 8) == RETURNS["jacks_or_better_9_6"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("deck", DRAW_DECKS, ids=lambda deck: deck.name)
 def test_no_two_different_holds_share_a_digest(deck):
     classes, successors, _ = draws._classes(deck)

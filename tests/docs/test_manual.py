@@ -1,7 +1,8 @@
-"""Every example in the manual runs, and prints what the manual says."""
+"""Every example in the manual runs, and prints and exits as the manual says."""
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -9,33 +10,52 @@ from pathlib import Path
 import pytest
 
 import handtables
+from tests.commands import run_here
 from tests.conftest import ROOT
 from tools.generate_docs import GENERATED
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(console|python|sql)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+PIPED = re.compile(r"""(?:"[^"]*"|'[^']*'|[^|"'])+""")
 
 
-def run_console(block):
+def in_a_shell(command, given=""):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    return subprocess.run(
+        ["bash", "-o", "pipefail", "-c", command],
+        input=given,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        env=os.environ | {"PATH": path},
+    )
+
+
+def in_this_process(command):
+    """The same, except that the pipeline's `handtables` needs no process."""
+    text, status = "", 0
+    for part in PIPED.findall(command):
+        program, *words = shlex.split(part.replace("\\\n", ""))
+        is_ours = program.endswith("handtables") and ">" not in words
+        done = run_here(words, text, merged=True) if is_ours else in_a_shell(part, text)
+        text, status = done.stdout, status or done.returncode
+    return subprocess.CompletedProcess(command, status, text)
+
+
+def run_console(block, run):
     for command, expected in COMMAND.findall(block):
-        printed = subprocess.run(
-            ["bash", "-c", command],
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            env=os.environ | {"PATH": path},
-        ).stdout
-        lines = expected.splitlines(keepends=True)
+        done, lines = run(command), expected.splitlines(keepends=True)
         pattern = "".join("(?:.*\n)*" if line == "...\n" else re.escape(line) for line in lines)
-        assert re.fullmatch(pattern, printed), f"$ {command}\n{printed}"
+        assert re.fullmatch(pattern, done.stdout), f"$ {command}\n{done.stdout}"
+        assert done.returncode == any(line.startswith("error: ") for line in lines), command
 
 
+@pytest.mark.parametrize("run", [in_this_process, pytest.param(in_a_shell, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
 )
-def test_the_examples_hold(page, tables, tmp_path, monkeypatch):
+def test_the_examples_hold(page, run, tables, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("tables").symlink_to(tables)
     Path(".venv").symlink_to(sys.prefix)
@@ -43,7 +63,7 @@ def test_the_examples_hold(page, tables, tmp_path, monkeypatch):
     with handtables.connect() as connection:
         for language, block in BLOCK.findall(page.read_text("utf-8")):
             if language == "console":
-                run_console(block)
+                run_console(block, run)
             elif language == "python":
                 exec(block, names)
             else:

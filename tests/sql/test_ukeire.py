@@ -47,21 +47,22 @@ def test_spare_masks_are_xiangtings_unnecessary_tiles(rows):
         assert [rank for rank in range(9) if mask >> rank & 1] == peer_spare(hand)
 
 
-@pytest.mark.parametrize(
-    ("hand", "seen", "accepted", "ukeire"),
-    [
-        ("1111m111122233z", "", "23m", 8),
-        ("1113456666788s", "", "2578s", 12),
-        ("12345m067789p66z", "", "36m", 7),
-        ("12345m067789p66z", "3m 66m 9s", "36m", 4),
-        ("123456789m33p33z", "", "3p3z", 4),
-        ("13m456p789s11z [2222m]", "", "2m", 0),
-        ("13m456p11z [234m] [777z]", "[222m]", "2m", 0),
-    ],
-)
-def test_ukeire_counts_only_live_copies(rows, hand, seen, accepted, ukeire):
-    query = "SELECT accepted_tiles($1), ukeire($1, seen := $2)"
-    assert rows(query, hand, seen) == [(accepted, ukeire)]
+LIVE_COPIES = [
+    ("1111m111122233z", "", "23m", 8),
+    ("1113456666788s", "", "2578s", 12),
+    ("12345m067789p66z", "", "36m", 7),
+    ("12345m067789p66z", "3m 66m 9s", "36m", 4),
+    ("123456789m33p33z", "", "3p3z", 4),
+    ("13m456p789s11z [2222m]", "", "2m", 0),
+    ("13m456p11z [234m] [777z]", "[222m]", "2m", 0),
+]
+
+
+def test_ukeire_counts_only_live_copies(rows):
+    query = """SELECT hand, seen, accepted_tiles(hand), ukeire(hand, seen := seen)
+               FROM (SELECT unnest(?) AS hand, unnest(?) AS seen)"""
+    hands, seen, _, _ = map(list, zip(*LIVE_COPIES, strict=True))
+    assert sorted(rows(query, hands, seen)) == sorted(LIVE_COPIES)
 
 
 def test_discards_come_best_first_and_the_discard_is_not_live(rows):

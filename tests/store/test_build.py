@@ -12,12 +12,12 @@ import polars as pl
 import pytest
 
 from handtables.errors import InputError, TablesError
+from handtables.sql.macros import public_macros
 from handtables.stages import catalog, mahjong_patterns
 from handtables.store import parquet
-from handtables.store.build import build, clean
+from handtables.store.build import clean
 from handtables.store.fingerprint import code_of
 from handtables.store.folder import file_sha256
-from handtables.store.macros import public_macros
 from tests.store.toy import TOTAL, built_fixture, toy_fixture  # noqa: F401
 
 DATABASE = "handtables.duckdb"
@@ -70,6 +70,78 @@ def test_a_stages_code_is_all_that_it_imports_and_no_command():
     assert not any(name.startswith(("cli/", "cards/")) for name in code)
 
 
+@pytest.mark.parametrize(
+    ("statement", "file"),
+    [
+        ("from handtables import mahjong", "mahjong/batch.py"),
+        ("from handtables.poker import rank", "ranking/evaluator.py"),
+        ("import handtables.tiles.winning.search", "winning/positions.py"),
+        ("import os, handtables.cards.keys as keys", "cards/decks.py"),
+        ("def late():\n    from handtables.cards import (\n  # (a)\n keys)", "cards/keys.py"),
+    ],
+)
+def test_a_stages_code_is_found_by_any_kind_of_import(toy, statement, file):
+    def code():
+        found = toy.call(lambda _, stages: code_of(stages[0]))
+        return {f"{source.parent.name}/{source.name}" for source in found}
+
+    assert file not in code()
+    toy.edit("toy_numbers.py", "import polars as pl", f"import polars as pl\n{statement}")
+    assert file in code()
+
+
+def test_a_stage_goes_by_its_own_name_and_may_have_no_rows(toy):
+    toy.edit("count.txt", "100", "0")
+    toy.edit("toy_numbers.py", "data=(COUNT,)", 'data=(COUNT,), name="counting"')
+    assert toy.build("counting") == ["numbers", DATABASE]
+    assert (toy.build(), toy.ask("SELECT count(*) FROM squares")) == (["squares", DATABASE], 0)
+    assert toy.faults() == {}
+
+
+def test_each_shipped_stage_has_the_name_of_its_make_target():
+    for stage in catalog.stages():
+        assert stage.compute.__module__ == f"handtables.stages.{stage.name}"
+
+
+def test_a_stale_table_is_served_alike_everywhere_until_it_is_built(built):
+    built.edit("toy_squares.py", "** 2", "** 1")
+    [note] = built.report("toy_numbers", force=True).notes
+    built.change("CREATE TABLE games AS SELECT 7")
+    assert note.startswith("Still stale: toy_squares.")
+    assert (built.ask(), built.scan(), built.faults()) == (TOTAL, TOTAL, {})
+    built.build()
+    assert (built.ask(), built.scan(), built.ask("FROM games")) == (5050, 5050, 7)
+
+
+def test_a_table_with_other_columns_is_left_out_and_the_database_is_sound(built):
+    built.edit("toy_squares.py", 'Column("square"', 'Column("power"')
+    built.build("toy_numbers")
+    built.change("CREATE TABLE games AS SELECT 7")
+    assert built.ask("SELECT count(*) FROM numbers") == 100
+
+
+@pytest.mark.parametrize("create", ["CREATE OR REPLACE MACRO", "create function"])
+def test_a_macro_may_be_defined_in_any_of_duckdbs_ways(toy, create):
+    toy.edit("macros/toy.sql", "CREATE MACRO total() AS (", f"{create} total()\nAS len(';\n') * (")
+    toy.build()
+    assert toy.ask() == 2 * TOTAL
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("-- The sum.\n", "", "total needs a -- comment"),
+        (";", "; CREATE VIEW v AS SELECT 1;", "statement 2 is not"),
+        ("total()", "_refuse(message)", "there is already a macro _refuse"),
+        ("SELECT", "SELEKT 1", "Parser Error"),
+    ],
+)
+def test_a_statement_that_would_be_dropped_stops_the_build(toy, old, new, cause):
+    toy.edit("macros/toy.sql", old, new)
+    with pytest.raises(InputError, match=f"toy.sql: {cause}"):
+        toy.build()
+
+
 def test_a_named_stage_is_built_with_its_inputs_only(toy):
     assert toy.build("toy_numbers") == ["numbers", DATABASE]
     with pytest.raises(TablesError, match=r"squares is not built.*handtables build"):
@@ -94,6 +166,7 @@ def test_a_table_with_the_columns_of_another_release_is_not_read(built):
         built.scan()
 
 
+@pytest.mark.slow
 def test_a_build_on_one_thread_gives_the_same_bytes(cli, tables, tmp_path):
     cli("build", "mahjong_patterns", "--tables", tmp_path, env={"POLARS_MAX_THREADS": "1"})
     for table in mahjong_patterns.STAGE.tables:
@@ -214,7 +287,7 @@ def test_rows_that_a_user_stores_during_a_build_are_kept(built, monkeypatch):
 
     monkeypatch.setattr(parquet, "read", read_while_the_user_writes)
     with pytest.raises(TablesError, match="changed during the build"):
-        built.call(build)
+        built.report()
     built.build()
     assert built.ask("FROM games") == 7
 

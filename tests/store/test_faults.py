@@ -20,7 +20,6 @@ import pytest
 import handtables
 from handtables.errors import TablesError
 from handtables.store import manifest
-from handtables.store.build import build
 from tests.store.toy import TOTAL, Toy, built_fixture, toy_fixture  # noqa: F401
 
 NEW_TOTAL = 385
@@ -79,6 +78,7 @@ def stale(tmp_path_factory):
     return toy, next(lines)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("number", "status", "moment"),
     [(signal.SIGKILL, -9, moment) for moment in range(1, MOMENTS + 1)]
@@ -110,6 +110,7 @@ def limit_files_to(size):
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [500, 1500, 100_000])
 def test_a_full_disk_is_explained_and_loses_nothing(stale, tmp_path, size):
     toy = stale[0].at(shutil.copytree(stale[0].folder.path, tmp_path / "tables"))
@@ -121,6 +122,7 @@ def test_a_full_disk_is_explained_and_loses_nothing(stale, tmp_path, size):
     assert toy.ask("FROM games") == 7
 
 
+@pytest.mark.slow
 def test_a_disk_that_fills_under_duckdb_is_not_taken_for_damage(built):
     built.change(GAMES)
     built.edit("count.txt", "100", "400000")
@@ -146,7 +148,9 @@ DAMAGE = {
 }
 
 
-@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize(
+    "damage", [pytest.param(d, marks=[pytest.mark.slow] * (d != "one bit")) for d in DAMAGE]
+)
 @pytest.mark.parametrize(
     "name", ["squares.parquet", "datapackage.json", "SHA256SUMS", "handtables.duckdb"]
 )
@@ -173,7 +177,7 @@ def test_a_damaged_database_is_kept_for_the_users_data_in_it(built):
     built.change(GAMES)
     flip(built.folder.database, 20)
     damaged = built.folder.database.read_bytes()
-    [note] = built.call(build).notes
+    [note] = built.report().notes
     assert "handtables.damaged-1.duckdb" in note
     assert (built.folder.path / "handtables.damaged-1.duckdb").read_bytes() == damaged
     assert built.ask() == TOTAL
@@ -250,6 +254,7 @@ def test_a_read_only_folder_answers_and_says_why_it_cannot_be_rebuilt(built):
     assert "--tables" in output
 
 
+@pytest.mark.slow
 def test_a_read_only_installation_runs_a_kernel(tmp_path):
     package = shutil.copytree(
         Path(handtables.__file__).parent, tmp_path / "handtables", ignore=CACHES

@@ -15,8 +15,8 @@ import pytest
 import handtables
 import handtables.stages
 from handtables.cli import main
+from handtables.sql import macros
 from handtables.stages import catalog
-from handtables.store import macros
 from handtables.store.build import build
 from handtables.store.folder import Folder
 from handtables.store.verify import verify
@@ -52,7 +52,7 @@ SOURCES = {
     "toy_numbers.py": NUMBERS,
     "toy_squares.py": SQUARES,
     "count.txt": "100",
-    "macros/refuse.sql": f"-- Refuses.\n{macros.macros()['_refuse'].sql};\n",
+    "macros/refuse.sql": "-- Refuses.\nCREATE MACRO _refuse(message) AS error(message);\n",
     "macros/toy.sql": "-- The sum.\nCREATE MACRO total() AS (SELECT sum(square) FROM squares);\n",
 }
 TOTAL = 338_350
@@ -130,9 +130,12 @@ class Toy:
         with installed(self.source):
             return function(self.folder, catalog.stages(), *arguments, **options)
 
+    def report(self, *names, **options):
+        return self.call(lambda *given: build(*given, macros.macros(), names, **options))
+
     def build(self, *names, **options):
         """The names of what was written."""
-        return [written.name for written in self.call(build, names, **options).written]
+        return [written.name for written in self.report(*names, **options).written]
 
     def faults(self):
         findings = self.call(lambda *given: list(verify(*given)))

@@ -46,25 +46,41 @@ BAD_HANDS = [
     ("11m [123p", 4, "has a bracket"),
     ("123m456p789s1122z [333z]", 4, "has too many melds"),
     ("", 4, "has 0 concealed tiles"),
-    pytest.param("1m" + " " * 200, 4, "is longer than 200 characters", id="long"),
+    ("1m" + " " * 200, 4, "is longer than 200 characters"),
 ]
 
 
-@pytest.mark.parametrize(("hand", "players", "expected"), TRAPS)
-def test_hands_that_other_calculators_get_wrong(sql, hand, players, expected):
-    assert sql("SELECT shanten(?, players := ?)", hand, players) == expected
-    assert mahjong.shanten(hand, players) == expected
-    assert mahjong.blocks(hand, players).shanten >= expected
+def in_one_query(rows, macro, cases):
+    """Planning a macro takes far longer than answering a hand."""
+    hands, players, _ = map(list, zip(*cases, strict=True))
+    query = (
+        f"""SELECT {macro}($1[n], players := $2[n]) FROM range(1, len($1) + 1) t(n) ORDER BY n"""
+    )
+    return [found for (found,) in rows(query, hands, players)]
 
 
-@pytest.mark.parametrize(("hand", "players", "cause"), BAD_HANDS)
-def test_a_bad_hand_is_refused_with_its_cause(sql, hand, players, cause):
-    assert sql("SELECT hand_error(?, players := ?)", hand, players).startswith(cause)
+def test_hands_that_other_calculators_get_wrong(rows):
+    assert in_one_query(rows, "shanten", TRAPS) == [expected for _, _, expected in TRAPS]
+    for hand, players, expected in TRAPS:
+        assert mahjong.shanten(hand, players) == expected, hand
+        assert mahjong.blocks(hand, players).shanten >= expected, hand
+
+
+def test_a_bad_hand_is_refused_with_its_cause(rows):
+    causes = in_one_query(rows, "hand_error", BAD_HANDS)
+    for (hand, players, cause), in_sql in zip(BAD_HANDS, causes, strict=True):
+        with pytest.raises(ValueError) as in_python:
+            mahjong.shanten(hand, players)
+        assert in_sql.startswith(cause)
+        assert in_python.value.cause == in_sql
+
+
+@pytest.mark.parametrize("hand", ["44555555m123p678s", "1m" + " " * 200], ids=["short", "long"])
+def test_sql_and_python_refuse_in_the_same_words(sql, hand):
     with pytest.raises(duckdb.Error) as in_sql:
-        sql("SELECT shanten(?, players := ?)", hand, players)
+        sql("SELECT shanten(?)", hand)
     with pytest.raises(ValueError) as in_python:
-        mahjong.shanten(hand, players)
-    assert cause in str(in_python.value)
+        mahjong.shanten(hand)
     assert str(in_python.value) in str(in_sql.value)
 
 
@@ -90,12 +106,13 @@ def test_the_closed_forms_equal_the_mahjong_package(connection, rows):
     ]
 
 
+@pytest.mark.parametrize("every", [8, pytest.param(1, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("players", [3, 4])
 def test_the_block_formula_gives_regular_shanten_from_exactly_the_hands_tiles(
-    connection, rows, players
+    connection, rows, players, every
 ):
     # The blocks come from a search that reads no table.
-    hands = mpsz(awkward_hands(players, each=2))
+    hands = mpsz(awkward_hands(players, each=2))[::every]
     connection.register("dealt", pl.DataFrame({"hand": hands}).to_arrow())
     pairs = set()
     for hand, regular in rows(
@@ -146,13 +163,14 @@ def test_five_players_are_refused(sql):
         mahjong.shanten("11m", players=5)
 
 
-@pytest.mark.parametrize(
-    "name", ["hand", "pattern", "key", "tiles", "m", "seen", "players", "text"]
-)
-def test_a_macro_does_not_capture_the_callers_names(rows, name):
-    query = f"""SELECT shanten({name}) AS s, ukeire(m.{name}), (SELECT count(*) FROM discards(p))
-                FROM (VALUES ('1m', '12m'), ('1479m', '12m')) m({name}, p) WHERE s = 0"""
-    assert rows(query) == [(0, 3, 2)]
+def test_a_macro_does_not_capture_the_callers_names(rows):
+    query = """SELECT shanten(hand) AS s, ukeire(m.pattern, seen, players), shanten(key || tiles),
+                      shanten(m.m), (SELECT count(*) FROM discards(p || text))
+               FROM (VALUES ('1m', '1m', '', 4, '1', 'm', '11m', '1m', '2m'),
+                            ('1479m', '1m', '', 4, '1', 'm', '11m', '1m', '2m'))
+                   m(hand, pattern, seen, players, key, tiles, m, p, text)
+               WHERE s = 0"""
+    assert rows(query) == [(0, 3, 0, -1, 2)]
 
 
 def test_every_pattern_is_stored(sql):

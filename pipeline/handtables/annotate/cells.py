@@ -4,7 +4,7 @@ import polars as pl
 import pyarrow as pa
 from pyarrow import types
 
-from handtables.support.printing import json_text
+from handtables.support.json_text import json_text
 
 
 def _decoded(column: pa.Array) -> pa.Array:

@@ -73,17 +73,17 @@ def hand_column(names: Sequence[str], wanted: Wanted) -> str | None:
     return wanted.column if found else None
 
 
-def numbered_names(width: int) -> list[str]:
-    return [f"column{number}" for number in range(1, width + 1)]
-
-
 @dataclass(frozen=True)
 class Header:
-    """`row` counts from 1. `merit` is higher for a row that looks more like a table's top."""
+    """`row` counts from 1, and is 0 for none. `merit` is higher for a likelier top of a table."""
 
     row: int
     names: Sequence[str]
-    merit: tuple[bool, bool, int]
+    merit: tuple[bool, bool, int] = (False, False, 0)
+
+
+def numbered(width: int) -> Header:
+    return Header(0, [f"column{number}" for number in range(1, width + 1)])
 
 
 def _heads(rows: Rows, number: int, wanted: Wanted) -> bool:
@@ -111,7 +111,7 @@ def find_header(rows: Rows, wanted: Wanted, layout: Layout) -> Header | None:
 
 
 def title_notes(rows: Rows, header: Header) -> list[str]:
-    count = sum(not is_empty(row) for row in rows[: header.row - 1])
+    count = sum(not is_empty(row) for row in rows[: max(header.row - 1, 0)])
     return [f"the header is row {header.row}; the text above it is left out"] if count else []
 
 

@@ -8,16 +8,15 @@ from typing import BinaryIO
 import polars as pl
 import pyarrow as pa
 
-from handtables.annotate.source import BATCH_CELLS, Batch, Layout, Source, Wanted, check_width
+from handtables.annotate.source import Batch, Layout, Source, Wanted, check_width
 from handtables.annotate.text import blocks, lines_of
 from handtables.errors import InputError
+from handtables.support.json_text import Number, json_text
 
+# An object's missing keys are filled out, so a block of text can hold more cells than bytes.
+BATCH_CELLS = 2_000_000
 DOUBLE_DIGITS = 15
 INT64_DIGITS = 18
-
-
-class Number(str):
-    """A number as it was written. Those that a fixed-width type can hold have a subclass."""
 
 
 class Small(Number):
@@ -44,21 +43,11 @@ def _fraction(text: str) -> Number:
 
 
 _decode = json.JSONDecoder(parse_int=_integer, parse_float=_fraction, parse_constant=Real).decode
-_encode = json.JSONEncoder(ensure_ascii=False).encode
 TYPES: tuple[tuple[set[type], pa.DataType], ...] = (
     ({Small, Large}, pa.int64()),
     ({Small, Real}, pa.float64()),
     ({bool}, pa.bool_()),
 )
-
-
-def _as_written(value: object) -> str:
-    if isinstance(value, list):
-        return f"[{','.join(map(_as_written, value))}]"
-    if isinstance(value, dict):
-        pairs = (f"{_encode(key)}:{_as_written(item)}" for key, item in value.items())
-        return f"{{{','.join(pairs)}}}"
-    return value if isinstance(value, Number) else _encode(value)
 
 
 def _objects(
@@ -69,7 +58,7 @@ def _objects(
     row = 0
     for block in blocks(file, encoding):
         rows, lines, objects = [], [], []
-        for line in map(str.strip, lines_of(block)):
+        for line in map(str.strip, lines_of([block])):
             row += 1
             if not line:
                 continue
@@ -98,7 +87,7 @@ def _type(kinds: set[type]) -> pa.DataType:
 
 def _column(objects: list[dict[str, object]], key: str) -> pa.Array:
     values = (row.get(key) for row in objects)
-    texts = [cell if isinstance(cell, str | None) else _as_written(cell) for cell in values]
+    texts = [cell if isinstance(cell, str | None) else json_text(cell, "") for cell in values]
     return pa.array(texts, pa.string())
 
 

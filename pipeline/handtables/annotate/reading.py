@@ -61,8 +61,8 @@ def file_name(path: Path | None) -> str:
 def is_same_file(path: Path | None, output: Path | None) -> bool:
     """Also through links, and through a shell's `<` and `>>`."""
     try:
-        read = path.stat() if path else os.fstat(0)
-        written = output.stat() if output else os.fstat(1)
+        read = path.stat() if path else os.fstat(sys.stdin.fileno())
+        written = output.stat() if output else os.fstat(sys.stdout.fileno())
     except OSError:
         return False
     return stat.S_ISREG(read.st_mode) and os.path.samestat(read, written)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
 
 import polars as pl
 import pyarrow as pa
@@ -11,8 +10,6 @@ from handtables.errors import InputError
 
 # As many as a spreadsheet has.
 COLUMN_LIMIT = 16_384
-# Short rows of a wide table are filled out, so a block of text can hold more cells than bytes.
-BATCH_CELLS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -45,13 +42,6 @@ class Batch:
     # JSON Lines keeps its lines, to write them back as they were.
     objects: pl.Series | None = None
 
-    @staticmethod
-    def of_cells(cells: Sequence[Sequence[str]], rows: Sequence[int], width: int) -> "Batch":
-        by_column = list(zip_longest(*cells, fillvalue=""))[:width]
-        by_column += [("",) * len(cells)] * (width - len(by_column))
-        columns = [pa.array(column, pa.string()) for column in by_column]
-        return Batch(columns, pl.Series(rows, dtype=pl.Int64))
-
     def __len__(self) -> int:
         return len(self.rows)
 
@@ -60,18 +50,8 @@ class Batch:
         columns = [column.slice(start, length) for column in self.columns]
         return Batch(columns, self.rows.slice(start, length), objects)
 
-    def without_empty_rows(self) -> "Batch":
-        """For a batch of text."""
-        filled = pl.repeat(False, len(self), eager=True)
-        for column in self.columns:
-            filled |= pl.Series(column).str.strip_chars() != ""
-            if filled.all():
-                return self
-        mask = filled.to_arrow()
-        return Batch([column.filter(mask) for column in self.columns], self.rows.filter(filled))
 
-
-@dataclass(frozen=True)
+@dataclass
 class Source:
     """An open file. A column may arrive as text that spells a value of its type in `schema`."""
 
@@ -86,11 +66,6 @@ class Source:
 def check_width(width: int) -> None:
     if width > COLUMN_LIMIT:
         raise InputError(f"there are over {COLUMN_LIMIT:,} columns. Keep the ones that you need.")
-
-
-def text_schema(names: Sequence[str]) -> pa.Schema:
-    check_width(len(names))
-    return pa.schema([(name, pa.string()) for name in names])
 
 
 def is_empty(cells: Sequence[str]) -> bool:

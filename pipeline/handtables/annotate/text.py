@@ -1,7 +1,8 @@
 """A text file in blocks of whole lines."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import BinaryIO
 
 from handtables.errors import InputError
@@ -40,7 +41,6 @@ def blocks(file: BinaryIO, encoding: str) -> Iterator[str]:
             text.detach()
 
 
-def lines_of(block: str) -> list[str]:
-    """Only CR and LF end a line, unlike in `str.splitlines`."""
-    lines = block.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    return lines if lines[-1] else lines[:-1]
+def lines_of(text: Iterable[str]) -> Iterator[str]:
+    """With their ends. Only CR and LF end a line, unlike in `str.splitlines`."""
+    return chain.from_iterable(io.StringIO(block, newline="") for block in text)

@@ -7,11 +7,9 @@ from itertools import chain, islice
 from typing import Any, BinaryIO
 
 from handtables.annotate import headers
-from handtables.annotate.source import Batch, Layout, Source, Wanted, is_empty, text_schema
-from handtables.errors import InputError
+from handtables.annotate.grid import read_grid
+from handtables.annotate.source import Layout, Source, Wanted
 from handtables.support.names import unknown
-
-SHEET_BATCH_ROWS = 4096
 
 
 def _shown(cell: Any) -> str:
@@ -43,25 +41,16 @@ class Sheet:
     def __init__(self, sheet: Any, layout: Layout, wanted: Wanted) -> None:
         self.title: str = sheet.title
         self.height: int | None = sheet.max_row
-        self.rest = _rows(sheet)
+        self.row, self.rest = 0, _rows(sheet)
         top = list(islice(self.rest, (layout.header_row or 0) + headers.PREVIEW_ROWS))
         self.width = max([1, *map(len, top)])
         self.top = [cells + [""] * (self.width - len(cells)) for cells in top]
         self.header = headers.find_header(self.top, wanted, layout)
-        self.row = self.header.row if self.header else 0
 
-    def batches(self) -> Iterator[Batch]:
-        rows = chain(self.top[self.row :], self.rest)
-        while some := list(islice(rows, SHEET_BATCH_ROWS)):
-            numbers = range(self.row + 1, self.row + len(some) + 1)
-            for number, cells in zip(numbers, some, strict=True):
-                if not is_empty(cells[self.width :]):
-                    raise InputError(
-                        f"row {number} has a cell to the right of the table. Give its column a "
-                        "name in the header."
-                    )
-            self.row += len(some)
-            yield Batch.of_cells(some, numbers, self.width).without_empty_rows()
+    def rows_after(self, header_row: int) -> Iterator[list[str]]:
+        for cells in chain(self.top[header_row:], self.rest):
+            self.row += 1
+            yield cells
 
     def share_read(self) -> float | None:
         return min(1, self.row / self.height) if self.height else None
@@ -87,16 +76,18 @@ def read_workbook(file: BinaryIO, layout: Layout, wanted: Wanted) -> Source:
     warnings.filterwarnings("ignore", module="openpyxl")
     book = openpyxl.load_workbook(file, read_only=True, data_only=True)
     sheet = _choose(book, layout, wanted)
-    notes = []
-    if layout.sheet is None and len(book.worksheets) > 1:
-        notes.append(f"only the sheet {sheet.title!r} is read; pass --sheet for another")
     if sheet.header:
-        names = sheet.header.names
-        notes += headers.title_notes(sheet.top, sheet.header)
+        header = sheet.header
     elif headers.is_positional(wanted.column):
-        names = headers.numbered_names(sheet.width)
+        header = headers.numbered(sheet.width)
     elif sheet.width == 1 and headers.is_hand_list([row[0] for row in sheet.top], wanted):
-        names = wanted.usual_names[:1]
+        header = headers.Header(0, wanted.usual_names[:1])
     else:
         raise headers.no_hands(headers.likely_header(sheet.top), wanted)
-    return Source(text_schema(names), sheet.batches(), sheet.share_read, notes, not sheet.header)
+    advice = "Give the column of its last cell a name in the header."
+    source = read_grid(sheet.rows_after(header.row), header.names, header.row, advice)
+    source.share_read = sheet.share_read
+    if layout.sheet is None and len(book.worksheets) > 1:
+        source.notes.append(f"only the sheet {sheet.title!r} is read; pass --sheet for another")
+    source.notes += headers.title_notes(sheet.top, header)
+    return source

@@ -17,8 +17,8 @@ from handtables.annotate.cells import as_json, as_text
 from handtables.annotate.source import Batch
 from handtables.errors import InputError
 from handtables.support.atomic import replacing
+from handtables.support.json_text import json_text
 from handtables.support.names import unknown
-from handtables.support.printing import json_text
 
 ROW_GROUP_BYTES = 32 << 20
 

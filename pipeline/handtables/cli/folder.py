@@ -27,17 +27,18 @@ def build(
 
     Example: handtables build mahjong_patterns
     """
+    from handtables.sql.macros import macros
     from handtables.stages import catalog
     from handtables.store import build as builder
 
     folder = Folder.locate(tables)
     with status(plain=True) as progress:
-        report = builder.build(folder, catalog.stages(), stages or (), force, progress)
+        report = builder.build(folder, catalog.stages(), macros(), stages or (), force, progress)
     if report.written:
         rows = [
             (
                 w.name,
-                f"{w.rows:10,}" if w.rows else "",
+                f"{w.rows:10,}" if w.rows is not None else "",
                 f"{_size(w.size):>8}",
                 f"{w.seconds:5.1f} s",
             )

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from handtables.cli.common import OutputFormat, Players, Tables, data_stdout, print_rows, status
-from handtables.support.printing import Format, json_text
+from handtables.support.json_text import json_text
+from handtables.support.printing import Format
 from handtables.tiles.hand import Hand, read_hand
 from handtables.tiles.rules import MAX_TURNS, TURNS
 

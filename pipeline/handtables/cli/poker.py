@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from handtables.cli.common import OutputFormat, Tables, data_stdout, note, print_rows
-from handtables.support.printing import Format, json_text, markdown_text
+from handtables.support.json_text import json_text
+from handtables.support.printing import Format, markdown_text
 
 if TYPE_CHECKING:
     import polars as pl

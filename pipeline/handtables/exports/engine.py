@@ -1,10 +1,10 @@
-"""Shanten as flat arrays, with readers in C and JavaScript. readers/LAYOUT.md has the layout."""
+"""Shanten as flat arrays, for C and JavaScript. The readers are templates, filled from here."""
 
-import struct
 import zlib
 from collections.abc import Callable, Sequence
 from importlib.resources import files
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -15,18 +15,24 @@ from handtables.exports.destination import export_folder
 from handtables.stages.mahjong_patterns import MELD_COUNTS, MERGES, PATTERN_TABLES
 from handtables.store.folder import Folder
 from handtables.store.reading import read_table
-from handtables.tiles.rules import FULL_HAND, HONORS, NUMBERS, TERMINALS
+from handtables.support.templates import fill
+from handtables.tiles.rules import FULL_HAND, HONORS, KINDS, NUMBERS, TERMINALS
 from handtables.tiles.shanten.patterns import LEVELS
 
-# Users keep exports: any change to the layout takes a new version, here and in both readers.
+# Users keep exports: any change to the layout takes a new version.
 FORMAT_VERSION = 1
-MAGIC = b"HTENGINE"
+MAGIC = "HTENGINE"
 DATA = "shanten.bin"
 READERS = ("handtables.h", "handtables.mjs", "LAYOUT.md")
 
 LOW_HALVES, HIGH_HALVES = LEVELS**4, LEVELS**5
 CLASSES = 256
 TALLIES = ("tiles", "kinds", "pairs", "orphan_kinds", "orphan_pairs")
+SUITS = {
+    NUMBERS: "a numbered suit",
+    HONORS: "the honours",
+    TERMINALS: "the three-player characters, 1m and 9m",
+}
 
 Bytes = NDArray[np.uint8]
 
@@ -49,26 +55,66 @@ def _index_suit(patterns: pl.DataFrame, first: int) -> tuple[Bytes, Bytes]:
     return records, patterns["distance_class"].cast(pl.UInt8).to_numpy()[order]
 
 
-def _merge_arrays(merges: pl.DataFrame) -> bytes:
+class Array(NamedTuple):
+    name: str
+    values: NDArray[Any]
+    holds: str
+
+
+def _arrays(folder: Folder) -> list[Array]:
+    """The file's arrays, in order."""
+    halves, classes = [], np.empty(0, np.uint8)
+    for suit, words in SUITS.items():
+        patterns = read_table(folder, PATTERN_TABLES[suit], "key", "distance_class", *TALLIES)
+        records, stored = _index_suit(patterns, first=len(classes))
+        values = records.view("<u8").ravel()
+        halves.append(Array(f"{suit.name}_halves", values, f"half records of {words}"))
+        classes = np.concatenate([classes, stored])
+    merges = read_table(folder, MERGES)
     left, right, both = (merges[name].cast(pl.UInt8) for name in (*MERGES.key, "merged_class"))
     merged = np.zeros((CLASSES, CLASSES), np.uint8)
     merged[left, right] = both
     regular = np.zeros((len(MELD_COUNTS), CLASSES), np.int8)
     for melds in MELD_COUNTS:
         regular[melds, both] = merges[f"shanten_{melds}"]
-    return merged.tobytes() + regular.tobytes()
+    body = [
+        *halves,
+        Array("merged", merged, "the class of two classes taken together"),
+        Array("regular", regular, "regular shanten, by melds needed and class"),
+        Array("classes", classes, "the class of each suit, honour and terminal pattern"),
+    ]
+    crc = zlib.crc32(_joined(body))
+    return [
+        Array("magic", np.frombuffer(MAGIC.encode(), np.uint8), f"`{MAGIC}` in ASCII"),
+        Array("version", np.array(FORMAT_VERSION, "<u4"), "refuse a version that you do not know"),
+        Array("crc", np.array(crc, "<u4"), "CRC-32, as in zlib, of every byte after it"),
+        *body,
+    ]
 
 
-def pack(folder: Folder) -> bytes:
-    """The contents of shanten.bin."""
-    halves = classes = b""
-    for suit in (NUMBERS, HONORS, TERMINALS):
-        patterns = read_table(folder, PATTERN_TABLES[suit], "key", "distance_class", *TALLIES)
-        records, stored = _index_suit(patterns, first=len(classes))
-        halves += records.tobytes()
-        classes += stored.tobytes()
-    body = halves + _merge_arrays(read_table(folder, MERGES)) + classes
-    return struct.pack("<8sII", MAGIC, FORMAT_VERSION, zlib.crc32(body)) + body
+def _joined(arrays: Sequence[Array]) -> bytes:
+    return b"".join(array.values.tobytes() for array in arrays)
+
+
+def _layout(arrays: Sequence[Array]) -> dict[str, object]:
+    """What the readers call $NAME. An array's name, with _AT, is its offset."""
+    offsets, rows, end = {}, [], 0
+    for name, values, holds in arrays:
+        shape = "".join(f"[{length}]" for length in values.shape)
+        kind = f"{values.dtype.kind}{8 * values.itemsize}{shape}"
+        rows.append(f"| {end} | `{name}` | `{kind}` | {holds} |")
+        offsets[f"{name.upper()}_AT"] = end
+        end += values.nbytes
+    return {
+        **offsets,
+        "ARRAYS": "\n".join(rows),
+        "FILE_SIZE": end,
+        "FORMAT_VERSION": FORMAT_VERSION,
+        "MAGIC": MAGIC,
+        "KINDS": KINDS,
+        "CLASSES": CLASSES,
+        "LOW_HALVES": LOW_HALVES,
+    }
 
 
 def export(
@@ -77,8 +123,9 @@ def export(
     if names:
         raise InputError(f"the engine export always holds the same tables. Leave out {names[0]}.")
     progress(f"Exporting {DATA}")
-    data = pack(folder)
+    arrays = _arrays(folder)
     with export_folder(folder, target, "engine", FORMAT_VERSION, (DATA, *READERS), force) as draft:
-        (draft / DATA).write_bytes(data)
+        (draft / DATA).write_bytes(_joined(arrays))
         for name in READERS:
-            (draft / name).write_bytes((files(__package__) / "readers" / name).read_bytes())
+            template = (files(__package__) / "readers" / name).read_text(encoding="utf-8")
+            (draft / name).write_bytes(fill(template, _layout(arrays)).encode())

@@ -1,16 +1,14 @@
 """A user's pay table: a CSV file of line and pay, with or without a header."""
 
-import csv
-import io
 import re
 from pathlib import Path
 
 from handtables.cards.video.pays import find_line
 from handtables.errors import InputError
+from handtables.support.separators import sniff
 
 MAX_BYTES = 64_000
 FULL_BET = 5
-SEPARATORS = ",;\t|"
 LINE_HEADERS = {"line", "hand", "category", "outcome", "name"}
 PAY_HEADERS = {"pay", "pays", "payout", "payoff", "prize", "win"}
 WAY_OUT = "Write a line and its pay on each row, like: Full House,9"
@@ -31,14 +29,17 @@ def _text(path: Path) -> str:
         raise InputError(f"{path} is not UTF-8 text; save it as CSV UTF-8") from None
 
 
-def _rows(text: str, separator: str) -> Rows:
-    records = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+def _filled(records: list[list[str]]) -> Rows:
     rows = ({i: cell.strip() for i, cell in enumerate(row) if cell.strip()} for row in records)
     return {number: cells for number, cells in enumerate(rows, 1) if cells}
 
 
 def _names_a_line(cells: Cells) -> bool:
     return any(map(find_line, cells.values()))
+
+
+def _paying_rows(records: list[list[str]]) -> int:
+    return sum(len(cells) > 1 and _names_a_line(cells) for cells in _filled(records).values())
 
 
 def _is_entry(cells: Cells) -> bool:
@@ -90,11 +91,7 @@ def _line_and_pay(place: str, cells: Cells, header: Cells, numeric: set[int]) ->
 
 def read_paytable(path: Path) -> tuple[list[tuple[str, str, str]], tuple[str, ...]]:
     """The place, line and pay of each row as text, and the places of the title's rows."""
-    text = _text(path)
-    rows = max(
-        (_rows(text, separator) for separator in SEPARATORS),
-        key=lambda rows: sum(len(cells) > 1 and _names_a_line(cells) for cells in rows.values()),
-    )
+    rows = _filled(sniff(_text(path), _paying_rows, skipinitialspace=True)[1])
     header_row = next((number for number, cells in rows.items() if _header_columns(cells)), 0)
     header = rows.pop(header_row, {})
     entries: dict[str, Cells] = {}

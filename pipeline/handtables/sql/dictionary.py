@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from handtables.sql.running import WIN_CHANCE
+from handtables.sql.connections import WIN_CHANCE
+from handtables.sql.macros import public_macros
 from handtables.sql.saved_queries import saved_queries
 from handtables.stages import catalog
-from handtables.store.macros import public_macros
 from handtables.support.names import unknown
 from handtables.support.printing import Row
 

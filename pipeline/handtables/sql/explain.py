@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from handtables.sql.running import answering
+from handtables.sql.connections import answering
 from handtables.store.folder import Location
 from handtables.tiles.hand import Hand, mpsz, read_tiles
 from handtables.tiles.rules import COPIES, FORMS, TILE_NAMES

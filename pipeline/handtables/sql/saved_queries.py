@@ -8,7 +8,8 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from handtables.store.macros import comment_text, sql_files
+from handtables.sql.macros import sql_files
+from handtables.store.macros import comment_text
 
 PARAMETER = re.compile(r"^-- \$(\w+)(?: = (.*?))?: (.*)\n", re.MULTILINE)
 OPENING_COMMENT = re.compile(r"(?:--.*\n)*")

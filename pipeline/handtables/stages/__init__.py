@@ -1,1 +1,1 @@
-"""One module per stage. Each defines `STAGE`, and the module's name is the stage's name."""
+"""The pipeline. Each module but `catalog` defines one `STAGE`, and is named after it."""

@@ -13,11 +13,13 @@ from handtables.support.names import unknown
 @cache
 def stages() -> tuple[Stage, ...]:
     """The stages, each after those that it reads."""
-    found: dict[str, Stage] = {
-        module.name: importlib.import_module(f"handtables.stages.{module.name}").STAGE
-        for module in pkgutil.iter_modules(handtables.stages.__path__)
-        if module.name != "catalog"
-    }
+    names = [module.name for module in pkgutil.iter_modules(handtables.stages.__path__)]
+    declared: list[Stage] = [
+        importlib.import_module(f"handtables.stages.{name}").STAGE
+        for name in names
+        if name != "catalog"
+    ]
+    found = {stage.name: stage for stage in declared}
     graph = {name: [source.name for source in stage.inputs] for name, stage in found.items()}
     return tuple(found[name] for name in TopologicalSorter(graph).static_order())
 

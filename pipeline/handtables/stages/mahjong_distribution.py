@@ -59,4 +59,6 @@ def compute(_: Frames) -> Frames:
     return {DISTRIBUTION.name: counts.with_columns(probability=share)}
 
 
-STAGE = Stage("Exact counts of all hands by shanten.", (DISTRIBUTION,), compute)
+STAGE = Stage(
+    "Exact counts of all hands by shanten.", (DISTRIBUTION,), compute, name="mahjong_distribution"
+)

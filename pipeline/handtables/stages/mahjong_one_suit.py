@@ -55,4 +55,4 @@ def compute(_: Frames) -> Frames:
     return {HANDS.name: hands.filter(pl.col("tiles") % 3 != 0)}
 
 
-STAGE = Stage("Every one-suit hand, with its waits.", (HANDS,), compute)
+STAGE = Stage("Every one-suit hand, with its waits.", (HANDS,), compute, name="mahjong_one_suit")

@@ -51,4 +51,6 @@ def compute(_: Frames) -> Frames:
     return {WINS.name: pl.DataFrame(columns)}
 
 
-STAGE = Stage("Win chances of one-suit hands by turn.", (WINS,), compute)
+STAGE = Stage(
+    "Win chances of one-suit hands by turn.", (WINS,), compute, name="mahjong_one_suit_wins"
+)

@@ -161,4 +161,5 @@ STAGE = Stage(
     "The tables behind shanten, accepted tiles and ukeire.",
     (*PATTERN_TABLES.values(), MERGES),
     compute,
+    name="mahjong_patterns",
 )

@@ -77,4 +77,4 @@ def compute(_: Frames) -> Frames:
     return {GRID.name: pl.concat(_rows(shanten) for shanten in sorted(MOST_ACCEPTED))}
 
 
-STAGE = Stage("Win probability from acceptance counts.", (GRID,), compute)
+STAGE = Stage("Win probability from acceptance counts.", (GRID,), compute, name="mahjong_win")

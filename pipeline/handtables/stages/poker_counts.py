@@ -125,5 +125,8 @@ def compute(_: Frames) -> Frames:
 
 
 STAGE = Stage(
-    "How often each deck deals each poker hand.", (DECK_TABLE, COUNTS, COUNTS_BY_WILDS), compute
+    "How often each deck deals each poker hand.",
+    (DECK_TABLE, COUNTS, COUNTS_BY_WILDS),
+    compute,
+    name="poker_counts",
 )

@@ -158,4 +158,5 @@ STAGE = Stage(
     "The outcomes of every hold in draw poker, for any pay table.",
     (DEALS, HOLD_TABLE, VECTORS, LINE_TABLE),
     compute,
+    name="poker_draws",
 )

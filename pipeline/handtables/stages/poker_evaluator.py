@@ -114,4 +114,5 @@ STAGE = Stage(
     "The tables behind poker_category and poker_rank.",
     (CATEGORY_LOOKUP, RANK_LOOKUP, CLASSES),
     compute,
+    name="poker_evaluator",
 )

@@ -85,4 +85,5 @@ STAGE = Stage(
     (PAYTABLES, RETURNS),
     compute,
     inputs=(poker_draws.STAGE,),
+    name="poker_paytables",
 )

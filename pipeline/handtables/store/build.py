@@ -11,9 +11,10 @@ import duckdb
 from filelock import FileLock, Timeout
 
 from handtables.errors import TablesError
-from handtables.store import database, macros, manifest, parquet
+from handtables.store import database, manifest, parquet
 from handtables.store.fingerprint import fingerprint
 from handtables.store.folder import Folder
+from handtables.store.macros import Macro, installable
 from handtables.store.manifest import Manifest, Resource
 from handtables.store.reading import read_table
 from handtables.store.schema import Stage
@@ -70,6 +71,12 @@ def _is_current(stage: Stage, built: Manifest) -> bool:
     return all(t.name in built and built[t.name].fingerprint == expected for t in stage.tables)
 
 
+def _stale_notes(folder: Folder, stages: Sequence[Stage], built: Manifest) -> list[str]:
+    present = (stage for stage in stages if any(table.name in built for table in stage.tables))
+    stale = ", ".join(stage.name for stage in present if not _is_current(stage, built))
+    return [f"Still stale: {stale}. Run `{folder.command('build')}` to redo them."] if stale else []
+
+
 def _with_inputs(stages: Sequence[Stage], names: Collection[str]) -> list[Stage]:
     known = [stage.name for stage in stages]
     for name in names:
@@ -82,19 +89,24 @@ def _with_inputs(stages: Sequence[Stage], names: Collection[str]) -> list[Stage]
     return [stage for stage in stages if stage.name in wanted]
 
 
-def database_contents(stages: Sequence[Stage], built: Manifest) -> database.Contents:
-    """Stale tables stay out: today's macros could misread them."""
-    current = [table for stage in stages if _is_current(stage, built) for table in stage.tables]
-    absent = {table.name for stage in stages for table in stage.tables if table not in current}
-    return database.Contents(current, macros.installable(absent), built)
+def database_contents(
+    stages: Sequence[Stage], macros: Sequence[Macro], built: Manifest
+) -> database.Contents:
+    """The same tables as `scan` serves: a stale one stays in until its stage is built."""
+    declared = [table for stage in stages for table in stage.tables]
+    held = [table for table in declared if table.name in built and built[table.name].fits(table)]
+    absent = {table.name for table in declared if table not in held}
+    return database.Contents(held, installable(macros, absent), built)
 
 
-def _is_finished(folder: Folder, stages: Sequence[Stage], wanted: Sequence[Stage]) -> bool:
+def _is_finished(
+    folder: Folder, stages: Sequence[Stage], macros: Sequence[Macro], wanted: Sequence[Stage]
+) -> bool:
     built = _intact_tables(folder, _declared(stages))
     return (
         all(_is_current(stage, built) for stage in wanted)
         and all(atomic.holds_text(*file) for file in manifest.render(folder, built).items())
-        and database.is_current(folder, database_contents(stages, built))
+        and database.is_current(folder, database_contents(stages, macros, built))
     )
 
 
@@ -133,7 +145,8 @@ def run_stage(folder: Folder, stage: Stage, built: Manifest) -> list[Written]:
     started = time.perf_counter()
     inputs = {t.name: read_table(folder, t) for source in stage.inputs for t in source.tables}
     frames = stage.compute(inputs)
-    seconds_a_row = (time.perf_counter() - started) / sum(f.height for f in frames.values())
+    rows = sum(frame.height for frame in frames.values())
+    seconds_a_row = (time.perf_counter() - started) / max(rows, 1)
     written = []
     for table in stage.tables:
         started, frame, file = time.perf_counter(), frames[table.name], folder.parquet(table.name)
@@ -153,6 +166,7 @@ def _write_manifest(folder: Folder, built: Manifest) -> None:
 def build(
     folder: Folder,
     stages: Sequence[Stage],
+    macros: Sequence[Macro],
     names: Collection[str] = (),
     force: bool = False,
     progress: Progress = lambda _: None,
@@ -160,7 +174,7 @@ def build(
     """Build the named stages (all, if none is named) where they are missing, stale or damaged."""
     wanted, report = _with_inputs(stages, names), Report()
     # Looking before locking lets a finished folder be read-only.
-    if not force and _is_finished(folder, stages, wanted):
+    if not force and _is_finished(folder, stages, macros, wanted):
         return report
     if "?" in str(folder.path) or "\\" in folder.path.as_posix():
         raise TablesError(
@@ -182,13 +196,14 @@ def build(
                 # After every stage, so that an interrupted build goes on from here.
                 _write_manifest(folder, built)
         _write_manifest(folder, built)
-        contents = database_contents(stages, built)
+        contents = database_contents(stages, macros, built)
         if force or not database.is_current(folder, contents):
             progress(f"Building {folder.database.name}")
             started = time.perf_counter()
             report.notes += database.write(folder, contents)
             size, seconds = folder.database.stat().st_size, time.perf_counter() - started
             report.written.append(Written(folder.database.name, None, size, seconds))
+        report.notes += _stale_notes(folder, stages, built)
     return report
 
 

@@ -67,13 +67,14 @@ def content_digest(connection: duckdb.DuckDBPyConnection, table: str) -> object:
 
 
 def open_database(folder: Folder) -> duckdb.DuckDBPyConnection:
-    built = manifest.read(folder)
+    manifest.read(folder)
     if not folder.database.is_file():
         raise folder.fault(f"{folder.database} is missing")
     try:
         connection = attach(folder.database)
         if not is_sealed(folder):
-            for name in built:
+            listed = f"SELECT name FROM {ALIAS}.{OWNED} WHERE kind = 'TABLE'"
+            for (name,) in connection.execute(listed).fetchall():
                 content_digest(connection, f"{ALIAS}.{identifier(name)}")
             connection.execute("SELECT count(macro_definition) FROM duckdb_functions()").fetchall()
     except duckdb.Error as error:

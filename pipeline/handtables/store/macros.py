@@ -1,33 +1,31 @@
-"""The SQL macros of queries/macros. A name that starts with `_` is an inner step."""
+"""What a SQL macro is, and which macros a set of tables can serve."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from graphlib import TopologicalSorter
-from importlib.resources import files
+
+import duckdb
+
+from handtables.errors import InputError
 
 DEFINITION = re.compile(
-    r"(?P<comment>(?:^--.*\n)+)"
-    r"(?P<sql>CREATE MACRO (?P<name>\w+)(?P<parameters>\((?s:.*?)\)) AS(?s:.*?));$",
-    re.MULTILINE,
+    r"(?P<comment>(?:^--.*\n)*)"
+    r"^(?P<sql>CREATE\s+(?:OR\s+REPLACE\s+)?(?:MACRO|FUNCTION)\s+(?P<name>\w+)\s*"
+    r"(?P<parameters>\((?s:.*?)\))\s*AS(?P<table>\s+TABLE\b)?(?s:.*))",
+    re.MULTILINE | re.IGNORECASE,
 )
 
 
 @dataclass(frozen=True)
 class Macro:
+    """A name that starts with `_` is an inner step."""
+
     name: str
     parameters: str
     description: str
     sql: str
-
-    @property
-    def is_table(self) -> bool:
-        return f"{self.parameters} AS TABLE" in self.sql
-
-    @property
-    def kind(self) -> str:
-        return "MACRO TABLE" if self.is_table else "MACRO"
+    kind: str = "MACRO"
 
     @property
     def signature(self) -> str:
@@ -38,41 +36,33 @@ class Macro:
         return set(re.findall(rf"(\w+){followed_by}", code)) - {self.name}
 
 
-def sql_files(folder: str) -> dict[str, str]:
-    """The text of each .sql file in a folder of queries/, by name."""
-    found = sorted((files("handtables.queries") / folder).iterdir(), key=lambda file: file.name)
-    return {
-        file.name.removesuffix(".sql"): file.read_text(encoding="utf-8")
-        for file in found
-        if file.name.endswith(".sql")
-    }
-
-
 def comment_text(comment: str) -> str:
     return " ".join(line.removeprefix("--").strip() for line in comment.splitlines())
 
 
-@cache
-def macros() -> dict[str, Macro]:
-    return {
-        match["name"]: Macro(
-            match["name"], match["parameters"], comment_text(match["comment"]), match["sql"]
-        )
-        for text in sql_files("macros").values()
-        for match in DEFINITION.finditer(text)
-    }
+def parse_macros(text: str, place: str) -> Iterator[Macro]:
+    """Each statement must be a macro, under the comment that describes it."""
+    try:
+        statements = duckdb.extract_statements(text)
+    except duckdb.Error as error:
+        raise InputError(f"{place}: {error}") from None
+    for number, statement in enumerate(statements, 1):
+        found = DEFINITION.search(statement.query)
+        if not found:
+            raise InputError(f"{place}: statement {number} is not `CREATE MACRO name(...) AS ...`")
+        if not found["comment"]:
+            raise InputError(f"{place}: {found['name']} needs a -- comment on the line above it")
+        kind = "MACRO TABLE" if found["table"] else "MACRO"
+        description = comment_text(found["comment"])
+        yield Macro(found["name"], found["parameters"], description, found["sql"].strip(), kind)
 
 
-def public_macros() -> dict[str, Macro]:
-    return {name: macro for name, macro in macros().items() if not name.startswith("_")}
-
-
-def installable(absent_tables: Collection[str]) -> list[Macro]:
+def installable(macros: Sequence[Macro], absent_tables: Collection[str]) -> list[Macro]:
     """The macros that can do without these tables, each after those that it calls."""
-    calls = {name: sorted(macro.words(r"\(") & macros().keys()) for name, macro in macros().items()}
+    named = {macro.name: macro for macro in macros}
+    calls = {name: sorted(macro.words(r"\(") & named.keys()) for name, macro in named.items()}
     found: dict[str, Macro] = {}
     for name in TopologicalSorter(calls).static_order():
-        macro = macros()[name]
-        if macro.words().isdisjoint(absent_tables) and found.keys() >= set(calls[name]):
-            found[name] = macro
+        if named[name].words().isdisjoint(absent_tables) and found.keys() >= set(calls[name]):
+            found[name] = named[name]
     return list(found.values())

@@ -68,9 +68,9 @@ class Resource:
     def fingerprint(self) -> str:
         return str(self.descriptor[PACKAGE_NAME]["fingerprint"])
 
-    @property
-    def column_names(self) -> list[str]:
-        return [field["name"] for field in self.descriptor["schema"]["fields"]]
+    def fits(self, table: Table) -> bool:
+        """Whether it has the columns that are declared today."""
+        return [f["name"] for f in self.descriptor["schema"]["fields"]] == table.column_names
 
     def problem(self, folder: Folder) -> str | None:
         """Why the file is not the one that was built, or None."""

@@ -13,7 +13,7 @@ def checked_path(folder: Folder, table: Table) -> Path:
     resource = manifest.read(folder).get(table.name)
     if resource is None:
         raise folder.fault(f"the table {table.name} is not built in {folder.path}")
-    if resource.column_names != table.column_names:
+    if not resource.fits(table):
         raise folder.fault(f"{table.name} in {folder.path} was built by another handtables version")
     if problem := resource.problem(folder):
         raise folder.fault(problem)

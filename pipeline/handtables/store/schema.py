@@ -73,11 +73,13 @@ class Stage:
     compute: Callable[[Frames], Frames]
     inputs: tuple[Stage, ...] = ()
     # Data files that `compute` depends on, beside its code.
-    data: tuple[Path, ...] = field(default=())
+    data: tuple[Path, ...] = ()
+    # For `handtables build NAME`. By default, the name of the module that defines `compute`.
+    name: str = field(default="", kw_only=True)
 
-    @property
-    def name(self) -> str:
-        return self.compute.__module__.rpartition(".")[2]
+    def __post_init__(self) -> None:
+        module = self.compute.__module__ or ""
+        object.__setattr__(self, "name", self.name or module.rpartition(".")[2])
 
 
 def within_unit_interval(*columns: str) -> Invariant:

@@ -1,16 +1,16 @@
 """Rows as text: an aligned table, CSV, JSON or Markdown. Integers stay exact in all of them."""
 
 import csv
-import json
-import math
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from enum import StrEnum
 from typing import TextIO
 
+from rich.cells import cell_len
+
 from handtables.errors import InputError
+from handtables.support.json_text import json_text
 
 Row = Sequence[object]
 
@@ -20,20 +20,6 @@ class Format(StrEnum):
     CSV = "csv"
     JSON = "json"
     MARKDOWN = "markdown"
-
-
-def json_text(value: object) -> str:
-    """JSON with decimals as numbers, to the last digit."""
-    if isinstance(value, Decimal):
-        return f"{value:f}"
-    if isinstance(value, float) and not math.isfinite(value):
-        return "null"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(json_text, value))}]"
-    if isinstance(value, dict):
-        pairs = (f"{json_text(str(key))}: {json_text(item)}" for key, item in value.items())
-        return f"{{{', '.join(pairs)}}}"
-    return json.dumps(value, ensure_ascii=False, default=str)
 
 
 def _exact(value: object) -> str:
@@ -49,13 +35,6 @@ def _readable(value: object) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda control: repr(control[0])[1:-1], text)
 
 
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    spacing = (letter for letter in text if unicodedata.category(letter) != "Mn")
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in spacing)
-
-
 def _is_number(value: object) -> bool:
     return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
 
@@ -63,13 +42,13 @@ def _is_number(value: object) -> bool:
 def _write_table(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> None:
     values = list(rows)
     lines = [[_readable(value) for value in row] for row in (columns, *values)]
-    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     numeric = [any(_is_number(row[index]) for row in values) for index in range(len(columns))]
     lines.insert(1, ["-" * width for width in widths])
     for line in lines:
         cells = []
         for text, width, right in zip(line, widths, numeric, strict=True):
-            padding = " " * (width - _width(text))
+            padding = " " * (width - cell_len(text))
             cells.append(padding + text if right else text + padding)
         out.write("  ".join(cells).rstrip() + "\n")
 

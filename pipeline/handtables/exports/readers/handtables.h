@@ -17,7 +17,7 @@
 #include <stdint.h>
 #include <string.h>
 
-enum { HT_FORMAT_VERSION = 1, HT_FILE_SIZE = 605337, HT_KINDS = 34 };
+enum { HT_FORMAT_VERSION = $FORMAT_VERSION, HT_FILE_SIZE = $FILE_SIZE, HT_KINDS = $KINDS };
 
 /* Errors lie above every shanten, so a search for the least shanten never picks a bad hand. */
 enum {
@@ -41,12 +41,12 @@ typedef struct { int regular, seven_pairs, thirteen_orphans; } ht_forms;
 
 /* Where the arrays start. */
 enum {
-    HT_SUIT_HALVES_ = 16,
-    HT_HONOR_HALVES_ = 30016,
-    HT_TERMINAL_HALVES_ = 60016,
-    HT_MERGED_ = 90016,
-    HT_REGULAR_ = 155552,
-    HT_CLASSES_ = 156832
+    HT_SUIT_HALVES_ = $SUIT_HALVES_AT,
+    HT_HONOR_HALVES_ = $HONOR_HALVES_AT,
+    HT_TERMINAL_HALVES_ = $TERMINAL_HALVES_AT,
+    HT_MERGED_ = $MERGED_AT,
+    HT_REGULAR_ = $REGULAR_AT,
+    HT_CLASSES_ = $CLASSES_AT
 };
 
 static inline const char *ht_message(int status) {
@@ -65,7 +65,7 @@ static inline const char *ht_message(int status) {
 
 /* Any alignment and byte order; compilers make one load of each. */
 static inline uint32_t ht_u32_(const uint8_t *at) {
-    return (uint32_t)at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+    return (uint32_t)at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << $SUIT_HALVES_AT | (uint32_t)at[3] << 24;
 }
 
 static inline uint64_t ht_u64_(const uint8_t *at) {
@@ -77,14 +77,14 @@ static inline int ht_open(ht_tables *tables, const void *contents, size_t size) 
     const uint8_t *bytes = (const uint8_t *)contents;
     uint32_t crc = 0xFFFFFFFFu;
     tables->bytes = NULL;
-    if (!bytes || size < 16 || memcmp(bytes, "HTENGINE", 8) != 0) return HT_NOT_TABLES;
-    if (ht_u32_(bytes + 8) != HT_FORMAT_VERSION) return HT_OTHER_VERSION;
+    if (!bytes || size < $SUIT_HALVES_AT || memcmp(bytes, "$MAGIC", 8) != 0) return HT_NOT_TABLES;
+    if (ht_u32_(bytes + $VERSION_AT) != HT_FORMAT_VERSION) return HT_OTHER_VERSION;
     if (size != HT_FILE_SIZE) return HT_DAMAGED;
-    for (size_t at = 16; at < size; at++) {
+    for (size_t at = $SUIT_HALVES_AT; at < size; at++) {
         crc ^= bytes[at];
         for (int bit = 0; bit < 8; bit++) crc = crc >> 1 ^ (crc & 1) * 0xEDB88320u;
     }
-    if ((uint32_t)~crc != ht_u32_(bytes + 12)) return HT_DAMAGED;
+    if ((uint32_t)~crc != ht_u32_(bytes + $CRC_AT)) return HT_DAMAGED;
     tables->bytes = bytes;
     return HT_OK;
 }
@@ -117,7 +117,7 @@ static inline uint64_t ht_suit_(const uint8_t *halves, uint64_t counts, size_t n
     uint64_t pairs = counts * (0x100 + 5) >> 8 & UINT64_C(0x00FF00FF00FF00FF);
     uint64_t fours = pairs * (0x10000 + 25);
     size_t low = (size_t)(fours >> 16 & 0xFFFF), high = (size_t)(fours >> 48) + 625 * ninth;
-    return ht_u64_(halves + 8 * low) + ht_u64_(halves + 8 * (625 + high));
+    return ht_u64_(halves + 8 * low) + ht_u64_(halves + 8 * ($LOW_HALVES + high));
 }
 
 /* Sets the top bit of some byte if any of the eight counts is over four. */
@@ -130,7 +130,7 @@ static inline size_t ht_class_(const uint8_t *bytes, uint64_t suit) {
 }
 
 static inline size_t ht_merge_(const uint8_t *bytes, size_t left, size_t right) {
-    return bytes[HT_MERGED_ + 256 * left + right];
+    return bytes[HT_MERGED_ + $CLASSES * left + right];
 }
 
 /* The shanten of each form. `hand` counts 1m-9m, 1p-9p, 1s-9s, 1z-7z. Returns HT_OK or an error. */
@@ -160,7 +160,7 @@ static inline int ht_shanten_by_form(const ht_tables *tables, const uint8_t hand
 
     size_t left = ht_merge_(bytes, ht_class_(bytes, m), ht_class_(bytes, p));
     size_t right = ht_merge_(bytes, ht_class_(bytes, s), ht_class_(bytes, z));
-    forms->regular = (int8_t)bytes[HT_REGULAR_ + 256 * (tiles / 3) + ht_merge_(bytes, left, right)];
+    forms->regular = (int8_t)bytes[HT_REGULAR_ + $CLASSES * (tiles / 3) + ht_merge_(bytes, left, right)];
     forms->seven_pairs = tiles < 13 ? (int)HT_NO_FORM : 13 - pairs - (kinds < 7 ? kinds : 7);
     forms->thirteen_orphans = tiles < 13 ? (int)HT_NO_FORM : 13 - orphan_kinds - (orphan_pairs > 0);
     return HT_OK;

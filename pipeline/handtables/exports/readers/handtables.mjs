@@ -4,18 +4,18 @@
 //     const tables = new Tables(await readFile("shanten.bin"));
 //     tables.shanten("123m456p789s1122z");  // 0
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = $FORMAT_VERSION;
 
-const FILE_SIZE = 605337;
-const KINDS = 34;
+const FILE_SIZE = $FILE_SIZE;
+const KINDS = $KINDS;
 
 // Where the arrays start.
-const SUIT_HALVES = 16;
-const HONOR_HALVES = 30016;
-const TERMINAL_HALVES = 60016;
-const MERGED = 90016;
-const REGULAR = 155552;
-const CLASSES = 156832;
+const SUIT_HALVES = $SUIT_HALVES_AT;
+const HONOR_HALVES = $HONOR_HALVES_AT;
+const TERMINAL_HALVES = $TERMINAL_HALVES_AT;
+const MERGED = $MERGED_AT;
+const REGULAR = $REGULAR_AT;
+const CLASSES = $CLASSES_AT;
 
 function crc32(bytes) {
   let crc = -1;
@@ -69,13 +69,13 @@ export class Tables {
   constructor(contents) {
     const bytes = (this.#bytes = new Uint8Array(contents).slice());
     const view = (this.#view = new DataView(bytes.buffer));
-    if (bytes.length < 16 || String.fromCharCode(...bytes.subarray(0, 8)) !== "HTENGINE") {
+    if (bytes.length < $SUIT_HALVES_AT || String.fromCharCode(...bytes.subarray(0, 8)) !== "$MAGIC") {
       throw new Error("these bytes are not a shanten.bin");
     }
-    if (view.getUint32(8, true) !== FORMAT_VERSION) {
+    if (view.getUint32($VERSION_AT, true) !== FORMAT_VERSION) {
       throw new Error("shanten.bin has another format version; use its own reader");
     }
-    if (bytes.length !== FILE_SIZE || crc32(bytes.subarray(16)) !== view.getUint32(12, true)) {
+    if (bytes.length !== FILE_SIZE || crc32(bytes.subarray($SUIT_HALVES_AT)) !== view.getUint32($CRC_AT, true)) {
       throw new Error("shanten.bin is damaged; export it again");
     }
   }
@@ -92,7 +92,7 @@ export class Tables {
     let tiles = 0, kinds = 0, pairs = 0, orphanKinds = 0, orphanPairs = 0;
     const indexes = [characters, SUIT_HALVES, SUIT_HALVES, HONOR_HALVES].map((halves, suit) => {
       const low = halves + 8 * key(hand, 9 * suit, 9 * suit + 4);
-      const high = halves + 8 * (625 + key(hand, 9 * suit + 4, 9 * suit + 9));
+      const high = halves + 8 * ($LOW_HALVES + key(hand, 9 * suit + 4, 9 * suit + 9));
       tiles += bytes[low + 3] + bytes[high + 3];
       kinds += bytes[low + 4] + bytes[high + 4];
       pairs += bytes[low + 5] + bytes[high + 5];
@@ -105,9 +105,9 @@ export class Tables {
     }
     const whole = indexes
       .map((index) => bytes[CLASSES + index])
-      .reduce((left, right) => bytes[MERGED + 256 * left + right]);
+      .reduce((left, right) => bytes[MERGED + $CLASSES * left + right]);
     return {
-      regular: this.#view.getInt8(REGULAR + 256 * Math.floor(tiles / 3) + whole),
+      regular: this.#view.getInt8(REGULAR + $CLASSES * Math.floor(tiles / 3) + whole),
       sevenPairs: tiles < 13 ? null : 13 - pairs - Math.min(kinds, 7),
       thirteenOrphans: tiles < 13 ? null : 13 - orphanKinds - Math.min(orphanPairs, 1),
     };
