@@ -28,7 +28,7 @@ test: .venv/installed-dev tables ## run the tests
 test-all: .venv/installed-dev tables ## also run the slow tests: exhaustive, kill-and-rebuild, upgrade
 	$(BIN)/pytest -q -n auto --dist worksteal -m 'not interop'
 
-test-interop: .venv/installed-interop tables ## test the exports with cc, node, PostgreSQL and Spark
+test-interop: .venv/installed-interop tables ## test the exports with cc, node, PostgreSQL, Spark and an old DuckDB
 	$(BIN)/pytest -q -m interop
 
 lint: .venv/installed-dev ## run ruff, mypy and the check of the layers
@@ -62,4 +62,5 @@ help: ## show this list
 
 .venv/installed-interop: .venv/installed-dev
 	$(INSTALL) -e '.[dev,interop]'
+	$(BIN)/python -m pip install --quiet --upgrade --no-deps --target .venv/oldest-duckdb duckdb==1.4.2
 	@touch $@

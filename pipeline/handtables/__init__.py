@@ -7,7 +7,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from handtables.errors import HandError, HandtablesError, InputError, TablesError
+from handtables.errors import HandError, HandtablesError, InputError, PaytableWarning, TablesError
+
+# It must be there before a fork, to see what the parent was doing.
+from handtables.support import forks  # noqa: F401
 
 if TYPE_CHECKING:
     import duckdb
@@ -16,7 +19,15 @@ if TYPE_CHECKING:
     from handtables.store.folder import Location
 
 __version__ = "0.1.0"
-__all__ = ["HandError", "HandtablesError", "InputError", "TablesError", "connect", "scan"]
+__all__ = [
+    "HandError",
+    "HandtablesError",
+    "InputError",
+    "PaytableWarning",
+    "TablesError",
+    "connect",
+    "scan",
+]
 
 
 def connect(tables: Location = None) -> duckdb.DuckDBPyConnection:

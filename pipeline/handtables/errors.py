@@ -13,6 +13,10 @@ class TablesError(HandtablesError):
     """The tables folder is missing, damaged, busy or of another format."""
 
 
+class PaytableWarning(UserWarning):
+    """A pay table that can be priced, but is unlikely to be what was meant."""
+
+
 class HandError(InputError):
     """A bad mahjong or poker hand. `cause` completes a sentence that starts with the hand."""
 

@@ -1,14 +1,11 @@
 -- A file of dealt hands against the exact distribution. A z_score beyond about 3 is suspicious.
--- $file: a CSV file with a header and a column of mpsz hands
--- $column = hand: that column's name
+-- $file: a file of hands, in any format and notation that `annotate` reads; or a pattern, such as logs/*.csv
+-- $column = hand: the hands' column
 -- $players = 4: 3 or 4
 WITH dealt AS (
-    SELECT length(regexp_replace(hand, '\[.*?\]|\D', '', 'g')) AS tiles,
-        shanten(hand, players := $players::INTEGER) AS shanten
-    FROM (
-        SELECT COLUMNS(lambda name: lower(trim(name)) = lower($column)) AS hand
-        FROM read_csv($file, header = true, all_varchar = true, null_padding = true, strict_mode = false))
-    WHERE trim(hand) != ''
+    SELECT length(regexp_replace(split_part(mpsz, ' ', 1), '\D', '', 'g')) AS tiles,
+        shanten(mpsz, players := $players::INTEGER) AS shanten
+    FROM file_hands
 ),
 observed AS (SELECT tiles, shanten, count(*) AS observed FROM dealt GROUP BY ALL),
 sizes AS (SELECT tiles, sum(observed) AS hands FROM observed GROUP BY ALL)

@@ -5,7 +5,7 @@
 CREATE MACRO _compact(text) AS lower(regexp_replace(text, '[ \t\r\n]+', '', 'g'));
 
 -- The sorted tiles of compact mpsz. A red five is a five.
-CREATE MACRO _tiles(text) AS list_sort(flatten(list_transform(
+CREATE MACRO _tiles(text) AS _in_order(flatten(list_transform(
     regexp_extract_all(replace(text, '0', '5'), '[0-9]+[mpsz]'),
     lambda _group: list_transform(
         string_split(_group[:-2], ''),
@@ -48,14 +48,14 @@ CREATE MACRO _named_character(letter) AS printf('''%s'' (U+%04X)', letter, unico
 -- Why text is not mpsz, or NULL.
 CREATE MACRO _spelling_cause(text, longest) AS CASE
     WHEN length(text) > longest THEN 'is longer than ' || longest || ' characters'
-    WHEN regexp_matches(text, '[^0-9mpszMPSZ\[\] \t\r\n]')
-        THEN 'has ' || _named_character(regexp_extract(text, '[^0-9mpszMPSZ\[\] \t\r\n]'))
+    WHEN regexp_matches(text, '[^0-9mpszMPSZ\[\]() \t\r\n]')
+        THEN 'has ' || _named_character(regexp_extract(text, '[^0-9mpszMPSZ\[\]() \t\r\n]'))
             || ', which is not mpsz'
-    WHEN regexp_matches(text, '[0-9][ \t\r\n]*([\[\]]|$)')
-        THEN 'has no suit letter after ' || regexp_extract(_compact(text), '([0-9]+)([\[\]]|$)', 1)
-    WHEN regexp_matches(text, '(?i)(^|[mpsz\[\]])[ \t\r\n]*[mpsz]')
+    WHEN regexp_matches(text, '[0-9][ \t\r\n]*([\[\]()]|$)')
+        THEN 'has no suit letter after ' || regexp_extract(_compact(text), '([0-9]+)([\[\]()]|$)', 1)
+    WHEN regexp_matches(text, '(?i)(^|[mpsz\[\]()])[ \t\r\n]*[mpsz]')
         THEN 'has no digits before ' || regexp_extract(_compact(text), '(^|[^0-9])([mpsz])', 2)
-    WHEN NOT regexp_full_match(text, '([\w\s]|\[\s*\w[\w\s]*\])*')
+    WHEN NOT regexp_full_match(text, '([\w\s]|\[\s*\w[\w\s]*\]|\(\s*\w[\w\s]*\))*')
         THEN 'has a bracket that is unmatched, nested or empty'
     WHEN regexp_matches(text, '[089][0-9\s]*[zZ]')
         THEN 'has ' || regexp_extract(_compact(text), '([089])[0-9]*z', 1)
@@ -88,8 +88,13 @@ CREATE MACRO _is_meld(tiles) AS
     len(tiles) IN (3, 4) AND tiles[1] = tiles[-1]
     OR tiles[1] < 27 AND tiles[1] % 9 < 7 AND tiles = [tiles[1], tiles[1] + 1, tiles[1] + 2];
 
--- Names the first of these bracketed texts that is no meld, or NULL.
-CREATE MACRO _meld_cause(melds) AS
-    'has ' || melds[list_position(
-        list_transform(list_transform(melds, lambda _meld: _tiles(_meld)), lambda _set: _is_meld(_set)),
-        false)] || ', which is not a run, a triplet or a kan';
+-- What is wrong with the first of these bracketed texts that is no meld, or NULL.
+CREATE MACRO _meld_cause(melds) AS list_filter(
+    list_transform(
+        list_transform(melds, lambda _meld: _tiles(_meld)),
+        lambda _set, _at: 'has ' || melds[_at] || CASE
+            WHEN NOT _is_meld(_set) THEN ', which is not a run, a triplet or a kan'
+            WHEN melds[_at][1] = '(' AND len(_set) != $COPIES
+                THEN ', which is not a closed kan; a called meld goes in square brackets'
+        END),
+    lambda _fault: _fault IS NOT NULL)[1];

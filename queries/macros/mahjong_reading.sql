@@ -1,8 +1,8 @@
--- Reading a hand, in steps. `given` names a table of one row: the hand, seen and players.
+-- Reading a hand, in steps. `given` names a table of one row: the hand, seen, players and river.
 
 -- The arguments, and where each suit ends if the hand `_is_quick` to read.
 CREATE MACRO _hand_text(given) AS TABLE
-SELECT *, strlen(_text) <= $MAX_HAND_TEXT AND _is_sorted(_tight, _players) AND _seen = ''
+SELECT *, strlen(_text) <= $MAX_HAND_TEXT AND _is_sorted(_tight, _players) AND _gone = ''
     AND 1 NOT IN (_m_end, _p_end - _m_end, _s_end - _p_end, _z_end - _s_end) AS _is_quick
 FROM (
     SELECT *,
@@ -13,9 +13,11 @@ FROM (
     FROM (
         SELECT *, CASE WHEN strlen(_text) <= $MAX_HAND_TEXT THEN lower(replace(_text, ' ', '')) END AS _tight
         FROM (
-            SELECT CASE WHEN _seen IS NOT NULL AND _players IS NOT NULL THEN _hand::VARCHAR END AS _text,
-                _seen::VARCHAR AS _seen, _players
-            FROM query_table(given) _arguments(_hand, _seen, _players))));
+            SELECT CASE WHEN _seen IS NOT NULL AND _river IS NOT NULL AND _players IS NOT NULL
+                    THEN _hand::VARCHAR END AS _text,
+                _seen::VARCHAR AS _seen, _river::VARCHAR AS _river, _players,
+                _seen::VARCHAR || _river::VARCHAR AS _gone
+            FROM query_table(given) _arguments(_hand, _seen, _players, _river))));
 
 -- For the other hands: what is misspelled, or else their compact `_letters`.
 CREATE MACRO _hand_spelling(given) AS TABLE
@@ -25,10 +27,13 @@ SELECT *,
 FROM (
     SELECT *,
         CASE WHEN NOT _is_quick THEN _spelling_cause(_text, $MAX_HAND_TEXT) END AS _bad_spelling,
-        CASE WHEN _seen != '' AND _text IS NOT NULL THEN _spelling_cause(_seen, $MAX_SEEN_TEXT) END AS _bad_seen
+        CASE WHEN _gone != '' AND _text IS NOT NULL THEN coalesce(
+            'a seen list that ' || _spelling_cause(_seen, $MAX_SEEN_TEXT),
+            'a river that ' || _spelling_cause(_river, $MAX_SEEN_TEXT))
+        END AS _bad_seen
     FROM _hand_text(given));
 
--- The digits `_m, _p, _s, _z` of the concealed tiles, and the tiles `_outside`: melds and seen.
+-- The digits `_m, _p, _s, _z` of the concealed tiles, and the tiles `_outside`: melds, seen, river.
 CREATE MACRO _hand_tiles(given) AS TABLE
 SELECT *,
     coalesce(_between(_sorted, 0, _m_end), _suit_digits(_concealed, 0)) AS _m,
@@ -36,14 +41,14 @@ SELECT *,
     coalesce(_between(_sorted, _p_end, _s_end), _suit_digits(_concealed, 2)) AS _s,
     coalesce(_between(_sorted, _s_end, _z_end), _suit_digits(_concealed, 3)) AS _z,
     CASE WHEN len(_melds) > 0 THEN _tiles(_letters) ELSE _concealed END AS _all_tiles,
-    CASE WHEN _seen != '' AND _text IS NOT NULL THEN list_sort(_concealed || _outside) END AS _visible
+    CASE WHEN _gone != '' AND _text IS NOT NULL THEN _in_order(_concealed || _outside) END AS _visible
 FROM (
     SELECT *,
-        CASE WHEN _letters IS NOT NULL THEN _tiles(regexp_replace(_letters, '\[.*?\]', '', 'g'))
+        CASE WHEN _letters IS NOT NULL THEN _tiles(regexp_replace(_letters, $MELD, '', 'g'))
         END AS _concealed,
-        CASE WHEN contains(_letters, '[') THEN regexp_extract_all(_letters, '\[.*?\]') END AS _melds,
-        CASE WHEN _bad_seen IS NULL AND (contains(_letters, '[') OR _seen != '')
-            THEN _tiles(regexp_replace(_letters, '(^|\])[^\[]*', '', 'g') || _compact(_seen))
+        CASE WHEN regexp_matches(_letters, $MELD) THEN regexp_extract_all(_letters, $MELD) END AS _melds,
+        CASE WHEN _bad_seen IS NULL AND (regexp_matches(_letters, $MELD) OR _gone != '')
+            THEN _tiles(regexp_replace(_letters, '(^|[\])])[^\[(]*', '', 'g') || _compact(_gone))
         END AS _outside
     FROM _hand_spelling(given));
 
@@ -61,7 +66,7 @@ SELECT _text, _players, _m, _p, _s, _z, _size, _outside, coalesce(
         WHEN _size + 3 * len(_melds) > $FULL_HAND
             THEN 'has too many melds: ' || _size || ' concealed tiles leave room for ' || $MELDS - _size // 3
     END,
-    'comes with a seen list that ' || _bad_seen,
+    'comes with ' || _bad_seen,
     _set_cause(_visible, _players, ' with the seen tiles')
 ) AS _cause
 FROM (

@@ -59,43 +59,43 @@ FROM (
         _joined(m.held_3, p.held_3, s.held_3, z.held_3) AS _held_3
     FROM _hands(given, discarding) h
     LEFT JOIN (
-        SELECT 4 AS _game, * FROM mahjong_suit_patterns
-        UNION ALL SELECT 3, * FROM mahjong_terminal_patterns
+        SELECT 4 AS _game, * FROM _mahjong_suit_patterns
+        UNION ALL SELECT 3, * FROM _mahjong_terminal_patterns
     ) m ON m.pattern = _m AND m._game = _players
-    LEFT JOIN mahjong_suit_patterns p ON p.pattern = _p
-    LEFT JOIN mahjong_suit_patterns s ON s.pattern = _s
-    LEFT JOIN mahjong_honor_patterns z ON z.pattern = _z
-    LEFT JOIN mahjong_merges mp ON mp.left_class = m.distance_class AND mp.right_class = p.distance_class
-    LEFT JOIN mahjong_merges sz ON sz.left_class = s.distance_class AND sz.right_class = z.distance_class
-    LEFT JOIN mahjong_merges w ON w.left_class = mp.merged_class AND w.right_class = sz.merged_class);
+    LEFT JOIN _mahjong_suit_patterns p ON p.pattern = _p
+    LEFT JOIN _mahjong_suit_patterns s ON s.pattern = _s
+    LEFT JOIN _mahjong_honor_patterns z ON z.pattern = _z
+    LEFT JOIN _mahjong_merges mp ON mp.left_class = m.distance_class AND mp.right_class = p.distance_class
+    LEFT JOIN _mahjong_merges sz ON sz.left_class = s.distance_class AND sz.right_class = z.distance_class
+    LEFT JOIN _mahjong_merges w ON w.left_class = mp.merged_class AND w.right_class = sz.merged_class);
 
 -- The shanten of an mpsz hand: the least of the three forms. 0 is ready and -1 complete. A bad
 -- hand is an error that names the cause.
-CREATE MACRO shanten(hand, players := 4) AS _answer((
-    WITH _given AS (SELECT hand, '', players WHERE _by_row((hand, players)))
+CREATE MACRO shanten(hand, players := 4) AS _answer('mahjong', (
+    WITH _given AS (SELECT hand, '', players, '', (hand, players) AS _volatile WHERE _by_row(_volatile))
     SELECT _found(_text, _cause, _shanten) FROM _shanten_by_form('_given', false)));
 
 -- Like shanten, but NULL for a bad hand.
-CREATE MACRO try_shanten(hand, players := 4) AS (
-    WITH _given AS (SELECT hand, '', players WHERE _by_row((hand, players)))
-    SELECT CASE WHEN _cause IS NULL THEN _shanten END FROM _shanten_by_form('_given', false));
+CREATE MACRO try_shanten(hand, players := 4) AS _looked_up('mahjong', (
+    WITH _given AS (SELECT hand, '', players, '', (hand, players) AS _volatile WHERE _by_row(_volatile))
+    SELECT CASE WHEN _cause IS NULL THEN _shanten END FROM _shanten_by_form('_given', false)));
 
 -- What is wrong with a hand, or NULL for a good one.
 CREATE MACRO hand_error(hand, players := 4) AS (
-    WITH _given AS (SELECT hand, '', players WHERE _by_row((hand, players)))
+    WITH _given AS (SELECT hand, '', players, '', (hand, players) AS _volatile WHERE _by_row(_volatile))
     SELECT _cause FROM _read_hand('_given'));
 
 -- Shanten for four melds and a pair.
-CREATE MACRO shanten_regular(hand, players := 4) AS _answer((
-    WITH _given AS (SELECT hand, '', players WHERE _by_row((hand, players)))
+CREATE MACRO shanten_regular(hand, players := 4) AS _answer('mahjong', (
+    WITH _given AS (SELECT hand, '', players, '', (hand, players) AS _volatile WHERE _by_row(_volatile))
     SELECT _found(_text, _cause, _regular) FROM _shanten_by_form('_given', false)));
 
 -- Shanten for seven different pairs. NULL below 13 concealed tiles.
-CREATE MACRO shanten_seven_pairs(hand, players := 4) AS _answer((
-    WITH _given AS (SELECT hand, '', players WHERE _by_row((hand, players)))
+CREATE MACRO shanten_seven_pairs(hand, players := 4) AS _answer('mahjong', (
+    WITH _given AS (SELECT hand, '', players, '', (hand, players) AS _volatile WHERE _by_row(_volatile))
     SELECT _found(_text, _cause, _seven_pairs) FROM _shanten_by_form('_given', false)));
 
 -- Shanten for thirteen orphans. NULL below 13 concealed tiles.
-CREATE MACRO shanten_thirteen_orphans(hand, players := 4) AS _answer((
-    WITH _given AS (SELECT hand, '', players WHERE _by_row((hand, players)))
+CREATE MACRO shanten_thirteen_orphans(hand, players := 4) AS _answer('mahjong', (
+    WITH _given AS (SELECT hand, '', players, '', (hand, players) AS _volatile WHERE _by_row(_volatile))
     SELECT _found(_text, _cause, _thirteen_orphans) FROM _shanten_by_form('_given', false)));

@@ -20,7 +20,7 @@ SELECT _text, _cause, _size, _discard, _shanten,
     ($COPIES * bit_count(_accepted)::INTEGER - bit_count(_accepted & _held_1)
         - bit_count(_accepted & _held_2) - bit_count(_accepted & _held_3)
         - coalesce(_accepted >> _discard & 1, 0)
-        - coalesce(len(list_filter(_outside, lambda _gone: _accepted >> _gone & 1 = 1)), 0)
+        - coalesce(len(list_filter(_outside, lambda _out: _accepted >> _out & 1 = 1)), 0)
     )::INTEGER AS _ukeire
 FROM (
     SELECT *,
@@ -36,14 +36,14 @@ FROM (
         SELECT h.*, _shares(m, _size) AS _m_shares, _shares(p, _size) AS _p_shares,
             _shares(s, _size) AS _s_shares, _shares(z, _size) AS _z_shares
         FROM _shanten_by_form(given, discarding) h
-        LEFT JOIN mahjong_merges psz ON psz.left_class = _p_class AND psz.right_class = _sz_class
-        LEFT JOIN mahjong_merges msz ON msz.left_class = _m_class AND msz.right_class = _sz_class
-        LEFT JOIN mahjong_merges mpz ON mpz.left_class = _z_class AND mpz.right_class = _mp_class
-        LEFT JOIN mahjong_merges mps ON mps.left_class = _s_class AND mps.right_class = _mp_class
-        LEFT JOIN mahjong_merges m ON m.left_class = _m_class AND m.right_class = psz.merged_class
-        LEFT JOIN mahjong_merges p ON p.left_class = _p_class AND p.right_class = msz.merged_class
-        LEFT JOIN mahjong_merges s ON s.left_class = _s_class AND s.right_class = mpz.merged_class
-        LEFT JOIN mahjong_merges z ON z.left_class = _z_class AND z.right_class = mps.merged_class));
+        LEFT JOIN _mahjong_merges psz ON psz.left_class = _p_class AND psz.right_class = _sz_class
+        LEFT JOIN _mahjong_merges msz ON msz.left_class = _m_class AND msz.right_class = _sz_class
+        LEFT JOIN _mahjong_merges mpz ON mpz.left_class = _z_class AND mpz.right_class = _mp_class
+        LEFT JOIN _mahjong_merges mps ON mps.left_class = _s_class AND mps.right_class = _mp_class
+        LEFT JOIN _mahjong_merges m ON m.left_class = _m_class AND m.right_class = psz.merged_class
+        LEFT JOIN _mahjong_merges p ON p.left_class = _p_class AND p.right_class = msz.merged_class
+        LEFT JOIN _mahjong_merges s ON s.left_class = _s_class AND s.right_class = mpz.merged_class
+        LEFT JOIN _mahjong_merges z ON z.left_class = _z_class AND z.right_class = mps.merged_class));
 
 -- The value for a hand about to draw. The unnest keeps the optimizer from trying to push the
 -- subquery's aggregate through every join, which triples the time to plan.
@@ -51,23 +51,28 @@ CREATE MACRO _when_drawing(text, cause, size, value) AS
     unnest([_found(text, cause, CASE WHEN size % 3 = 1 THEN value END)]);
 
 -- The tiles that lower shanten when drawn, as sorted mpsz. NULL for a hand that must discard first.
-CREATE MACRO accepted_tiles(hand, players := 4) AS _answer((
-    WITH _given AS (SELECT hand, '', players WHERE _by_row((hand, players)))
+CREATE MACRO accepted_tiles(hand, players := 4) AS _answer('mahjong', (
+    WITH _given AS (SELECT hand, '', players, '', (hand, players) AS _volatile WHERE _by_row(_volatile))
     SELECT _when_drawing(_text, _cause, _size, _accepted_tiles) FROM _acceptance('_given', false)));
 
--- The live copies of the accepted tiles: four each, less those in the hand, its melds and `seen`.
--- NULL for a hand that must discard first.
-CREATE MACRO ukeire(hand, seen := '', players := 4) AS _answer((
-    WITH _given AS (SELECT hand, seen, players WHERE _by_row((hand, seen, players)))
+-- The live copies of the accepted tiles: four each, less those in the hand, its melds, `seen`
+-- and `river`. NULL for a hand that must discard first.
+CREATE MACRO ukeire(hand, seen := '', players := 4, river := '') AS _answer('mahjong', (
+    WITH _given AS (
+        SELECT hand, seen, players, river, (hand, seen, players, river) AS _volatile
+        WHERE _by_row(_volatile))
     SELECT _when_drawing(_text, _cause, _size, _ukeire) FROM _acceptance('_given', false)));
 
 -- Every distinct discard, best first: discard, shanten, accepted_tiles, ukeire. The discard itself
 -- is not live. No rows for a hand that must draw first.
-CREATE MACRO discards(hand, seen := '', players := 4) AS TABLE
-WITH _given AS (SELECT hand, seen, players WHERE _by_row((hand, seen, players))),
+CREATE MACRO discards(hand, seen := '', players := 4, river := '') AS TABLE
+WITH _given AS (
+        SELECT hand, seen, players, river, (hand, seen, players, river) AS _volatile
+        WHERE _by_row(_volatile)),
 -- Materialized, or a caller's filter is pushed through every step and grows without bound.
 _options AS MATERIALIZED (FROM _acceptance('_given', true))
 SELECT _tile_name(_discard) AS discard, _shanten AS shanten, _accepted_tiles AS accepted_tiles,
     _ukeire AS ukeire
 FROM _options
-ORDER BY _shanten, _ukeire DESC, _discard;
+WHERE _has_our_tables('mahjong')
+ORDER BY _shanten ASC, _ukeire DESC, _discard ASC;

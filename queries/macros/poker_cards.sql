@@ -3,7 +3,18 @@
 CREATE MACRO _poker_card_pattern() AS
     '(?:(?:10|[2-9TJQKAtjqka])(?:[cdhsCDHS]|[♠-♧]\x{FE0F}?)'
     || '|(?:[cdhsCDHS]|[♠-♧]\x{FE0F}?)(?:10|[2-9TJQKAtjqka])'
+    || '|[' || $PICTURES || ']\x{FE0F}?'
     || '|[Jj][Oo](?:[Kk][Ee][Rr])?|[Ww])';
+
+-- Text with the name of each Unicode playing card in its place.
+CREATE MACRO _poker_unpictured(text) AS CASE
+    WHEN regexp_matches(text, '[' || $PICTURES || ']') THEN list_reduce(
+        string_split(text, ''),
+        lambda _done, _letter:
+            _done || coalesce(string_split($PICTURED, ' ')[instr($PICTURES, _letter)], _letter),
+        '')
+    ELSE text
+END;
 
 -- A hand as two characters a card, such as 'AsThJo'; NULL if it cannot be read.
 CREATE MACRO _poker_text(cards) AS CASE
@@ -12,7 +23,7 @@ CREATE MACRO _poker_text(cards) AS CASE
     WHEN regexp_full_match(
         cards, '(?:' || _poker_card_pattern() || '|' || $CARD_SEPARATOR || ')*'
     ) THEN regexp_replace(
-        regexp_replace(cards, $CARD_SEPARATOR || '|\x{FE0F}', '', 'g')
+        regexp_replace(_poker_unpictured(cards), $CARD_SEPARATOR || '|\x{FE0F}', '', 'g')
             .lower().replace('10', 't').replace('joker', 'w').replace('jo', 'w')
             .translate('tjqka♣♧♦♢♥♡♠♤', 'TJQKAccddhhss'),
         '([2-9TJQKA])([cdhs])|([cdhs])([2-9TJQKA])', '\1\4\2\3', 'g'
@@ -59,7 +70,7 @@ CREATE MACRO _poker_hand(given) AS TABLE
             FROM (SELECT COLUMNS(*)::VARCHAR FROM query_table(given)) _arguments(_cards, _deck)
         )
     )
-    LEFT JOIN poker_decks _d ON _d.deck = _deck;
+    LEFT JOIN _poker_decks _d ON _d.deck = _deck;
 
 -- The cause for a word that is not all cards. A long word is cards run together, so only the
 -- first bad one is shown.
@@ -114,6 +125,7 @@ CREATE MACRO _poker_judged(given) AS TABLE
     FROM _poker_hand(given);
 
 -- What is wrong with 5 to 7 cards, such as 'has As twice'; NULL for a good hand.
-CREATE MACRO poker_error(cards, deck := 'standard') AS (
-    WITH _given AS (SELECT cards, deck WHERE _by_row((cards, deck))) SELECT _cause FROM _poker_judged('_given')
-);
+CREATE MACRO poker_error(cards, deck := 'standard') AS _looked_up('poker', (
+    WITH _given AS (SELECT cards, deck, (cards, deck) AS _volatile WHERE _by_row(_volatile))
+    SELECT _cause FROM _poker_judged('_given')
+));

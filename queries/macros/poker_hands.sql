@@ -1,6 +1,6 @@
 -- A row of _poker_judged with _category, which is NULL for a bad hand.
 CREATE MACRO _poker_categorized(given) AS TABLE
-    WITH _flushes AS (FROM poker_category_lookup WHERE suited)
+    WITH _flushes AS (FROM _poker_category_lookup WHERE suited)
     SELECT _h.*, CASE WHEN _good THEN
         CASE greatest(_r.strength, _c.strength, _d.strength, _e.strength, _s.strength)
             WHEN _r.strength THEN _r.category
@@ -11,7 +11,7 @@ CREATE MACRO _poker_categorized(given) AS TABLE
         END
     END AS _category
     FROM _poker_judged(given) _h
-    LEFT JOIN (FROM poker_category_lookup WHERE NOT suited) _r
+    LEFT JOIN (FROM _poker_category_lookup WHERE NOT suited) _r
         ON _r.deck = _deck AND _r.wilds = _wilds AND _r.key = _poker_rank_key(_naturals)
     LEFT JOIN _flushes _c
         ON _c.deck = _deck AND _c.wilds = _wilds AND _c.key = _poker_suit_key(_naturals, 0)
@@ -23,17 +23,17 @@ CREATE MACRO _poker_categorized(given) AS TABLE
         ON _s.deck = _deck AND _s.wilds = _wilds AND _s.key = _poker_suit_key(_naturals, 3);
 
 -- The category of the best five of 5 to 7 cards, such as 'full_house'. A bad hand is an error.
-CREATE MACRO poker_category(cards, deck := 'standard') AS _answer((
-    WITH _given AS (SELECT cards, deck WHERE _by_row((cards, deck)))
+CREATE MACRO poker_category(cards, deck := 'standard') AS _answer('poker', (
+    WITH _given AS (SELECT cards, deck, (cards, deck) AS _volatile WHERE _by_row(_volatile))
     SELECT _found(_cards, _cause, _category) FROM _poker_categorized('_given')
 ));
 
 -- poker_category, but NULL for a bad hand.
-CREATE MACRO try_poker_category(cards, deck := 'standard') AS (
-    WITH _given AS (SELECT cards, deck WHERE _by_row((cards, deck)))
+CREATE MACRO try_poker_category(cards, deck := 'standard') AS _looked_up('poker', (
+    WITH _given AS (SELECT cards, deck, (cards, deck) AS _volatile WHERE _by_row(_volatile))
     SELECT CASE WHEN _card_mask IS NULL THEN _poker_refuse_deck(_deck)::VARCHAR ELSE _category END
     FROM _poker_categorized('_given')
-);
+));
 
 -- The rank key of the suit with five cards or more; NULL if there is none.
 CREATE MACRO _poker_flush_key(mask) AS CASE
@@ -48,18 +48,19 @@ END;
 CREATE MACRO _poker_ranked(given) AS TABLE
     SELECT _h.*, CASE WHEN _good THEN _r.rank END AS _rank
     FROM (SELECT *, _poker_flush_key(_naturals) AS _flush FROM _poker_judged(given)) _h
-    LEFT JOIN poker_rank_lookup _r
+    LEFT JOIN _poker_rank_lookup _r
         ON _r.suited = (_flush IS NOT NULL)
         AND _r.key = coalesce(_flush, _poker_rank_key(_naturals));
 
 -- The rank of the best five of 5 to 7 cards of the standard deck, from 1 (royal flush) to 7462.
 -- poker_classes describes each rank. A bad hand is an error.
-CREATE MACRO poker_rank(cards) AS _answer((
-    WITH _given AS (SELECT cards, 'standard' WHERE _by_row(cards))
+CREATE MACRO poker_rank(cards) AS _answer('poker', (
+    WITH _given AS (SELECT cards, 'standard', cards AS _volatile WHERE _by_row(_volatile))
     SELECT _found(_cards, _cause, _rank) FROM _poker_ranked('_given')
 ));
 
 -- poker_rank, but NULL for a bad hand.
-CREATE MACRO try_poker_rank(cards) AS (
-    WITH _given AS (SELECT cards, 'standard' WHERE _by_row(cards)) SELECT _rank FROM _poker_ranked('_given')
-);
+CREATE MACRO try_poker_rank(cards) AS _looked_up('poker', (
+    WITH _given AS (SELECT cards, 'standard', cards AS _volatile WHERE _by_row(_volatile))
+    SELECT _rank FROM _poker_ranked('_given')
+));

@@ -3,8 +3,8 @@ CREATE MACRO _poker_paytable(name) AS TABLE
     SELECT _name,
            coalesce(_p.deck, _poker_refuse_paytable(_name)::VARCHAR) AS _game_deck,
            coalesce(_p.expected_return, _poker_refuse_paytable(_name)) AS _return
-    FROM (SELECT name::VARCHAR AS _name WHERE _by_row(name))
-    LEFT JOIN poker_paytable_returns _p ON _p.paytable = _name;
+    FROM (SELECT name::VARCHAR AS _name, name AS _volatile WHERE _by_row(_volatile))
+    LEFT JOIN _poker_paytable_returns _p ON _p.paytable = _name;
 
 -- Stops the query on a pay table that does not exist.
 CREATE MACRO _poker_refuse_paytable(name) AS _refuse(
@@ -13,7 +13,7 @@ CREATE MACRO _poker_refuse_paytable(name) AS _refuse(
 );
 
 -- The return of a shipped pay table under best play: coins paid for each coin bet.
-CREATE MACRO paytable_return(name) AS (SELECT _return FROM _poker_paytable(name));
+CREATE MACRO paytable_return(name) AS _looked_up('poker', (SELECT _return FROM _poker_paytable(name)));
 
 -- One row a card of a deal: its _place as written, and the _bit that it has in the canonical
 -- deal, where the suits' keys fall from clubs to spades and the wild cards are the first ones.
@@ -21,9 +21,9 @@ CREATE MACRO _poker_dealt(cards, deck) AS TABLE
     WITH _arguments AS (SELECT cards, deck)
     SELECT _place, _card, CASE
         WHEN _wild THEN (_wild_mask & -_wild_mask)
-            << row_number() OVER (PARTITION BY _wild ORDER BY _place) - 1
+            << row_number() OVER (PARTITION BY _wild ORDER BY _place ASC) - 1
         ELSE _poker_bit(_card) >> _suit << dense_rank() OVER (
-            PARTITION BY _wild ORDER BY _poker_suit_key(_naturals, _suit) DESC, _suit
+            PARTITION BY _wild ORDER BY _poker_suit_key(_naturals, _suit) DESC, _suit ASC
         ) - 1
     END AS _bit
     FROM (
@@ -55,26 +55,27 @@ CREATE MACRO holds(cards, paytable) AS TABLE
     ),
     _kept AS (
         SELECT _h.vector AS _vector,
-               coalesce(string_agg(_card, ' ' ORDER BY _place) FILTER (_keeps), '') AS _hold,
+               coalesce(string_agg(_card, ' ' ORDER BY _place ASC) FILTER (_keeps), '') AS _hold,
                sum(_keeps::INTEGER << _place) AS _places
         FROM (SELECT _hand.*, _d.deal AS _number
-              FROM _hand JOIN poker_draw_deals _d ON _d.deck = _game_deck AND _d.key = _key)
-        JOIN poker_draw_holds _h ON _h.deal = _number,
+              FROM _hand JOIN _poker_draw_deals _d ON _d.deck = _game_deck AND _d.key = _key)
+        JOIN _poker_draw_holds _h ON _h.deal = _number,
         LATERAL (SELECT _h.hold >> bit_count(_key & _bit - 1) & 1 = 1 AS _keeps)
         GROUP BY _h.hold, _h.vector
     ),
     _pays AS (
         SELECT _l.outcome AS _outcome, arg_min(_p.pay, _l.generality) AS _pay
         FROM _given
-        JOIN poker_paytables _p ON _p.paytable = _paytable
-        JOIN poker_draw_lines _l ON _l.deck = _p.deck AND _l.line = _p.line
+        JOIN _poker_paytables _p ON _p.paytable = _paytable
+        JOIN _poker_draw_lines _l ON _l.deck = _p.deck AND _l.line = _p.line
         GROUP BY _l.outcome
     )
     -- Whole pays add up exactly, so equal values divide to the same double.
     SELECT _hold AS hold, sum(_count * _pay) / draws AS expected_value
     FROM (SELECT _kept.*, _v.* EXCLUDE (vector, deck, drawn)
-          FROM _kept JOIN poker_draw_vectors _v ON _v.vector = _vector)
+          FROM _kept JOIN _poker_draw_vectors _v ON _v.vector = _vector)
         UNPIVOT (_count FOR _counted IN (COLUMNS(* EXCLUDE (_vector, _hold, _places, draws))))
     JOIN _pays ON _outcome = _counted
+    WHERE _has_our_tables('poker')
     GROUP BY _hold, _vector, _places, draws
-    ORDER BY 2 DESC, _vector, _places;
+    ORDER BY 2 DESC, _vector ASC, _places ASC;

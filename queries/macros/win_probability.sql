@@ -37,11 +37,11 @@ END;
 CREATE MACRO _stages(accepted, draws, unseen, replacement) AS list_transform(
     [{a: accepted::DOUBLE[], d: draws::DOUBLE, u: unseen::DOUBLE, r: replacement::BOOLEAN}],
     lambda _given: {
-        _last_draw: _checked_draws(_given.a, _given.d, _given.u, _given.r),
-        _counts: [0] || _given.a || [0],
-        _start: list_resize([1::DOUBLE], coalesce(len(_given.a), 0) + 1, 0),
-        _unseen: _given.u,
-        _replacement: _given.r
+        _last_draw: _checked_draws(_given['a'], _given['d'], _given['u'], _given['r']),
+        _counts: [0] || _given['a'] || [0],
+        _start: list_resize([1::DOUBLE], coalesce(len(_given['a']), 0) + 1, 0),
+        _unseen: _given['u'],
+        _replacement: _given['r']
     });
 
 -- The chance to win within `draws` draws. `accepted` lists the live accepted tiles of each stage,
@@ -49,10 +49,10 @@ CREATE MACRO _stages(accepted, draws, unseen, replacement) AS list_transform(
 CREATE MACRO win_probability(accepted, draws, unseen := $UNSEEN, replacement := true) AS list_transform(
     _stages(accepted, draws, unseen, replacement),
     lambda _model: list_reduce(
-        list_transform(range(_model._last_draw), lambda _drawn: [_drawn::DOUBLE]),
+        list_transform(range(_model['_last_draw']), lambda _drawn: [_drawn::DOUBLE]),
         lambda _chances, _step:
-            _after_draw(_chances, _model._counts, _step[1], _model._unseen, _model._replacement),
-        _model._start)[-1])[1];
+            _after_draw(_chances, _model['_counts'], _step[1], _model['_unseen'], _model['_replacement']),
+        _model['_start'])[-1])[1];
 
 -- The chance of each shanten after each draw from 0 to `draws`: draw, shanten, probability.
 -- Shanten -1 is the win.
@@ -70,4 +70,4 @@ WITH RECURSIVE _walk AS (
 SELECT _draw AS draw, unnest(range(len(_chances) - 2, -2, -1))::INTEGER AS shanten,
     unnest(_chances) AS probability
 FROM _walk
-ORDER BY 1, 2 DESC;
+ORDER BY 1 ASC, 2 DESC;

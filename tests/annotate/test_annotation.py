@@ -11,6 +11,7 @@ import pytest
 from handtables import mahjong
 from handtables.annotate.annotation import Job, annotate
 from handtables.annotate.annotators import Mahjong, Poker
+from handtables.annotate.source import Layout
 from handtables.errors import InputError
 
 READY = "123456789m33p33z"
@@ -59,7 +60,7 @@ def test_an_id_column_is_not_read_as_a_tile(run):
 
 def test_seen_tiles_are_not_live(run):
     content = f"hand,river\n{READY},3p W\n{READY},\n{READY},1 E\n{READY},333z\n,1 E\n"
-    rows = run(Mahjong(), content, seen_column="river", keep_errors=True)
+    rows = run(Mahjong(), content, others={"seen": "river"}, keep_errors=True)
     assert [row["ukeire"] for row in rows] == ["2", "4", "", "", ""]
     assert ["seen" in row["error"] for row in rows] == [False, False, True, True, False]
 
@@ -154,3 +155,40 @@ def test_a_data_row_that_says_hand_is_not_the_header(cli):
     assert len(kept.stdout.splitlines()) == 1 + 4
     table = "round,what,now\nE1,draw,123m1z\nE1,hand,123m2z\nE2,draw,123m3z\n"
     assert "'round', 'what', 'now'" in cli("annotate", "mahjong", input=table, status=1).stderr
+
+
+def test_the_river_and_the_turn_come_from_columns(cli):
+    hand = "123m456p23789s11z"
+    table = f"hand,kawa,n\n{hand},19m19p2345z,8\n{hand},1s,17.0\n{hand},,x\n{hand},,\n"
+    options = ["--river-column", "kawa", "--turn-column", "n", "--on-error", "keep"]
+    first, last, *bad = csv.DictReader(
+        io.StringIO(cli("annotate", "mahjong", *options, input=table).stdout)
+    )
+    assert (round(float(first["win"]), 4), first["ukeire"]) == (0.5286, "8")
+    assert (float(last["win"]), last["ukeire"]) == (pytest.approx(7 / 106), "7")
+    assert [row["error"].endswith("a turn is 0 to 17") for row in bad] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("game", "line"),
+    [
+        (Mahjong(), "123456789m1123z,E"),
+        (Mahjong(), "123456789m1123z\t5p"),
+        (Mahjong(), "1112345678999m,5p"),
+        (Mahjong(), '"23m11z","S"'),
+        (Poker(), "As Ks Qs Js 9d,Ts"),
+        (Poker(), "Ts\tAsKsQsJs9d"),
+    ],
+)
+def test_a_second_column_is_never_merged_into_the_hand(run, game, line):
+    good = "11m" if isinstance(game, Mahjong) else "AsKsQsJsTs"
+    with pytest.raises(InputError, match=r"row 61, .* holds a hand and more; .*--column 1"):
+        run(game, f"{good}\n" * 60 + line)
+
+
+def test_separators_inside_one_hand_are_still_read(run):
+    lines = ["1234567m,123p,111z", "1m,1m,5mr,E", "m06777s22267,z5555", "23m11z,[555p]", "11m,"]
+    found = [row["mpsz"] for row in run(Mahjong(), "\n".join(lines))]
+    assert found == ["1234567m123p111z", "115m1z", "56777m22267s (5555z)", "23m11z [555p]", "11m"]
+    assert run(Poker(), "As Ks,Qs Js Ts")[0]["rank"] == "1"
+    assert run(Poker(), "As Ks Qs Js 9d,Ts", layout=Layout("lines"))[0]["rank"] == "1"

@@ -6,6 +6,7 @@ import gzip
 import io
 import json
 import random
+import zipfile
 from decimal import Decimal
 
 import openpyxl
@@ -13,8 +14,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from handtables.annotate import text
-from handtables.annotate.annotation import Job, annotate
+from handtables.annotate import headers, text
+from handtables.annotate.annotation import Job, _output_schema, annotate
 from handtables.annotate.annotators import Poker
 from handtables.annotate.source import Layout
 from handtables.errors import InputError
@@ -235,3 +236,72 @@ def test_a_workbook_is_read_from_the_sheet_that_has_the_hands(run, tmp_path):
     workbook(tmp_path / "in.xlsx", [*rows, [3, "As"]])
     with pytest.raises(InputError, match="row 7, "):
         run(name="in.xlsx")
+
+
+def edit_sheet(path, old, new):
+    with zipfile.ZipFile(path) as book:
+        parts = {name: book.read(name).decode() for name in book.namelist()}
+    assert any(old in part for part in parts.values())
+    with zipfile.ZipFile(path, "w") as book:
+        for name, part in parts.items():
+            book.writestr(name, part.replace(old, new))
+
+
+def test_a_formula_gives_its_saved_result_or_an_error(run, tmp_path):
+    # The styled blank in A4 looks just like a formula with no result.
+    workbook(tmp_path / "in.xlsx", [["id", "hand"], [1, ROYAL], [], [None, ROYAL], [2, "=B2"]])
+    with pytest.raises(InputError, match="the cell B5 has a formula with no saved result"):
+        run(name="in.xlsx")
+    edit_sheet(tmp_path / "in.xlsx", '<c r="B5">', '<c r="B5" t="str">')
+    assert [row[3] for row in run(name="in.xlsx")[1:]] == ["1", "1", ""]
+
+
+def test_a_workbooks_escapes_are_undone(run, tmp_path):
+    workbook(
+        tmp_path / "in.xlsx", [["memo", "hand"], ["a_x000D_\nb_xD83C__xDC04_", f"{ROYAL}_x000D_"]]
+    )
+    assert run(name="in.xlsx")[1][:3] == ["a\r\nb🀄", f"{ROYAL}\r", "royal_flush"]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_a_json_file_may_be_one_array(run, indent):
+    objects = [dict(zip(ANSWER[0][:2], row, strict=False)) for row in ANSWER[1:]]
+    assert run(json.dumps(objects, indent=indent), "in.json") == ANSWER
+    assert run("\n".join(map(json.dumps, objects)), "in.json") == ANSWER
+    written = run(json.dumps([ROYAL, WHEEL.split()], indent=indent), "in.json", "out.jsonl")
+    assert [json.loads(line)["rank"] for line in written.splitlines()] == [1, 10]
+    with pytest.raises(InputError, match="not one JSON array"):
+        run(json.dumps(objects)[:-1], "in.json")
+
+
+def test_int96_timestamps_keep_their_values(run, tmp_path):
+    def through(**columns):
+        table = pa.table({"hand": [ROYAL], **columns})
+        table = table.replace_schema_metadata({"org.apache.spark.sql.parquet.row.metadata": "{}"})
+        with pq.ParquetWriter(
+            tmp_path / "in.parquet",
+            table.schema,
+            use_deprecated_int96_timestamps=True,
+            store_schema=False,
+        ) as writer:
+            writer.write_table(table)
+            writer.add_key_value_metadata({**table.schema.metadata, "mine": "kept"})
+        return run(name="in.parquet", to="out.parquet")
+
+    end, fine = datetime.datetime(9999, 12, 31), pa.array([1], pa.timestamp("ns"))
+    found = through(until=[end], nested=[{"a": [end]}])
+    assert found["until"][0].as_py() == end.replace(tzinfo=datetime.UTC)
+    assert found["nested"][0].as_py() == {"a": [end]}
+    assert found.schema.metadata == {b"mine": b"kept"}
+    assert through(at=fine)["at"].cast(pa.int64()).to_pylist() == [1]
+    with pytest.raises(InputError, match="both nanoseconds and years"):
+        through(at=fine, until=[end])
+
+
+def test_each_repeated_name_is_tried_once(monkeypatch):
+    looked_at = []
+    monkeypatch.setattr(headers, "plain_name", lambda name: looked_at.append(name) or name)
+    blank, notes = pa.schema([("", pa.string())] * 2000), []
+    names = _output_schema(blank, pa.schema([]), "parquet", notes).names
+    assert (len(set(names)), names[-1], len(notes)) == (2000, "_2000", 21)
+    assert len(looked_at) < 10 * 2000

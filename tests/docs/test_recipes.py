@@ -6,7 +6,7 @@ import pytest
 
 from tests.routes import answers, cases, code_blocks
 
-SPELLINGS = ["9m1m1m 406P 987s 1z1z2z2z", "19m456p789s11z [2222p]", "1z", "0p5p0s5s"]
+SPELLINGS = ["9m1m1m 406P 987s 1z1z2z2z", "19m456p789s11z [2222p]", "1z", "0p5p0s5s", "1z (2222p)"]
 
 both_games = pytest.mark.parametrize("players", [4, 3])
 
@@ -73,3 +73,16 @@ def test_spark_gives_the_shanten_of_sql_by_broadcast_joins(recipes, spark, playe
     assert "Python" not in plan
     assert "hashpartitioning" not in plan
     assert [row.shanten for row in sorted(found.collect())] == expected
+
+
+@pytest.mark.interop
+def test_sparks_parquet_comes_back_from_annotate_with_its_times_and_the_new_columns(
+    cli, spark, tmp_path
+):
+    log = spark.sql("SELECT '23m11z' AS hand, TIMESTAMP '9999-12-31 00:00:00' AS until")
+    log.coalesce(1).write.parquet(str(tmp_path / "log"))
+    [part] = (tmp_path / "log").glob("*.parquet")
+    cli("annotate", "mahjong", part, "-o", tmp_path / "out.parquet")
+    found = spark.read.parquet(str(tmp_path / "out.parquet"))
+    assert found.dtypes[:2] == log.dtypes
+    assert tuple(found.selectExpr("string(until)", "ukeire").first()) == ("9999-12-31 00:00:00", 8)

@@ -149,3 +149,20 @@ def test_an_edit_inside_an_exported_sqlite_table_is_not_lost(tmp_path, change, j
         database.executescript(f"PRAGMA journal_mode = {journal}; {change.format(TINY)}")
     with pytest.raises(InputError, match="your changes would be lost"):
         export(sqlite, tmp_path / "s.db", TINY)
+
+
+@pytest.mark.parametrize("change", ["CREATE TABLE games (hand)", "UPDATE poker_decks SET size = 9"])
+@pytest.mark.parametrize("names", [["poker_decks"], ["poker_decks", TINY]])
+@pytest.mark.parametrize("way", ["vacuum", "backup"])
+def test_a_copy_of_a_changed_sqlite_export_is_not_lost(tmp_path, change, names, way):
+    export(sqlite, tmp_path / "s.db", *names)
+    export(sqlite, tmp_path / "s.db", *names)
+    with closing(sqlite3.connect(tmp_path / "s.db")) as database:
+        database.executescript(change)
+        if way == "vacuum":
+            database.execute("VACUUM INTO ?", [str(tmp_path / "copy.db")])
+        else:
+            with closing(sqlite3.connect(tmp_path / "copy.db")) as copy:
+                database.backup(copy)
+    with pytest.raises(InputError, match="your changes would be lost"):
+        export(sqlite, tmp_path / "copy.db", *names)

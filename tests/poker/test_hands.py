@@ -1,5 +1,7 @@
 """Naming and ranking hands: Python, the kernels and SQL give the same answers and refusals."""
 
+import unicodedata
+from itertools import product
 from random import Random
 
 import duckdb
@@ -16,7 +18,7 @@ from handtables.cards.text.reading import MAX_CHARACTERS, SEPARATORS, SPELLINGS,
 from tests.cards import oracle
 
 ROYAL = "As Ks Qs Js Ts"
-NOISE = [*"10AaKkJjOoWwsScxXer '\"\\%\0\n♠♧\ufe0f\u017f\u212a\u0441🂡é", "10", "Jo", "Joker"]
+NOISE = [*"10AaKkJjOoWwsScxXer '\"\\%\0\n♠♧\ufe0f\u017f\u212a\u0441🂡🂬é", "10", "Jo", "Joker"]
 
 
 @pytest.fixture(scope="module")
@@ -67,6 +69,8 @@ def python_cause(text, deck):
         ("2d 6s 6c 3d 10c", "standard", "low_pair", 5270),
         ("6♠\ufe0f 6♥ 6♦ K♠ K♥", "standard", "full_house", 264),
         ("asKSqs,jS, S10", "standard", "royal_flush", 1),
+        ("🂡🂮\ufe0f 🂭🂫 🂪", "standard", "royal_flush", 1),
+        ("🂱 🃁 🃑 🂡 🃏", "one_joker", "five_of_a_kind", None),
         ("Joker H9 C7 C8 CK", "one_joker", "jacks_or_better", None),
         ("Ad As Ac Th 2d Jo Jo", "two_jokers", "five_of_a_kind", None),
         ("As 6d 7c 8h 9s", "short_deck", "straight", None),
@@ -147,6 +151,13 @@ def test_the_three_parsers_agree_on_mangled_hands(over, deck):
 def test_sql_reads_every_spelling(over):
     names = [*oracle.CARDS, "Jo"]
     assert over("_poker_text(c)", list(SPELLINGS)) == [(names[c],) for c in SPELLINGS.values()]
+
+
+def test_each_unicode_card_is_the_one_that_its_name_says():
+    words = "TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN JACK QUEEN KING ACE"
+    names = product(words.split(), ["CLUBS", "DIAMONDS", "HEARTS", "SPADES"])
+    pictures = [unicodedata.lookup(f"PLAYING CARD {rank} OF {suit}") for rank, suit in names]
+    assert [SPELLINGS[picture] for picture in pictures] == list(range(52))
 
 
 def test_null_gives_null(over):

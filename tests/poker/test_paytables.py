@@ -1,6 +1,7 @@
 """Pay tables as people type them, and the two poker commands."""
 
 import json
+import re
 from decimal import Decimal
 from fractions import Fraction
 from random import Random
@@ -11,6 +12,7 @@ import pytest
 from handtables import InputError, poker
 from handtables.cards.video.lines import LINES
 from handtables.cards.video.pays import MAX_PAY, exact_pays, find_line
+from handtables.cards.video.shipped import SHIPPED
 from handtables.poker.paytables import find_paytable
 
 CLEAN = "line,pay\nRoyal Flush,800\n4 of a Kind,25\nTwo Pair,2.5\n"
@@ -40,8 +42,11 @@ def read(tmp_path):
         "My game\nWhat,How much\n" + CLEAN.removeprefix("line,pay\n"),
         'Payout,note,Hand\n800,"rare, sadly",royal\n25,,quads\n5/2,,2 pairs',
         "Hand,Coins,Win\nRoyal Flush,1,800\nquads,1,25\nTwo Pair,1,2.5",
+        CLEAN.replace("line,pay", "Two Pair"),
+        CLEAN + "Total,99.5%\nPair,0\nFour Deuces,0\n",
+        "Two Pair 9/6\n" + CLEAN,
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_a_file_reads_the_same_however_it_is_saved(read, text):
     assert read(text) == PAYS
@@ -64,8 +69,17 @@ def test_a_file_reads_the_same_however_it_is_saved(read, text):
         (CLEAN + "Flush," + "9" * 5000, "longer than 30 characters"),
         (CLEAN + "\n" * 64_000, "over 64,000 bytes"),
         ("line,pay\n", "has no lines"),
+        (
+            "Royal Flush 800\nFlush,6",
+            "row 1 has 'Royal Flush 800' in one cell, which reads like a pay",
+        ),
+        ("Jacks or Better,9/6\nFlush,6", "row 1 may be a title, or a pay of 9/6"),
+        ("Royal Flush\nFlush,6", "row 1 has 'Royal Flush', but not both"),
+        (CLEAN + "Pair,1", "row 5: which pairs does 'Pair' pay"),
+        ("Royal Flush,250,500,750,1000,$1234.50", "row 1: the pay '.1234.50' looks like money"),
+        (CLEAN + "Flush,$1.50", "row 5: the pay '.1.50' looks like money"),
     ],
-    ids=range(14),
+    ids=range(20),
 )
 def test_a_bad_file_is_refused_with_its_row_and_cause(read, text, message):
     with pytest.raises(InputError, match=message):
@@ -110,6 +124,70 @@ def test_a_machines_five_columns_give_the_pay_a_coin_at_full_bet(read):
     text = "Hand,1,2,3,4,5\nRoyal Flush,250,500,750,1000,4000\nFlush,6,12,18,24,30"
     assert read(text.replace("Hand,1,2,3,4,5", "Hand,1 coin,2 coins,3,4,5")) == read(text)
     assert read(text) == {"royal_flush": 800, "flush": 6}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",1,2,3,4,5\nRoyal Flush,250,500,750,1000,4000\nFlush,6,12,18,24,30",
+        "Coins,1,2,3,4,5\nRoyal Flush,250,500,750,1,000,4,000\nFlush,6,12,18,24,30",
+        "Hand Combinations;Coin 1;Coin 2;Coin 3;Coin 4;Coin 5\n"
+        "Royal;250;500;750;1.000;4.000\nFlush;6;12;18;24;30",
+        "Bet\t3 coins\t2 coins\t1 coin\nRoyal\t2,400\t500\t250\nFlush\t18\t12\t6",
+        "Hand\tPayoff\tCombinations\tProbability\nRoyal\t800\t440,202,756\t0.000022\n"
+        "Flush\t6\t9\t0.01\nTotal\t\t19933230517200\t1.000000",
+    ],
+    ids=range(5),
+)
+def test_a_table_pasted_from_a_machine_or_a_page(read, text):
+    assert read(text) == {"royal_flush": 800, "flush": 6}
+
+
+def test_the_other_columns_settle_a_thousands_comma_and_a_row_may_pay_nothing(read):
+    text = "Hand\tPays\tProbability\nRoyal\t1,000\t0.000022\nNon-paying\t-\t0.5"
+    assert read(text) == {"royal_flush": 1000, "nothing": 0}
+    assert read("Royal,800\nAll other,") == {"royal_flush": 800, "nothing": 0}
+    assert find_line("Deuces Royal Flush") == "wild_royal_flush"
+
+
+@pytest.mark.parametrize(
+    ("name", "left_out", "to_add"),
+    [
+        ("joker_poker_two_pair", ["wild_royal_flush"], ["wild_royal_flush"]),
+        ("bonus_poker_8_5", ["four_5_k"], ["four_5_k"]),
+        ("bonus_poker_8_5", ["four_aces", "royal_flush"], ["royal_flush", "four_aces"]),
+        ("jacks_or_better_9_6", ["four_of_a_kind"], ["four_of_a_kind"]),
+        ("deuces_wild_nsud", ["four_of_a_kind"], ["four_of_a_kind"]),
+        *((name, [], []) for name in SHIPPED),
+    ],
+)
+def test_a_missing_line_that_leaves_a_better_hand_behind_is_named(recwarn, name, left_out, to_add):
+    deck, pays = SHIPPED[name]
+    poker.analyze_paytable({k: pay for k, pay in pays.items() if k not in left_out}, deck.name)
+    assert [re.search(r"Add (\w+)", str(found.message))[1] for found in recwarn] == to_add
+
+
+def test_the_command_warns_once(cli, tmp_path):
+    (tmp_path / "p.csv").write_text("Royal Flush,800\n4 of a Kind,25")
+    assert cli("paytable", tmp_path / "p.csv", "--break-even").stderr == (
+        "warning: the pay table has no line straight_flush, so that hand pays 0 while "
+        "four_of_a_kind pays 25. Add straight_flush, with a pay of 0 if that is meant.\n"
+    )
+
+
+def test_a_shipped_name_brings_its_own_deck():
+    assert round(poker.analyze_paytable("deuces_wild_full_pay").expected_return, 5) == 1.00762
+    assert poker.holds("2s 2d 2h 2c 9s", "deuces_wild_full_pay")["expected_value"][0] == 200
+    with pytest.raises(InputError, match="is played with the deuces_wild deck, not standard"):
+        poker.break_even_royal("deuces_wild_nsud", "standard")
+    with pytest.raises(InputError, match="Nearest: deuces_wild_full_pay"):
+        poker.analyze_paytable("Deuces Wild Full")
+
+
+def test_poker_reads_a_list_and_quotes_what_was_typed(cli):
+    assert "royal_flush" in cli("poker", '["🂡", "K♠", "Qs", "Js", "10s"]').stdout
+    error = cli("poker", "🂡🂡KsQsJs", status=1).stderr
+    assert "'🂡🂡KsQsJs' has As twice. A hand looks like As Kd 10h 9c 2s." in error
 
 
 def test_pays_for_five_coins_get_a_hint(cli, tmp_path):

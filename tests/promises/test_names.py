@@ -10,6 +10,8 @@ from tests.promises.names import public_names
 RELEASES = sorted(Path(__file__).parent.glob("release_*.txt"))
 # What a line is a part of: the function, macro, saved query or command before its argument.
 OWNER = re.compile(r"(.*?)(?:\(| \$| -| argument )")
+# These still default to the standard deck, except beside the name of a pay table for another.
+WIDER = re.compile(r"python handtables.poker.(analyze_paytable|break_even_royal|holds)\(deck\)")
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +28,7 @@ def test_every_released_name_is_still_there(released, today):
     # What was required may gain a default.
     relaxed = {re.sub(r" :?= .*", "", line) for line in today}
     kept = today | {f"{line} required" for line in relaxed}
+    kept |= {line.replace("= None", "= 'standard'") for line in today if WIDER.match(line)}
     assert len(released) > 500
     assert sorted(released - kept) == []
 

@@ -11,7 +11,7 @@ import handtables
 from handtables import InputError
 from handtables.sql.dictionary import entries
 from handtables.sql.running import find_query, run_query
-from handtables.support.printing import Format, write_rows
+from handtables.support.printing import MEASURED_ROWS, Format, write_rows
 from tests.conftest import ROOT
 
 BIG = 4_250_305_029_168_216_001
@@ -43,6 +43,36 @@ def test_each_format_keeps_text_as_text():
     assert printed(query, Format.MARKDOWN).endswith('| a\\|\\*b\\*,"牌" |  | 1.50 |\n')
     assert printed(query, Format.TABLE).splitlines()[1] == "-" * 10 + "  ----  ----"
     assert json.loads(printed("SELECT 1 WHERE false", Format.JSON)) == []
+
+
+def test_values_that_python_cannot_hold_are_printed_as_they_are():
+    values = {
+        "'infinity'::DATE": "infinity",
+        "'-infinity'::TIMESTAMP": "-infinity",
+        "INTERVAL 1 MONTH": "1 month",
+        "'牌牌;'": "牌牌;",
+        "'2026-01-02 03:04:05.123456789'::TIMESTAMP_NS": "2026-01-02 03:04:05.123456789",
+        "DATE '2026-01-02'": "2026-01-02",
+        "{'date': [INTERVAL 1 YEAR], 'DATE,': 1}": {"date": ["1 year"], "DATE,": 1},
+        "'-infinity'::DOUBLE": "-Infinity",
+        "'a\\xFF'::BLOB": "a\\xFF",
+    }
+    [row] = json.loads(printed(f"SELECT {', '.join(values)}, $n AS n; -- end", Format.JSON, n="1"))
+    assert list(row.values()) == [*values.values(), "1"]
+    pivot = "PIVOT (SELECT 'x' AS k, INTERVAL 1 MONTH AS v) ON k USING max(v)"
+    assert printed(pivot, Format.CSV) == "x\n1 month\n"
+    assert printed("CREATE TABLE t AS FROM range(3)", Format.CSV) == "Count\n3\n"
+
+
+def test_a_long_table_is_printed_as_its_rows_come():
+    out = io.StringIO()
+
+    def rows():
+        yield from zip(range(2 * MEASURED_ROWS))
+        assert out.getvalue().endswith(f"\n{2 * MEASURED_ROWS - 1}\n")
+
+    write_rows(["n"], rows(), Format.TABLE, out)
+    assert out.getvalue().startswith("   n\n----\n   0\n")
 
 
 def test_parameters_are_bound_not_pasted():

@@ -18,6 +18,7 @@ from handtables.store import parquet
 from handtables.store.build import clean
 from handtables.store.fingerprint import code_of
 from handtables.store.folder import file_sha256
+from tests.conftest import ROOT
 from tests.store.toy import TOTAL, built_fixture, toy_fixture  # noqa: F401
 
 DATABASE = "handtables.duckdb"
@@ -217,6 +218,21 @@ EVERY_MACRO = {
 }
 
 
+@pytest.mark.interop
+def test_the_oldest_duckdb_that_the_manual_names_answers_every_macro(tables):
+    program = """import duckdb, sys
+connection = duckdb.connect(sys.argv[1], read_only=True)
+print(duckdb.__version__)
+for call in sys.argv[2:]:
+    found = connection.sql(f"SELECT COLUMNS(*)::VARCHAR FROM (SELECT {call})")
+    print(*found.fetchone(), sep=",")"""
+    oldest = os.environ | {"PYTHONPATH": str(Path(sys.prefix, "oldest-duckdb"))}
+    command = [sys.executable, "-c", program, tables / DATABASE, *EVERY_MACRO]
+    version, *answers = subprocess.check_output(command, env=oldest, text=True).split()
+    assert f"{version} or later" in (ROOT / "docs/sql.md").read_text("utf-8")
+    assert answers == list(EVERY_MACRO.values())
+
+
 def test_the_real_client_answers_from_a_moved_database(tables, tmp_path):
     moved = tmp_path / "moved 牌" / DATABASE
     moved.parent.mkdir()
@@ -225,7 +241,7 @@ def test_the_real_client_answers_from_a_moved_database(tables, tmp_path):
     query = "".join(f"SELECT {call};" for call in EVERY_MACRO)
     query += """
         SELECT count(*) FROM duckdb_columns() WHERE NOT internal AND comment IS NULL
-            AND table_name != '_handtables_objects';
+            AND table_name[1] != '_';
         SELECT count(*) FROM duckdb_functions() WHERE NOT internal AND comment IS NULL;
     """
     client = [Path(sys.executable).with_name("duckdb"), "-init", os.devnull, "-csv", "-noheader"]

@@ -217,6 +217,20 @@ def test_readers_keep_their_tables_through_a_rebuild(built):
         assert connection.execute("SELECT total()").fetchone() == (TOTAL,)
 
 
+def test_no_writer_gets_in_until_the_last_reader_has_closed(built):
+    def can_write():
+        program = Path(sys.executable).with_name("duckdb")
+        command = [program, "-init", os.devnull, built.folder.database, "-c", "SELECT 1"]
+        return subprocess.run(command, capture_output=True).returncode == 0
+
+    with handtables.connect(built.folder.path) as reader:
+        assert not can_write()
+        assert (built.ask(), built.faults()) == (TOTAL, {})
+        assert not can_write()
+        assert reader.execute("SELECT total()").fetchone() == (TOTAL,)
+    assert can_write()
+
+
 def test_a_rebuild_is_refused_while_a_writer_has_the_database(built):
     built.edit("count.txt", "100", "10")
     with client(built) as ask:

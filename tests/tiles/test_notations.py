@@ -70,6 +70,25 @@ def test_every_notation_spells_the_same_tiles():
         ("[123m] 11z [456p]", "[123m] 11z [456p]"),
         ("発発［中中中］", "6z6z[7z7z7z]"),
         ("一萬二萬三萬", "1m2m3m"),
+        ("一二三萬四五六筒", "123m456p"),
+        ("②③④ 東東", "234p1z1z"),
+        ("①23s", "1p23s"),
+        ("②③④筒二三索", "234p23s"),
+        ("一二三②③④５６７白白", "123m234p567s5z5z"),
+        ("四赤五六萬 赤⑤ 赤5s 4赤56p", "406m0p0s406p"),
+        ("233r57p", "23307p"),
+        ("r5m 5rp 5s赤", "0m0p0s"),
+        ("https://tenhou.net/2/?q=123m406p11z", "123m406p11z"),
+        ("tenhou.net/2/?p=11z&x=1", "11z"),
+        ("234688m 34s # 6666P 234p", "234688m34s(6666p)[234p]"),
+        ("11m#234p111z", "11m[234p][111z]"),
+        ("11M # 2222P", "11M[2222p]"),
+        ("11m # 中中中 (1111s)", "11m[7z7z7z](1111s)"),
+        ("11m（2222s）", "11m(2222s)"),
+        ("m06777s22267,z5555", "06777m22267s(5555z)"),
+        ("m11*,p1-23,z666=,s5505+,", "11m[123p][666z][5505s]"),
+        ("m123456789,z5555", "123456789m5555z"),
+        ("m123,p456,s789,z11", "123m456p789s11z"),
         ("[]", ""),
         ("", ""),
     ],
@@ -85,6 +104,8 @@ def test_one_hand_is_rewritten(text, mpsz):
         ("7,123m4p", "auto", "no suit"),
         ("12 E E", "auto", "no suit"),
         ("12🀇🀇", "auto", "no suit"),
+        ("123②③", "auto", "no suit"),
+        ("12三萬", "auto", "no suit"),
         ("0 1 2 3", "auto", "--notation ids34"),
         ("5 " + "0 " * 33, "auto", "outside 0 to 4"),
         ("-1 " + "0 " * 33, "auto", "outside 0 to 4"),
@@ -101,14 +122,10 @@ def test_a_doubtful_spelling_is_refused(text, notation, cause):
         to_mpsz(text, notation)
 
 
-def test_circled_digits_do_not_join_the_next_suit():
-    assert "①" in to_mpsz("①23s")
-
-
 @pytest.mark.parametrize("notation", NOTATIONS)
 def test_any_text_gets_mpsz_or_a_cause_whatever_its_neighbours(notation):
     chance = random.Random(2)
-    pieces = [*"0123459 mpszSPECr[],\"'-.\t\0東萬一１🀄\ufe0f", "0 " * 16, "9" * 30, "123m"]
+    pieces = [*"0123459 mpszSPECr[]()#赤②-,\"'-.\t\0東萬一１🀄\ufe0f", "0 " * 16, "9" * 30, "123m"]
     texts = ["".join(chance.choices(pieces, k=chance.randrange(9))) for _ in range(20_000)]
     found = mpsz_column(pl.Series([*texts, None]), notation)
     assert found.row(-1) == (None, None)

@@ -13,7 +13,19 @@ from handtables import HandError, mahjong
 from handtables.tiles.hand import read_hand
 from handtables.tiles.rules import HAND_SIZES, TILE_NAMES, tiles_in_play
 
-NOISE = [*"0123456789mpszMPSZ[] \t\n", "[]", "x", "東", "１", "\0", "ſ", "\v", "'", "\\", "1" * 190]
+NOISE = [
+    *"0123456789mpszMPSZ[]() \t\n",
+    "[]",
+    "x",
+    "東",
+    "１",
+    "\0",
+    "ſ",
+    "\v",
+    "'",
+    "\\",
+    "1" * 190,
+]
 
 
 def spelled(choose, tiles):
@@ -40,15 +52,16 @@ def random_case(choose, players):
     while choose.random() < 0.3:
         first = choose.choice(kinds[:-2])
         meld = choose.choice([[first] * 3, [first] * 4, [first, first + 1, first + 2]])
-        meld = f"[{spelled(choose, [TILE_NAMES[tile] for tile in meld])}]"
+        brackets = choose.choice(["[{}]"] * (9 if len(meld) == 3 else 1) + ["({})"])
+        meld = brackets.format(spelled(choose, [TILE_NAMES[tile] for tile in meld]))
         text = choose.choice([f"{text} {meld}", meld + text])
-    seen = spelled(choose, choose.sample(wall, choose.choice([0, 0, 0, 1, 5])))
-    return mangled(choose, text), seen and mangled(choose, seen)
+    visible = (spelled(choose, choose.sample(wall, choose.choice([0] * 5 + [1, 5]))) for _ in "12")
+    return mangled(choose, text), *(tiles and mangled(choose, tiles) for tiles in visible)
 
 
-def plain_reading(hand, seen, players):
+def plain_reading(hand, seen, river, players):
     try:
-        return str(read_hand(hand, players, seen)), None
+        return str(read_hand(hand, players, seen, river)), None
     except HandError as error:
         return None, error.cause
 
@@ -58,8 +71,8 @@ def plain_reading(hand, seen, players):
 def test_all_three_readers_agree(connection, rows, seed, players):
     choose = random.Random(seed)
     cases = [random_case(choose, players) for _ in range(3000)]
-    frame = pl.DataFrame(cases, ["hand", "seen"], orient="row")
-    kernel = mahjong.analyze(frame["hand"], players, frame["seen"])
+    frame = pl.DataFrame(cases, ["hand", "seen", "river"], orient="row")
+    kernel = mahjong.analyze(frame["hand"], players, frame["seen"], river=frame["river"])
     expected = [plain_reading(*case, players) for case in cases]
     assert kernel.select("mpsz", "error").rows() == expected
     assert 600 < kernel["error"].null_count() < 2400
@@ -67,9 +80,11 @@ def test_all_three_readers_agree(connection, rows, seed, players):
     connection.register("cases", frame.hstack(kernel).to_arrow())
     differences = f"""
         SELECT hand, seen FROM cases WHERE error IS DISTINCT FROM (
-            WITH given AS (VALUES (hand, seen, {players})) SELECT _cause FROM _read_hand('given'))
+            WITH given AS (VALUES (hand, seen, {players}, river))
+            SELECT _cause FROM _read_hand('given'))
         UNION ALL SELECT hand, seen FROM cases
-        WHERE seen = '' AND try_shanten(hand, players := {players}) IS DISTINCT FROM shanten"""
+        WHERE seen || river = ''
+          AND try_shanten(hand, players := {players}) IS DISTINCT FROM shanten"""
     assert rows(differences) == []
 
     connection.register("good", frame.hstack(kernel).drop_nulls("mpsz").to_arrow())
@@ -78,7 +93,7 @@ def test_all_three_readers_agree(connection, rows, seed, players):
         WHERE shanten_regular(hand, players := {players}) IS DISTINCT FROM shanten_regular
            OR shanten_seven_pairs(hand, players := {players}) IS DISTINCT FROM shanten_seven_pairs
            OR ukeire IS DISTINCT FROM coalesce(
-                ukeire(hand, seen := seen, players := {players}),
+                ukeire(hand, seen, {players}, river := river),
                 (SELECT first(d.ukeire ORDER BY d.shanten, d.ukeire DESC)
-                 FROM discards(hand, seen := seen, players := {players}) d))"""
+                 FROM discards(hand, seen, {players}, river := river) d))"""
     assert rows(differences) == []

@@ -1,5 +1,6 @@
 from fractions import Fraction
 from functools import cache
+from math import comb
 
 import duckdb
 import numpy as np
@@ -170,3 +171,28 @@ def test_the_one_suit_grid_matches_the_published_figures(sql):
     assert sql(query, 0) == pytest.approx(0.462711, abs=5e-7)
     assert sql(query, 12) == pytest.approx(0.0968531, abs=5e-8)
     assert sql("SELECT count(*) FROM mahjong_one_suit_win") == 93_600 * 18
+
+
+def test_own_discards_are_not_live_and_do_not_shorten_the_wall_again(sql):
+    hand, river = "123m456p23789s11z", "19m19p2345z"
+    # Eight winning tiles among 115, and ten draws.
+    expected = pytest.approx(1 - comb(107, 10) / comb(115, 10))
+    assert mahjong.win_chances(hand, river=river).filter(turn=8)["win"].item() == expected
+    assert sql("SELECT win_chance(?, 8, river := ?)", hand, river) == expected
+    found = mahjong.best_chances([hand] * 3, [8, 8.0, None], river=[river, "14s", ""])["win"]
+    assert found.to_list() == [expected, pytest.approx(1 - comb(109, 10) / comb(115, 10)), None]
+
+
+@pytest.mark.parametrize("eight", [8.0, np.float32(8), np.uint8(8)])
+def test_a_turn_may_be_any_whole_number(eight):
+    found = mahjong.best_chances(["23m11z"], eight, turns=2 * eight)
+    assert found.equals(mahjong.best_chances(["23m11z"], 8, turns=16))
+
+
+@pytest.mark.parametrize(
+    ("turn", "message"),
+    [(8.5, "turn is 8.5"), ("8", "turn is '8'"), ([18], "row 0: turn is 18"), ([1, 2], "for each")],
+)
+def test_any_other_turn_is_refused(turn, message):
+    with pytest.raises(InputError, match=message):
+        mahjong.best_chances(["23m11z"], turn)

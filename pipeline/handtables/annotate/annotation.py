@@ -1,6 +1,7 @@
 """Adding each hand's answers to a user's own file, a batch of rows at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,12 +9,21 @@ import polars as pl
 import pyarrow as pa
 
 from handtables.annotate import headers
-from handtables.annotate.annotators import Annotator
+from handtables.annotate.annotators import Annotator, Others
 from handtables.annotate.cells import as_text
-from handtables.annotate.reading import file_name, is_same_file, open_source
+from handtables.annotate.reading import file_name, open_source
 from handtables.annotate.source import Batch, Layout, Source, Wanted
-from handtables.annotate.writing import NEED_DISTINCT_NAMES, WRITERS, open_output, output_form
+from handtables.annotate.writing import NEED_DISTINCT_NAMES, WRITERS, output_form
 from handtables.errors import HandError, InputError
+from handtables.store.folder import Location
+from handtables.store.outputs import keep_off_inputs, open_output
+from handtables.support.separators import SEPARATORS
+
+MOST_NOTES = 20
+MORE_THAN_A_HAND = (
+    "holds a hand and more; name the hand's field, as in --column 1, or pass --from lines if each "
+    "line is one hand"
+)
 
 
 @dataclass(frozen=True)
@@ -23,10 +33,12 @@ class Job:
     input: Path | None
     output: Path | None = None
     column: str | None = None
-    seen_column: str | None = None
+    # The selector of each other column that the game reads, by its part.
+    others: Mapping[str, str] = field(default_factory=dict)
     keep_errors: bool = False
     output_form: str | None = None
     layout: Layout = field(default_factory=Layout)
+    tables: Location = None
 
 
 @dataclass
@@ -36,32 +48,41 @@ class Report:
     missing_hands: int = 0
     notes: list[str] = field(default_factory=list)
 
+    def remarks(self) -> list[str]:
+        counts = {"no hand": self.missing_hands, "a bad hand": self.bad_hands}
+        return self.notes + [f"{k} in {n:,} of {self.rows:,} rows" for k, n in counts.items() if n]
+
 
 # Is told the rows done, and the share of the file where that is known.
 Progress = Callable[[int, float | None], None]
 
 
-def _free_name(name: str, taken: set[str]) -> str:
-    """Case is ignored, because SQL ignores it."""
-    free, number = name, 1
+def _free_name(name: str, taken: dict[str, int]) -> str:
+    """`taken` has each name's last number. Case is ignored, because SQL ignores it."""
+    free, plain = name, headers.plain_name(name)
     while headers.plain_name(free) in taken:
-        number += 1
-        free = f"{name}_{number}"
-    taken.add(headers.plain_name(free))
+        taken[plain] += 1
+        free = f"{name}_{taken[plain]}"
+    taken[headers.plain_name(free)] = 1
     return free
 
 
 def _output_schema(theirs: pa.Schema, ours: pa.Schema, form: str, notes: list[str]) -> pa.Schema:
-    taken = set(map(headers.plain_name, theirs.names))
-    fields, used = [], set()
+    taken = dict.fromkeys(map(headers.plain_name, theirs.names), 1)
+    fields, used, renamed = [], set(), []
     for index, column in enumerate([*theirs, *ours]):
         name = column.name
         if index >= len(theirs) or (name in used and form in NEED_DISTINCT_NAMES):
             name = _free_name(name, taken)
         if name != column.name:
-            notes.append(f"there is already a column {column.name!r}; the next is called {name!r}")
+            renamed.append(
+                f"there is already a column {column.name!r}; the next is called {name!r}"
+            )
         used.add(name)
         fields.append(column.with_name(name))
+    notes += renamed[:MOST_NOTES]
+    if len(renamed) > MOST_NOTES:
+        notes.append(f"{len(renamed) - MOST_NOTES:,} more columns are renamed like that")
     return pa.schema(fields, theirs.metadata)
 
 
@@ -72,6 +93,23 @@ def _texts(batch: Batch, positions: range) -> pl.Series:
         cells = cells.select(pl.concat_str(pl.all(), separator=" ", ignore_nulls=True))
     text = pl.first().str.strip_chars()
     return cells.select(pl.when(text != "").then(text)).to_series()
+
+
+def _holds_more(game: Annotator, lines: pl.Series) -> pl.Series:
+    """The rows in which one of several cells is a hand by itself, and not just one tile."""
+    line, cell = pl.col("line"), pl.col("cell")
+    is_list = line.str.contains(r"^\[[^\[\]]*\]$") | line.str.contains(game.in_parts)
+    cells = (
+        pl.DataFrame({"line": lines})
+        .with_row_index()
+        .filter(line.str.strip_chars(SEPARATORS + " ").str.contains_any(list(SEPARATORS)), ~is_list)
+        .select("index", cell=line.str.extract_all(f"[^{SEPARATORS}]+"))
+        .explode("cell")
+        .filter(cell.str.strip_chars(""" "'""").str.len_chars() > len("5mr"))
+    )
+    return (
+        cells.filter(game.check(cells["cell"]).is_null())["index"] if len(cells) else cells["index"]
+    )
 
 
 class Annotation:
@@ -86,34 +124,39 @@ class Annotation:
             if not self.column:
                 raise headers.no_hands(names, wanted)
             self.hands = headers.select(names, self.column, "--column")
-            seen = job.seen_column
-            self.seen = None if seen is None else headers.select(names, seen, "--seen-column")
+            self.others = {
+                part: headers.select(names, selector, f"--{part}-column")
+                for part, selector in job.others.items()
+            }
         except InputError as error:
             raise InputError(f"{file_name(job.input)}: {error}") from None
 
     def _refusal(self, row: int, hand: str, cause: str) -> InputError:
         place = f'{file_name(self.job.input)}, row {row}, column "{self.column}"'
         shown = "".join(letter if letter.isprintable() else " " for letter in hand[:200])
-        advice = "Fix the row, or pass --on-error keep."
+        advice = f"A hand looks like {self.game.example}. Fix the row, or pass --on-error keep."
         # With no header found, a first row that fails may be a header or hold more than a hand.
-        if row == 1 and self.source.headerless:
+        if row == 1 and self.source.headerless and cause != MORE_THAN_A_HAND:
             advice += (
                 " If it is a header, name the column with --column, or pass --header-row 1."
                 " If it holds more than the hand, give the hand's fields, as in --column 1..14."
             )
         return InputError(f"{HandError(shown, cause, place)}. {advice}")
 
-    def _added(self, batch: Batch) -> list[pa.Array]:
+    def answered(self, batch: Batch) -> tuple[pl.Series, Others, pl.DataFrame]:
+        """The hands, the other columns that the game reads, and its answers."""
         hands = _texts(batch, self.hands)
-        seen = None if self.seen is None else _texts(batch, self.seen)
-        answers = self.game.answer(hands, seen)
+        others = {part: _texts(batch, positions) for part, positions in self.others.items()}
+        mixed = _holds_more(self.game, hands if self.source.may_hold_more else hands.clear())
+        answers = self.game.answer(hands.clone().scatter(mixed, None), others)
+        answers = answers.with_columns(answers["error"].clone().scatter(mixed, MORE_THAN_A_HAND))
         bad = answers["error"].is_not_null().arg_true()
         if len(bad) and not self.job.keep_errors:
             raise self._refusal(batch.rows[bad[0]], hands[bad[0]], answers["error"][bad[0]])
         self.report.rows += len(batch)
         self.report.bad_hands += len(bad)
         self.report.missing_hands += hands.null_count()
-        return [column.rechunk().to_arrow() for column in answers]
+        return hands, others, answers
 
     def pieces(self, progress: Progress) -> Iterator[tuple[Batch, list[pa.Array]]]:
         before = 0.0
@@ -122,27 +165,41 @@ class Annotation:
             step = self.game.batch_rows or len(batch)
             for start in range(0, len(batch), step):
                 piece = batch.slice(start, step)
-                yield piece, self._added(piece)
+                yield piece, [column.rechunk().to_arrow() for column in self.answered(piece)[2]]
                 part = (start + len(piece)) / len(batch)
                 progress(self.report.rows, after and before + (after - before) * part)
             before = after or 0.0
 
 
+@contextmanager
+def _opened(game: Annotator, job: Job) -> Iterator[Annotation]:
+    wanted = Wanted(
+        job.column or None, game.usual_names, lambda lines: game.check(pl.Series(lines)).has_nulls()
+    )
+    with open_source(job.input, job.layout, wanted) as source:
+        yield Annotation(game, job, source, wanted)
+
+
 def annotate(game: Annotator, job: Job, progress: Progress = lambda rows, share: None) -> Report:
     """Write the job's input to its output, with the game's columns after the user's."""
-    if is_same_file(job.input, job.output):
-        raise InputError(f"{file_name(job.input)} is also the output. Name another file with -o.")
+    keep_off_inputs(job.output, [job.input])
     form = output_form(job.output, job.output_form)
     # Answering no hand checks the options and the tables before any reading.
-    ours = game.answer(pl.Series([None], dtype=pl.String)).to_arrow().schema
-
-    def has_a_hand(lines: list[str]) -> bool:
-        return game.check(pl.Series(lines))["error"].has_nulls()
-
-    wanted = Wanted(job.column or None, game.usual_names, has_a_hand)
-    with open_source(job.input, job.layout, wanted) as source:
-        annotation = Annotation(game, job, source, wanted)
-        schema = _output_schema(source.schema, ours, form, annotation.report.notes)
-        with open_output(job.output) as out:
-            WRITERS[form](out, schema, annotation.pieces(progress))
+    nothing = pl.Series([None], dtype=pl.String)
+    ours = game.answer(nothing, dict.fromkeys(job.others, nothing)).to_arrow().schema
+    with _opened(game, job) as annotation, open_output(job.output, job.tables) as out:
+        schema = _output_schema(annotation.source.schema, ours, form, annotation.report.notes)
+        WRITERS[form](out, schema, annotation.pieces(progress))
     return annotation.report
+
+
+def annotated_rows(game: Annotator, job: Job, *columns: str) -> tuple[pl.DataFrame, Report]:
+    """`row`, `hand`, the job's other columns, and these of the game's, in memory."""
+    texts = dict.fromkeys(["hand", *job.others, *columns], pl.String)
+    frames = [pl.DataFrame(schema={"row": pl.Int64, **texts})]
+    with _opened(game, job) as annotation:
+        for batch in filter(len, annotation.source.batches):
+            hands, others, answers = annotation.answered(batch)
+            found = pl.DataFrame({"row": batch.rows, "hand": hands, **others})
+            frames.append(found.hstack(answers.select(columns)))
+    return pl.concat(frames), annotation.report

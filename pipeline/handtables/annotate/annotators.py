@@ -1,18 +1,28 @@
 """The columns that each game adds to a batch of rows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 import polars as pl
 
+from handtables.cards.text import reading
 from handtables.cards.text.notations import card_column
 from handtables.errors import InputError
 from handtables.store.folder import Location
+from handtables.tiles import hand
 from handtables.tiles.rules import TURNS
+from handtables.tiles.text.layouts import MAJIANG
 from handtables.tiles.text.notations import mpsz_column
 
 # A win chance takes milliseconds, and progress is shown between batches.
 WIN_BATCH_ROWS = 256
+
+# The text of the other columns that a game reads, by their part: seen, river, turn.
+Others = Mapping[str, pl.Series]
+
+_PART = r"\s*(?:[0-9]{1,12}[mpsz]|[mpsz][0-9]{1,12})\s*"
+_MELD = r"\s*[\[(][^,]*[\])]\s*"
 
 
 class Annotator(Protocol):
@@ -20,17 +30,37 @@ class Annotator(Protocol):
     def usual_names(self) -> tuple[str, ...]: ...
 
     @property
+    def example(self) -> str: ...
+
+    @property
+    def in_parts(self) -> str:
+        """A pattern for one hand whose separators do not part columns."""
+
+    @property
     def batch_rows(self) -> int | None: ...
 
-    def check(self, hands: pl.Series, seen: pl.Series | None = None) -> pl.DataFrame:
-        """The quick answers, with `error` last."""
+    def check(self, hands: pl.Series) -> pl.Series:
+        """Why each hand is bad, or null."""
 
-    def answer(self, hands: pl.Series, seen: pl.Series | None = None) -> pl.DataFrame:
-        """All the new columns."""
+    def answer(self, hands: pl.Series, others: Others) -> pl.DataFrame:
+        """The new columns, with `error` last."""
 
 
 def _with_causes(answers: pl.DataFrame, causes: pl.Series) -> pl.DataFrame:
     return answers.with_columns(pl.col("error").fill_null(causes))
+
+
+def _turns(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """Each row's turn, or else the cause."""
+    number = pl.first().cast(pl.Float64, strict=False)
+    is_turn = number.is_in([float(turn) for turn in range(TURNS)]).fill_null(False)
+    cause = pl.format(
+        f"comes with the turn '{{}}'; a turn is 0 to {TURNS - 1}", pl.first().fill_null("")
+    )
+    found = texts.to_frame().select(
+        turn=pl.when(is_turn).then(number), cause=pl.when(~is_turn).then(cause)
+    )
+    return found["turn"], found["cause"]
 
 
 @dataclass(frozen=True)
@@ -39,7 +69,11 @@ class Mahjong:
     players: int = 4
     win_at_turn: int | None = None
     tables: Location = None
+    # Whether a column gives each row its own turn.
+    has_turns: bool = False
     usual_names = ("hand", "tehai", "手牌", "hands", "tiles", "mpsz")
+    example = hand.EXAMPLE
+    in_parts = f"{MAJIANG}|(?i)^{_PART}(?:[,\t]{_PART})*$|^[^,\t]*(?:[,\t]{_MELD})+$"
 
     def __post_init__(self) -> None:
         if self.win_at_turn is not None and self.win_at_turn not in range(TURNS):
@@ -47,30 +81,32 @@ class Mahjong:
 
     @property
     def batch_rows(self) -> int | None:
-        return None if self.win_at_turn is None else WIN_BATCH_ROWS
+        return WIN_BATCH_ROWS if self.has_turns or self.win_at_turn is not None else None
 
-    def _answer(self, hands: pl.Series, seen: pl.Series | None, turn: int | None) -> pl.DataFrame:
+    def check(self, hands: pl.Series) -> pl.Series:
+        return Mahjong(self.notation, self.players, None, self.tables).answer(hands, {})["error"]
+
+    def answer(self, hands: pl.Series, others: Others) -> pl.DataFrame:
         from handtables import mahjong
 
         mpsz, causes = mpsz_column(hands, self.notation)
-        if seen is not None:
-            seen, seen_causes = mpsz_column(seen, self.notation)
-            seen = seen.str.replace_all(" ", "", literal=True)
-            seen_causes = "has a list of seen tiles that " + seen_causes
-            causes = causes.fill_null(seen_causes).set(hands.is_null(), None)
-            mpsz = mpsz.set(causes.is_not_null(), None)
-        visible = "" if seen is None else seen
-        answers = mahjong.analyze(mpsz, self.players, visible, tables=self.tables)
+        visible: dict[str, Any] = {}
+        for part, words in (("seen", "a list of seen tiles"), ("river", "a river")):
+            if part in others:
+                tiles, faults = mpsz_column(others[part], self.notation)
+                visible[part] = tiles.str.replace_all(" ", "", literal=True)
+                causes = causes.fill_null(f"has {words} that " + faults)
+        turn: pl.Series | int | None = self.win_at_turn
+        if self.has_turns:
+            turn, faults = _turns(others["turn"])
+            causes = causes.fill_null(faults)
+        causes = causes.set(hands.is_null(), None)
+        mpsz = mpsz.set(causes.is_not_null(), None)
+        answers = mahjong.analyze(mpsz, self.players, tables=self.tables, **visible)
         if turn is not None:
-            chances = mahjong.best_chances(mpsz, turn, self.players, visible, tables=self.tables)
+            chances = mahjong.best_chances(mpsz, turn, self.players, tables=self.tables, **visible)
             answers = answers.drop("error").hstack(chances).with_columns(answers["error"])
         return _with_causes(answers, causes)
-
-    def check(self, hands: pl.Series, seen: pl.Series | None = None) -> pl.DataFrame:
-        return self._answer(hands, seen, None)
-
-    def answer(self, hands: pl.Series, seen: pl.Series | None = None) -> pl.DataFrame:
-        return self._answer(hands, seen, self.win_at_turn)
 
 
 @dataclass(frozen=True)
@@ -79,12 +115,15 @@ class Poker:
     deck: str = "standard"
     tables: Location = None
     usual_names = ("hand", "cards", "hands")
+    example = reading.EXAMPLE
+    in_parts = "^$"
     batch_rows = None
 
-    def check(self, hands: pl.Series, seen: pl.Series | None = None) -> pl.DataFrame:
+    def check(self, hands: pl.Series) -> pl.Series:
+        return self.answer(hands, {})["error"]
+
+    def answer(self, hands: pl.Series, others: Others) -> pl.DataFrame:
         from handtables import poker
 
         cards, causes = card_column(hands, self.notation)
         return _with_causes(poker.analyze(cards, self.deck, self.tables), causes)
-
-    answer = check

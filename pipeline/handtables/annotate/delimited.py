@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import chain, islice
 from typing import BinaryIO
 
@@ -59,7 +60,7 @@ def read_delimited(file: BinaryIO, layout: Layout, wanted: Wanted) -> Source:
             separator, preview = " ", list(records(first_lines, " "))
         header = headers.numbered(_width(preview))
     elif headers.is_hand_list(first_lines, wanted):
-        return _hand_list(chain([top], rest), wanted)
+        return replace(_hand_list(chain([top], rest), wanted), may_hold_more=True)
     else:
         raise headers.no_hands(
             headers.likely_header(preview),

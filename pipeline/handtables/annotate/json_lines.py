@@ -1,20 +1,21 @@
-"""JSON Lines: an object a line. The file is read twice, because any line may bring a new key."""
+"""JSON Lines, or one JSON array. Rows are gone through twice, since any may bring a new key."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import BinaryIO
 
 import polars as pl
 import pyarrow as pa
 
 from handtables.annotate.source import Batch, Layout, Source, Wanted, check_width
-from handtables.annotate.text import blocks, lines_of
+from handtables.annotate.text import LINE_LIMIT, blocks, decoded, lines_of
 from handtables.errors import InputError
 from handtables.support.json_text import Number, json_text
 
 # An object's missing keys are filled out, so a block of text can hold more cells than bytes.
 BATCH_CELLS = 2_000_000
+ARRAY_LIMIT = 100_000_000
 DOUBLE_DIGITS = 15
 INT64_DIGITS = 18
 
@@ -50,10 +51,11 @@ TYPES: tuple[tuple[set[type], pa.DataType], ...] = (
 )
 
 
-def _objects(
-    file: BinaryIO, encoding: str
-) -> Iterator[tuple[list[int], list[str], list[dict[str, object]]]]:
-    """For each block: the numbers of its lines, their text and their objects."""
+# Some rows: their numbers, their text and their objects.
+Block = tuple[Sequence[int], list[str], list[dict[str, object]]]
+
+
+def _objects(file: BinaryIO, encoding: str) -> Iterator[Block]:
     file.seek(0)
     row = 0
     for block in blocks(file, encoding):
@@ -91,9 +93,9 @@ def _column(objects: list[dict[str, object]], key: str) -> pa.Array:
     return pa.array(texts, pa.string())
 
 
-def read_json_lines(file: BinaryIO, layout: Layout, wanted: Wanted) -> Source:
+def _source(read: Callable[[], Iterable[Block]], wanted: Wanted) -> Source:
     kinds: dict[str, set[type]] = {}
-    for _, _, objects in _objects(file, layout.encoding):
+    for _, _, objects in read():
         pairs = ((key, type(value)) for row in objects for key, value in row.items())
         for key, kind in dict.fromkeys(pairs):
             kinds.setdefault(key, set()).add(kind)
@@ -102,10 +104,36 @@ def read_json_lines(file: BinaryIO, layout: Layout, wanted: Wanted) -> Source:
 
     def batches() -> Iterator[Batch]:
         step = BATCH_CELLS // len(kinds)
-        for rows, lines, objects in _objects(file, layout.encoding):
+        for rows, lines, objects in read():
             for start in range(0, len(rows), step):
                 some = slice(start, start + step)
                 columns = [_column(objects[some], key) for key in kinds]
-                yield Batch(columns, pl.Series(rows[some]), pl.Series(lines[some]))
+                yield Batch(columns, pl.Series(rows[some], dtype=pl.Int64), pl.Series(lines[some]))
 
     return Source(pa.schema([(key, _type(held)) for key, held in kinds.items()]), batches())
+
+
+def read_json_lines(file: BinaryIO, layout: Layout, wanted: Wanted) -> Source:
+    return _source(lambda: _objects(file, layout.encoding), wanted)
+
+
+def read_json(file: BinaryIO, layout: Layout, wanted: Wanted) -> Source:
+    """An array's items are objects, or else hands. A file that is no array is JSON Lines."""
+    with decoded(file, layout.encoding) as stream:
+        text = stream.read(LINE_LIMIT).removeprefix("\ufeff")
+        if is_array := text.lstrip().startswith("["):
+            text += stream.read(ARRAY_LIMIT + 1 - len(text))
+    if not is_array:
+        return read_json_lines(file, layout, wanted)
+    if len(text) > ARRAY_LIMIT:
+        raise InputError(f"the array is over {ARRAY_LIMIT:,} characters. Save it as JSON Lines.")
+    try:
+        items = _decode(text)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"this is not one JSON array ({error}). For one hand a line, pass --from lines."
+        ) from None
+    name = wanted.column or wanted.usual_names[0]
+    objects = [item if isinstance(item, dict) else {name: item} for item in items]
+    block = range(1, len(objects) + 1), [json_text(row, "") for row in objects], objects
+    return _source(lambda: [block], wanted)

@@ -3,7 +3,6 @@
 import gzip
 import os
 import shutil
-import stat
 import sys
 import tempfile
 import zlib
@@ -16,10 +15,9 @@ from typing import BinaryIO, cast
 import pyarrow as pa
 
 from handtables.annotate.delimited import read_delimited, read_lines
-from handtables.annotate.json_lines import read_json_lines
+from handtables.annotate.json_lines import read_json, read_json_lines
 from handtables.annotate.parquet import read_parquet
 from handtables.annotate.source import Batch, Layout, Source, Wanted
-from handtables.annotate.workbook import read_workbook
 from handtables.errors import InputError
 from handtables.support.names import unknown
 
@@ -33,18 +31,23 @@ class Reader:
     faults: tuple[type[Exception], ...] = ()
 
 
+def _read_workbook(file: BinaryIO, layout: Layout, wanted: Wanted) -> Source:
+    from handtables.annotate.workbook import read_workbook  # openpyxl loads slowly
+
+    return read_workbook(file, layout, wanted)
+
+
 READERS = {
     "csv": Reader(read_delimited),
     "tsv": Reader(read_delimited),
     "lines": Reader(read_lines),
-    "jsonl": Reader(
-        read_json_lines, (".jsonl", ".ndjson", ".json"), True, (RecursionError, UnicodeError)
-    ),
+    "jsonl": Reader(read_json_lines, (".jsonl", ".ndjson"), True, (RecursionError, UnicodeError)),
+    "json": Reader(read_json, (".json",), True, (RecursionError, UnicodeError)),
     "parquet": Reader(
         read_parquet, (".parquet", ".pq"), True, (pa.ArrowException, OSError, UnicodeError)
     ),
     "xlsx": Reader(
-        read_workbook,
+        _read_workbook,
         (".xlsx", ".xlsm", ".xls", ".ods"),
         True,
         # openpyxl has no error of its own: whatever zipfile or the XML parser raises comes out.
@@ -56,16 +59,6 @@ GZIP_FAULTS = (gzip.BadGzipFile, zlib.error, EOFError)
 
 def file_name(path: Path | None) -> str:
     return "standard input" if path is None else str(path)
-
-
-def is_same_file(path: Path | None, output: Path | None) -> bool:
-    """Also through links, and through a shell's `<` and `>>`."""
-    try:
-        read = path.stat() if path else os.fstat(sys.stdin.fileno())
-        written = output.stat() if output else os.fstat(sys.stdout.fileno())
-    except OSError:
-        return False
-    return stat.S_ISREG(read.st_mode) and os.path.samestat(read, written)
 
 
 def _form(path: Path | None, layout: Layout) -> str:

@@ -61,6 +61,8 @@ class Source:
     share_read: Callable[[], float | None] = lambda: None
     notes: list[str] = field(default_factory=list)
     headerless: bool = False
+    # Whether each line was taken for one hand without the user saying so.
+    may_hold_more: bool = False
 
 
 def check_width(width: int) -> None:

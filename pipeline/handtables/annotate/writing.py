@@ -3,8 +3,7 @@
 import csv
 import io
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -16,7 +15,6 @@ import pyarrow.parquet as pq
 from handtables.annotate.cells import as_json, as_text
 from handtables.annotate.source import Batch
 from handtables.errors import InputError
-from handtables.support.atomic import replacing
 from handtables.support.json_text import json_text
 from handtables.support.names import unknown
 
@@ -101,13 +99,3 @@ def output_form(path: Path | None, form: str | None) -> str:
             "Name one of those, or pass --format."
         )
     return FORM_BY_SUFFIX[suffix]
-
-
-@contextmanager
-def open_output(path: Path | None) -> Iterator[BinaryIO]:
-    """None is standard output. A file appears only if the block ends well."""
-    if path is None:
-        yield sys.stdout.buffer
-        return
-    with replacing(path) as draft, draft.open("wb") as out:
-        yield out

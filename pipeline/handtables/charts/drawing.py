@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from handtables.errors import InputError
 from handtables.stages import catalog
 from handtables.store.folder import Folder, Location
+from handtables.store.outputs import open_output
 from handtables.store.reading import read_table
-from handtables.support.atomic import replacing
 
 # Okabe and Ito's colours, less the yellow. Markers differ too, so colour is never the only clue.
 COLORS = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000")
@@ -52,5 +52,5 @@ def save(figure: Figure, path: str | Path) -> None:
         raise InputError(f"{target} names no picture format. End it in {' or '.join(SUFFIXES)}.")
     with mpl.rc_context({"svg.hashsalt": "handtables"}):
         figure.savefig(picture, format=suffix[1:], dpi=120, metadata={"Date": None})
-    with replacing(target) as draft:
-        draft.write_bytes(picture.getvalue())
+    with open_output(target) as out:
+        out.write(picture.getvalue())

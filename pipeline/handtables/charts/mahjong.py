@@ -13,6 +13,7 @@ from handtables.errors import InputError
 from handtables.sql.running import run_query
 from handtables.sql.saved_queries import SavedQuery
 from handtables.store.folder import Location
+from handtables.support.forks import require_polars
 from handtables.tiles.rules import TURNS, unseen_at_start
 
 UNSEEN = unseen_at_start(4)
@@ -90,10 +91,17 @@ def win_grid(
 
 
 def discards(
-    hand: str, players: int = 4, seen: str = "", turns: int = TURNS, tables: Location = None
+    hand: str,
+    players: int = 4,
+    seen: str = "",
+    turns: int = TURNS,
+    tables: Location = None,
+    *,
+    river: str = "",
 ) -> Figure:
     """A real hand's chance to win by turn: a line for each discard, the best first."""
-    chances = mahjong.win_chances(hand, players, seen, turns, tables)
+    require_polars("a chart")
+    chances = mahjong.win_chances(hand, players, seen, turns, tables, river=river)
     if chances.is_empty():
         raise InputError(f"turns is {turns}, which leaves no draw after a discard; pass 2 or more")
     figure, axes = new_axes(f"Chance to win with {hand}", "Turn", "Chance to win by self-draw")

@@ -2,14 +2,17 @@
 
 import os
 import sys
+import warnings
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from handtables import __version__
 from handtables.cli import annotate, catalog, export, folder, mahjong, plot, poker, query
-from handtables.cli.common import Tables
-from handtables.errors import HandtablesError
+from handtables.cli.common import Tables, note
+from handtables.cli.stopping import stoppable
+from handtables.errors import HandtablesError, PaytableWarning
 from handtables.store.folder import ENVIRONMENT_VARIABLE
 
 app = typer.Typer(
@@ -43,12 +46,24 @@ def options(
         os.environ[ENVIRONMENT_VARIABLE] = str(tables)
 
 
+def _print_once(printed: set[str]) -> Callable[..., None]:
+    def show(message: object, *_: object) -> None:
+        if str(message) not in printed:
+            printed.add(str(message))
+            note(f"warning: {message}")
+
+    return show
+
+
 def main() -> None:
     # A terminal that cannot show a character gets its escape, not a traceback.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         try:
-            app(prog_name="handtables")
+            with stoppable(), warnings.catch_warnings():
+                warnings.showwarning = _print_once(set())
+                warnings.simplefilter("always", PaytableWarning)
+                app(prog_name="handtables")
         finally:
             sys.stdout.flush()
     except HandtablesError as error:

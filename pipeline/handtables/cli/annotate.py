@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from handtables.cli.common import Players, Tables, note
+from handtables.cli.common import Players, Tables, remark, standard_or
 from handtables.errors import InputError
 
 commands = typer.Typer()
@@ -45,10 +45,6 @@ def _progress_bar(shown: bool) -> Iterator[Callable[[int, float | None], None]]:
         )
 
 
-def _standard_or(path: Path | None) -> Path | None:
-    return None if path == Path("-") else path
-
-
 @commands.command()
 def annotate(
     game: Annotated[GameName, typer.Argument(metavar="mahjong|poker", case_sensitive=False)],
@@ -78,7 +74,13 @@ def annotate(
     ] = OnError.STOP,
     players: Players = 4,
     seen_column: Annotated[
-        str | None, _option("--seen-column", "C", "Mahjong: visible tiles, which are not live.")
+        str | None, _option("--seen-column", "C", "Mahjong: visible tiles other than own discards.")
+    ] = None,
+    river_column: Annotated[
+        str | None, _option("--river-column", "C", "Mahjong: the player's own discards.")
+    ] = None,
+    turn_column: Annotated[
+        str | None, _option("--turn-column", "C", "Mahjong: add the chances at each row's turn.")
     ] = None,
     win_at_turn: Annotated[
         int | None, _option("--win-at-turn", "T", "Mahjong: add the best discard's chances.")
@@ -86,7 +88,9 @@ def annotate(
     deck: Annotated[str, _option("--deck", "DECK", "Poker: the deck.")] = "standard",
     input_form: Annotated[
         str | None,
-        _option("--from", "F", "csv, tsv, lines, jsonl, parquet or xlsx. Default: by the suffix."),
+        _option(
+            "--from", "F", "csv, tsv, lines, jsonl, json, parquet or xlsx. Default: by suffix."
+        ),
     ] = None,
     encoding: Annotated[
         str, _option("--encoding", "E", "Of the input. Japanese Excel saves cp932.")
@@ -107,33 +111,34 @@ def annotate(
     from handtables.annotate import annotation, annotators
     from handtables.annotate.source import Layout
 
-    if game is GameName.POKER and (players, seen_column, win_at_turn) != (4, None, None):
-        raise InputError("--players, --seen-column and --win-at-turn are for mahjong only")
+    columns = {"seen": seen_column, "river": river_column, "turn": turn_column}
+    others = {part: selector for part, selector in columns.items() if selector is not None}
+    if game is GameName.POKER and (players, others, win_at_turn) != (4, {}, None):
+        raise InputError("--players, --win-at-turn and --seen-column and its kin are for mahjong")
+    if win_at_turn is not None and turn_column is not None:
+        raise InputError("--win-at-turn and --turn-column both give the turn; leave one out")
     if game is GameName.MAHJONG and deck != "standard":
         raise InputError("--deck is for poker only")
-    if _standard_or(file) is None and sys.stdin.isatty():
+    if standard_or(file) is None and sys.stdin.isatty():
         raise InputError("name a file of hands, or pipe one in")
     rules: annotators.Annotator = (
-        annotators.Mahjong(notation.lower(), players, win_at_turn, tables)
+        annotators.Mahjong(notation.lower(), players, win_at_turn, tables, "turn" in others)
         if game is GameName.MAHJONG
         else annotators.Poker(notation.lower(), deck, tables)
     )
     job = annotation.Job(
-        _standard_or(file),
-        _standard_or(output),
+        standard_or(file),
+        standard_or(output),
         column,
-        seen_column,
+        others,
         on_error is OnError.KEEP,
         form,
         Layout(input_form, encoding, separator, header_row, sheet),
+        tables,
     )
     rows_on_screen = job.output is None and sys.stdout.isatty()
     with _progress_bar(sys.stderr.isatty() and not rows_on_screen) as progress:
         report = annotation.annotate(rules, job, progress)
     sys.stdout.flush()
-    for text in report.notes:
-        note(f"note: {text}")
-    if report.missing_hands:
-        note(f"note: no hand in {report.missing_hands:,} of {report.rows:,} rows")
-    if report.bad_hands:
-        note(f"note: a bad hand in {report.bad_hands:,} of {report.rows:,} rows")
+    for text in report.remarks():
+        remark(text)

@@ -36,6 +36,15 @@ def note(message: str) -> None:
     print(message, file=sys.stderr)
 
 
+def remark(message: str) -> None:
+    note(f"note: {message}")
+
+
+def standard_or(path: Path | None) -> Path | None:
+    """None stands for standard input or output."""
+    return None if path == Path("-") else path
+
+
 @contextmanager
 def status(plain: bool = False) -> Iterator[Callable[[str], None]]:
     """Show what is going on: a spinner on a terminal, else a line each time if `plain`."""

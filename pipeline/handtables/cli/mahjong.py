@@ -6,28 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from handtables.cli.common import OutputFormat, Players, Tables, data_stdout, print_rows, status
+from handtables.cli.typed_hands import HandWords, River, Seen, typed_hand
 from handtables.support.json_text import json_text
 from handtables.support.printing import Format
-from handtables.tiles.hand import Hand, read_hand
 from handtables.tiles.rules import MAX_TURNS, TURNS
 
 if TYPE_CHECKING:
     from handtables.sql.explain import Explanation
 
 commands = typer.Typer()
-
-HandWords = Annotated[
-    list[str], typer.Argument(metavar="HAND", help="In mpsz, such as 13m456p789s11z [2222m].")
-]
-Seen = Annotated[
-    str, typer.Option("--seen", metavar="TILES", help="Other visible tiles, which are not live.")
-]
-
-
-def _hand(words: list[str], players: int, seen: str) -> Hand:
-    from handtables.tiles.text.notations import to_mpsz
-
-    return read_hand(to_mpsz(" ".join(words)), players, seen and to_mpsz(seen))
 
 
 def _state(shanten: int) -> str:
@@ -38,7 +25,7 @@ def _print_glance(found: "Explanation") -> None:
     blocks = found.blocks
     forms = (f"{form.replace('_', ' ')} {n}" for form, n in found.by_form.items() if n is not None)
     implied = blocks.melds - len(blocks.meld_tiles) - len(blocks.called_tiles)
-    melds = [*blocks.meld_tiles, *(f"[{meld}]" for meld in blocks.called_tiles)]
+    melds = [*blocks.meld_tiles, *found.hand.meld_texts]
     parts = {
         "melds": " ".join(melds + [f"({implied} implied)"] * (implied > 0)),
         "partial": " ".join(blocks.partial_tiles),
@@ -63,6 +50,7 @@ def mahjong(
     hand: HandWords,
     players: Players = 4,
     seen: Seen = "",
+    river: River = "",
     form: OutputFormat = Format.TABLE,
     tables: Tables = None,
 ) -> None:
@@ -72,7 +60,7 @@ def mahjong(
     """
     from handtables.sql.explain import Option, explain
 
-    found = explain(_hand(hand, players, seen), players, tables)
+    found = explain(typed_hand(hand, players, seen, river), players, tables)
     if form is Format.TABLE:
         _print_glance(found)
     elif form is Format.JSON:
@@ -99,9 +87,8 @@ def win(
     ] = None,
     turns: Annotated[int, typer.Option(min=1, max=MAX_TURNS, help="Draws in all.")] = TURNS,
     players: Players = 4,
-    seen: Annotated[
-        str, typer.Option(metavar="TILES", help="Visible tiles other than your own discards.")
-    ] = "",
+    seen: Seen = "",
+    river: River = "",
     form: OutputFormat = Format.TABLE,
     tables: Tables = None,
 ) -> None:
@@ -109,12 +96,12 @@ def win(
 
     Example: handtables win 234578m1689p357s1z --turn 6
     """
-    from handtables.mahjong.chances import check_turn, ranked
+    from handtables.mahjong.chances import checked_turn, ranked
     from handtables.sql.explain import explain
 
-    found = explain(_hand(hand, players, seen), players, tables)
+    found = explain(typed_hand(hand, players, seen, river), players, tables)
     turn = int(found.hand.must_discard) if turn is None else turn
-    check_turn(turn, turns)
+    checked_turn(turn, turns)
     with status() as progress:
         progress(f"Solving {found.hand}")
         best = ranked(found.hand, players, turn, turns)

@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from handtables.cli.common import Players, Tables
+from handtables.cli.typed_hands import HandWords, River, Seen, typed_hand
 from handtables.errors import InputError
+from handtables.tiles.hand import mpsz
 from handtables.tiles.rules import TURNS, unseen_at_start
 
 commands = typer.Typer()
@@ -25,10 +27,10 @@ Picture = Annotated[
 Draws = Annotated[int, typer.Option(help="Draws left.")]
 
 
-def _draw(chart: str, output: Path, *arguments: object) -> None:
+def _draw(chart: str, output: Path, *arguments: object, **options: object) -> None:
     from handtables import charts
 
-    charts.save(getattr(charts, chart)(*arguments), output)
+    charts.save(getattr(charts, chart)(*arguments, **options), output)
     print(f"Wrote {output}")
 
 
@@ -73,10 +75,11 @@ def win_grid(
 
 @plot.command()
 def discards(
-    hand: Annotated[str, typer.Argument(metavar="HAND", help="The hand, in mpsz.")],
+    hand: HandWords,
     output: Picture,
     players: Players = 4,
-    seen: Annotated[str, typer.Option(help="Other visible tiles, in mpsz.")] = "",
+    seen: Seen = "",
+    river: River = "",
     turns: Annotated[int, typer.Option(help="Turns in a game.")] = TURNS,
     tables: Tables = None,
 ) -> None:
@@ -84,7 +87,17 @@ def discards(
 
     Example: handtables plot discards 233446m4578p2245s -o discards.png
     """
-    _draw("discards", output, hand, players, seen, turns, tables)
+    held = typed_hand(hand, players, seen, river)
+    _draw(
+        "discards",
+        output,
+        str(held),
+        players,
+        mpsz(held.seen),
+        turns,
+        tables,
+        river=mpsz(held.river),
+    )
 
 
 @plot.command()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from handtables.cli.common import OutputFormat, Tables, data_stdout, note, print_rows
+from handtables.cli.typed_hands import as_typed
 from handtables.support.json_text import json_text
 from handtables.support.printing import Format, markdown_text
 
@@ -35,8 +36,8 @@ def _find_paytable(name: str, deck: str | None, tables: Tables) -> Paytable:
     from handtables.poker.paytables import find_paytable
 
     found = find_paytable(name, deck, tables)
-    for place in found.skipped:
-        note(f"{place} is taken for a title, and left out.")
+    for text in found.notes:
+        note(text)
     return found
 
 
@@ -80,19 +81,24 @@ def poker(
     Example: handtables poker "As Ks Qs Js 9s" --paytable jacks_or_better_9_6
     """
     from handtables.cards.decks import FIVE
+    from handtables.cards.text.notations import to_cards
+    from handtables.cards.text.reading import EXAMPLE
     from handtables.poker import describe, holds
     from handtables.poker.paytables import usual_paytable
 
-    text = " ".join(cards)
+    typed = " ".join(cards)
     game = None if paytable is None else _find_paytable(paytable, deck, tables)
     deck = game.deck if game else deck or "standard"
-    facts = describe(text, deck, tables)
+    with as_typed(typed, EXAMPLE):
+        text = to_cards(typed)
+        facts = describe(text, deck, tables)
     is_deal = len(str(facts["cards"]).split()) == FIVE
     if not game and is_deal and (usual := usual_paytable(deck)):
         game = _find_paytable(usual, deck, tables)
         note(f"Holds are ranked for {usual}. For another game, pass --paytable.")
     if game:
-        ranked = holds(text, game.pays, deck, tables)
+        with as_typed(typed, EXAMPLE):
+            ranked = holds(text, game.pays, deck, tables)
         if form is Format.TABLE:
             ranked = ranked.with_columns(ranked["hold"].replace("", "(none)"))
         _report(facts | {"paytable": game.name}, "holds", ranked, {}, form)

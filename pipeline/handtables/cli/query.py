@@ -1,13 +1,14 @@
 """The query command."""
 
+import codecs
 import sys
 from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TextIO, cast
 
 import typer
 
-from handtables.cli.common import Tables, note, print_rows
+from handtables.cli.common import Tables, note, print_rows, remark, standard_or
 from handtables.errors import InputError
 from handtables.support.printing import Format, write_rows
 
@@ -58,16 +59,18 @@ def query(
     Example: handtables query "SELECT shanten('123m456p789s1122z')"
     """
     from handtables.sql.running import find_query, run_query
-    from handtables.support.atomic import replacing
+    from handtables.store.outputs import open_output
 
+    output = standard_or(output)
     form = form or (_file_format(output) if output else Format.TABLE)
-    with run_query(find_query(sql), _parameters(param or []), tables) as (columns, rows):
-        if output:
-            with replacing(output) as draft, draft.open("w", encoding="utf-8", newline="") as out:
-                write_rows(columns, rows, form, out)
-        elif form is Format.TABLE and sys.stdout.isatty():
-            print_rows(columns, islice(rows, TERMINAL_ROWS))
-            if next(rows, None):
-                note(f"These are the first {TERMINAL_ROWS:,} rows. For all, pass -o or --format.")
-        else:
-            print_rows(columns, rows, form)
+    answer = run_query(find_query(sql), _parameters(param or []), tables, output, remark)
+    if output:
+        # The query ends first, so that it can still refuse to replace a file that it read.
+        with open_output(output, tables) as out, answer as (columns, rows):
+            write_rows(columns, rows, form, cast(TextIO, codecs.getwriter("utf-8")(out)))
+        return
+    with answer as (columns, rows):
+        is_cut = form is Format.TABLE and sys.stdout.isatty()
+        print_rows(columns, islice(rows, TERMINAL_ROWS) if is_cut else rows, form)
+        if next(rows, None):
+            note(f"These are the first {TERMINAL_ROWS:,} rows. For all, pass -o or --format.")

@@ -8,16 +8,12 @@ from pathlib import Path
 from handtables import __version__
 from handtables.errors import InputError
 from handtables.store.folder import Folder, file_sha256
+from handtables.store.outputs import keep_off_tables
 from handtables.support.atomic import DRAFT_PREFIX, drafts
 
 
 def needs_force(problem: str) -> InputError:
     return InputError(f"{problem}. Choose another path, or pass --force.")
-
-
-def keep_off_tables(folder: Folder, path: Path) -> None:
-    if folder.owns(path):
-        raise InputError(f"{path} belongs to the built tables. Choose another path.")
 
 
 def _receipt_hashes(receipt: Path) -> dict[str, str] | None:
@@ -55,7 +51,7 @@ def export_folder(
     """Yield a folder to write the named files to; they reach `target` if the block ends well."""
     receipt = target / f"handtables-{form}.json"
     for path in (target, *(target / name for name in names)):
-        keep_off_tables(folder, path)
+        keep_off_tables(path, folder.path)
     if target.exists() and not target.is_dir():
         raise InputError(f"{target} is a file, and the {form} export is a folder. Name a folder.")
     earlier = _replaceable(receipt, names, force)

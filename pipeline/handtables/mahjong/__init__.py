@@ -37,16 +37,21 @@ def shanten(hands: Any, players: int = 4, tables: Location = None) -> int | NDAr
 
 
 def analyze(
-    hands: Iterable[Any], players: int = 4, seen: Iterable[Any] = "", tables: Location = None
+    hands: Iterable[Any],
+    players: int = 4,
+    seen: Iterable[Any] = "",
+    tables: Location = None,
+    *,
+    river: Iterable[Any] = "",
 ) -> pl.DataFrame:
     """Shanten by form, best discard, accepted tiles and ukeire, a row for each hand.
 
     For a hand that must discard, the accepted tiles are those after its best discard. A bad hand
-    has its cause in `error` and nothing else. `seen` is one mpsz string, or a column of them.
+    has its cause in `error` and nothing else. `seen` and `river` are mpsz strings or columns.
     """
     from handtables.mahjong import batch
 
-    return batch.analyze(batch.Batch.of(hands, players, seen), folder_path(tables))
+    return batch.analyze(batch.Batch.of(hands, players, seen, river), folder_path(tables))
 
 
 def blocks(hand: str, players: int = 4, tables: Location = None) -> Blocks:
@@ -55,29 +60,39 @@ def blocks(hand: str, players: int = 4, tables: Location = None) -> Blocks:
 
 
 def win_chances(
-    hand: str, players: int = 4, seen: str = "", turns: int = TURNS, tables: Location = None
+    hand: str,
+    players: int = 4,
+    seen: str = "",
+    turns: int = TURNS,
+    tables: Location = None,
+    *,
+    river: str = "",
 ) -> pl.DataFrame:
     """`discard, turn, tenpai, win` for each discard that keeps shanten. It needs no tables.
 
     `discard` is null for a hand about to draw, and for a complete hand, whose chances are 1.
+    `river` is the player's own discards: not live, and already counted by the turn.
     """
     from handtables.mahjong import chances
 
-    return chances.by_turn(read_hand(hand, players, seen), players, turns)
+    return chances.by_turn(read_hand(hand, players, seen, river), players, turns)
 
 
 def best_chances(
     hands: Iterable[Any],
-    turn: int,
+    turn: int | Iterable[Any],
     players: int = 4,
     seen: Iterable[Any] = "",
     turns: int = TURNS,
     tables: Location = None,
+    *,
+    river: Iterable[Any] = "",
 ) -> pl.DataFrame:
     """`win_discard, tenpai, win` of the discard that wins most often, a row for each hand.
 
-    It runs on every core. A bad or missing hand gives nulls; `analyze` has the cause.
+    `turn` is a number or a column. It runs on every core. A bad or missing hand gives nulls;
+    `analyze` has the cause.
     """
     from handtables.mahjong import batch, chances
 
-    return chances.best_at(batch.Batch.of(hands, players, seen), turn, turns)
+    return chances.best_at(batch.Batch.of(hands, players, seen, river), turn, turns)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from handtables.errors import HandError, InputError
 from handtables.mahjong import lookups
 from handtables.support.columns import Integers, Texts, read_hands
+from handtables.support.forks import require_polars
 from handtables.support.jit import in_parallel
 from handtables.tiles.hand import MELD, Hand, read_counts, read_hand, tidy_meld
 from handtables.tiles.rules import FORMS, KINDS, MAX_HAND_TEXT, MAX_SEEN_TEXT, TILE_NAMES
@@ -26,23 +27,29 @@ Counts = NDArray[np.uint8]
 CHUNK = 1 << 13
 
 
+def _beside(name: str, tiles: object, rows: int) -> Texts | None:
+    if isinstance(tiles, str):
+        return Texts.of(pa.repeat(tiles, rows)) if tiles else None
+    texts = read_hands(tiles)
+    if not isinstance(texts, Texts) or len(texts) != rows:
+        raise InputError(f"{name} must be one mpsz string, or a column of one for each hand")
+    return texts
+
+
 @dataclass(frozen=True)
 class Batch:
     hands: Texts | Integers
     players: int
     seen: Texts | None
+    river: Texts | None
 
     @staticmethod
-    def of(hands: object, players: int, seen: object = "") -> "Batch":
+    def of(hands: object, players: int, seen: object = "", river: object = "") -> "Batch":
         column = read_hands([hands] if isinstance(hands, str) else hands)
         if not isinstance(column, Texts) and column.shape[1] != KINDS:
             raise InputError(f"an array of hands has {KINDS} counts a row, not {column.shape[1]}")
-        if isinstance(seen, str):
-            return Batch(column, players, Texts.of(pa.repeat(seen, len(column))) if seen else None)
-        texts = read_hands(seen)
-        if not isinstance(texts, Texts) or len(texts) != len(column):
-            raise InputError("seen must be one mpsz string, or a column of one for each hand")
-        return Batch(column, players, texts)
+        rows = len(column)
+        return Batch(column, players, _beside("seen", seen, rows), _beside("river", river, rows))
 
     def __len__(self) -> int:
         return len(self.hands)
@@ -56,18 +63,18 @@ class Batch:
         else:
             given = self.hands[rows]
             concealed[:] = np.where((given < 0) | (given > 4), 5, given)
-        if self.seen is not None:
-            text = (self.seen.data, self.seen.offsets[rows.start :])
+        for visible in filter(None, (self.seen, self.river)):
+            text = (visible.data, visible.offsets[rows.start :])
             reading_kernel.add_seen(*text, MAX_SEEN_TEXT, self.players, concealed, outside)
         return concealed, outside
 
     def hand(self, row: int) -> Hand | None:
         """One row through the plain reader, which raises a bad hand's cause. None if missing."""
-        seen = (self.seen is not None and self.seen[row]) or ""
+        seen, river = ((column and column[row]) or "" for column in (self.seen, self.river))
         if not isinstance(self.hands, Texts):
-            return read_counts(self.hands[row].tolist(), self.players, seen)
+            return read_counts(self.hands[row].tolist(), self.players, seen, river)
         text = self.hands[row]
-        return None if text is None else read_hand(text, self.players, seen)
+        return None if text is None else read_hand(text, self.players, seen, river)
 
     def cause(self, row: int) -> str | None:
         try:
@@ -116,9 +123,9 @@ def shanten(batch: Batch, folder: str) -> NDArray[np.int8]:
 
 def _canonical(batch: Batch, keys: NDArray[Any], is_good: NDArray[np.bool_]) -> pl.Series:
     texts = hand_texts(keys * is_good[:, None])
-    if isinstance(batch.hands, Texts) and (batch.hands.data == ord("[")).any():
+    if isinstance(batch.hands, Texts) and np.isin(batch.hands.data, list(b"[(")).any():
         given = pl.Series(batch.hands.array)
-        is_open = given.str.contains("[", literal=True).fill_null(False) & pl.Series(is_good)
+        is_open = given.str.contains(MELD.pattern).fill_null(False) & pl.Series(is_good)
         melds = given.filter(is_open).str.extract_all(MELD.pattern)
         spellings = {meld: tidy_meld(meld) for meld in melds.explode().drop_nulls().unique()}
         tidy = melds.list.eval(pl.element().replace(spellings)).list.sort().list.join(" ")
@@ -127,6 +134,7 @@ def _canonical(batch: Batch, keys: NDArray[Any], is_good: NDArray[np.bool_]) -> 
 
 
 def analyze(batch: Batch, folder: str) -> pl.DataFrame:
+    require_polars("mahjong.analyze")
     tables, masks = lookups.summaries(folder, batch.players), lookups.masks(folder, batch.players)
     out, keys = np.empty((6, len(batch)), np.int64), np.empty((len(batch), 4), np.int32)
 

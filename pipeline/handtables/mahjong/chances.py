@@ -1,6 +1,10 @@
 """The search's answers as frames."""
 
+from collections.abc import Iterable
 from contextlib import suppress
+from decimal import Decimal
+from numbers import Real
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
@@ -8,7 +12,7 @@ import polars as pl
 from handtables.errors import HandError, InputError
 from handtables.mahjong.batch import Batch
 from handtables.support.jit import in_parallel
-from handtables.tiles.hand import Hand, read_hand
+from handtables.tiles.hand import Hand
 from handtables.tiles.rules import MAX_TURNS, TILE_NAMES, TURNS, suits
 from handtables.tiles.winning.search import Chances, chances
 
@@ -16,16 +20,36 @@ from handtables.tiles.winning.search import Chances, chances
 DECIMALS = 12
 
 
-def _check(name: str, value: float, lowest: int, highest: int) -> None:
-    if value not in range(lowest, highest + 1):
+def whole_number(name: str, value: Any, lowest: int, highest: int) -> int:
+    """8.0 will do for 8."""
+    if not isinstance(value, Real | Decimal) or value not in range(lowest, highest + 1):
         raise InputError(
             f"{name} is {value!r}; it must be a whole number from {lowest} to {highest}"
         )
+    return int(cast(float, value))
 
 
-def check_turn(turn: float, turns: int) -> None:
-    _check("turns", turns, 1, MAX_TURNS)
-    _check("turn", turn, 0, turns - 1)
+def checked_turns(turns: object) -> int:
+    return whole_number("turns", turns, 1, MAX_TURNS)
+
+
+def checked_turn(turn: object, turns: int) -> int:
+    return whole_number("turn", turn, 0, turns - 1)
+
+
+def turn_by_row(turn: object, rows: int, turns: int) -> list[int | None]:
+    """From one number, or from a column in which a turn may be missing."""
+    if isinstance(turn, str) or not isinstance(turn, Iterable):
+        return [checked_turn(turn, turns)] * rows
+    given = [value.as_py() if hasattr(value, "as_py") else value for value in turn]
+    if len(given) != rows:
+        raise InputError("turn must be one number, or a column of one for each hand")
+    return [
+        None
+        if value is None or value != value
+        else whole_number(f"row {row}: turn", value, 0, turns - 1)
+        for row, value in enumerate(given)
+    ]
 
 
 def _names(found: Chances) -> list[str | None]:
@@ -33,7 +57,7 @@ def _names(found: Chances) -> list[str | None]:
 
 
 def by_turn(hand: Hand, players: int, turns: int) -> pl.DataFrame:
-    check_turn(0, turns)
+    turns = checked_turns(turns)
     # A hand that must discard has drawn already.
     found, first = chances(hand, players, turns), int(hand.must_discard)
     return pl.DataFrame(
@@ -59,13 +83,13 @@ def ranked(
     return sorted(rows, key=lambda row: (-round(row[2], DECIMALS), -round(row[1], DECIMALS)))
 
 
-def win_chance(hand: str, turn: float, seen: str, players: int) -> float:
-    check_turn(turn, TURNS)
-    return ranked(read_hand(hand, players, seen), players, int(turn), TURNS)[0][2]
+def win_chance(hand: Hand, players: int, turn: float) -> float:
+    return ranked(hand, players, checked_turn(turn, TURNS), TURNS)[0][2]
 
 
-def best_at(batch: Batch, turn: int, turns: int) -> pl.DataFrame:
-    check_turn(turn, turns)
+def best_at(batch: Batch, turn: object, turns: int) -> pl.DataFrame:
+    turns = checked_turns(turns)
+    by_row = turn_by_row(turn, len(batch), turns)
     suits(batch.players)
     best: list[tuple[str | None, float | None, float | None]] = [(None, None, None)] * len(batch)
 
@@ -74,8 +98,8 @@ def best_at(batch: Batch, turn: int, turns: int) -> pl.DataFrame:
             hand = None
             with suppress(HandError):
                 hand = batch.hand(row)
-            if hand:
-                best[row] = ranked(hand, batch.players, turn, turns)[0]
+            if hand and (now := by_row[row]) is not None:
+                best[row] = ranked(hand, batch.players, now, turns)[0]
 
     in_parallel(solve, len(batch), chunk=4)
     schema = {"win_discard": pl.String, "tenpai": pl.Float64, "win": pl.Float64}

@@ -1,41 +1,40 @@
 """The built pattern tables, laid out for the kernels. Each folder is loaded once."""
 
 from functools import cache
+from math import isqrt
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from handtables.stages.mahjong_patterns import MELD_COUNTS, MERGES, PATTERN_TABLES, SHARE_NAMES
 from handtables.store.folder import Folder
-from handtables.store.reading import read_table
+from handtables.store.reading import read_arrays
 from handtables.tiles.rules import Suit, suits, tiles_in_play
 from handtables.tiles.shanten import lookup_kernel as layout
 from handtables.tiles.shanten.patterns import LEVELS
 from handtables.tiles.shanten.summaries import FIELDS, NO_PATTERN
 
 
-def _by_key(suit: Suit, keys: pl.Series, values: NDArray[Any], absent: int) -> NDArray[Any]:
+def _by_key(suit: Suit, keys: NDArray[Any], values: NDArray[Any], absent: int) -> NDArray[Any]:
     dense = np.full(LEVELS**suit.width, absent, values.dtype)
-    dense[keys.to_numpy()] = values
+    dense[keys] = values
     return dense
 
 
 @cache
 def _words(folder: str, suit: Suit) -> NDArray[np.uint32]:
-    frame = read_table(Folder(Path(folder)), PATTERN_TABLES[suit], "key", *FIELDS)
-    frame = frame.with_columns(pl.col("orphan_pairs").clip(0, 1))
-    fields = (pl.col(name).cast(pl.UInt32) * (1 << shift) for name, shift in FIELDS.items())
-    words = frame.select(pl.sum_horizontal(fields).cast(pl.UInt32)).to_series().to_numpy()
-    return _by_key(suit, frame["key"], words, NO_PATTERN)
+    rows = read_arrays(Folder(Path(folder)), PATTERN_TABLES[suit], "key", *FIELDS)
+    rows["orphan_pairs"] = rows["orphan_pairs"].clip(0, 1)
+    fields = [rows[name].astype(np.uint32) << shift for name, shift in FIELDS.items()]
+    return _by_key(suit, rows["key"], np.bitwise_or.reduce(fields), NO_PATTERN)
 
 
 def _merge_grids(folder: str, columns: list[str], dtype: type[np.integer[Any]]) -> NDArray[Any]:
-    frame = read_table(Folder(Path(folder)), MERGES, *columns)
-    classes = round(frame.height**0.5)
-    return np.ascontiguousarray(frame.to_numpy().T, dtype).reshape(-1, classes, classes)
+    grids = np.array(list(read_arrays(Folder(Path(folder)), MERGES, *columns).values()), dtype)
+    classes = isqrt(grids.shape[1])
+    return grids.reshape(-1, classes, classes)
 
 
 @cache
@@ -53,11 +52,11 @@ def masks(folder: str, players: int) -> layout.Masks:
     rows: list[NDArray[np.int32]] = []
     accepted: list[NDArray[np.int16]] = []
     for suit in dict.fromkeys(suits(players)):
-        frame = read_table(Folder(Path(folder)), PATTERN_TABLES[suit], "key", *columns)
+        found = read_arrays(Folder(Path(folder)), PATTERN_TABLES[suit], "key", *columns)
         first_keys[suit] = sum(map(len, rows))
-        numbers = sum(map(len, accepted)) + np.arange(frame.height, dtype=np.int32)
-        rows.append(_by_key(suit, frame["key"], numbers, 0))
-        accepted.append(frame.select(columns).to_numpy(order="c"))
+        numbers = sum(map(len, accepted)) + np.arange(len(found["key"]), dtype=np.int32)
+        rows.append(_by_key(suit, found["key"], numbers, 0))
+        accepted.append(np.column_stack([found[name] for name in columns]))
     return layout.Masks(
         np.array([first_keys[suit] for suit in suits(players)], np.int64),
         np.concatenate(rows),

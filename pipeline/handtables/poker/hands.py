@@ -17,8 +17,9 @@ from handtables.cards.text.reading import check_ids, parse_cards, spell
 from handtables.errors import HandError, InputError
 from handtables.stages.poker_evaluator import CATEGORY_LOOKUP, CLASSES, RANK_LOOKUP
 from handtables.store.folder import Folder, Location, folder_path
-from handtables.store.reading import read_table, scan_table
+from handtables.store.reading import read_arrays, read_table
 from handtables.support.columns import Integers, Texts, read_hands
+from handtables.support.forks import require_polars
 
 if TYPE_CHECKING:
     from handtables.cards.ranking.kernel import Scorer, Scores
@@ -29,15 +30,14 @@ def _evaluator(path: str, deck: Deck) -> Evaluator:
     """Scores by rank for the standard deck, and by the category's strength for the others."""
     folder = Folder.locate(path)
     if deck is STANDARD:
-        rows = read_table(folder, RANK_LOOKUP).with_columns(
-            wilds=0, strength=RANK_CEILING - pl.col("rank")
-        )
+        rows = read_arrays(folder, RANK_LOOKUP, "key", "suited", "rank")
+        wilds, scores = np.zeros_like(rows["key"]), RANK_CEILING - rows["rank"]
     else:
-        rows = scan_table(folder, CATEGORY_LOOKUP).filter(deck=deck.name).collect()
-    keys, wilds, suited, scores = (
-        rows[name].cast(pl.Int64).to_numpy() for name in ("key", "wilds", "suited", "strength")
-    )
-    return Evaluator.of(deck, [(entries(keys, wilds, suited), scores)])
+        columns = ("key", "suited", "wilds", "strength")
+        rows = read_arrays(folder, CATEGORY_LOOKUP, *columns, deck=deck.name)
+        wilds, scores = rows["wilds"].astype(np.int64), rows["strength"]
+    keys = entries(rows["key"], wilds, rows["suited"].astype(np.int64))
+    return Evaluator.of(deck, [(keys, scores.astype(np.int64))])
 
 
 @cache
@@ -109,6 +109,7 @@ def analyze(hands: object, deck: str = "standard", tables: Location = None) -> p
 
     `rank` is null unless the deck is the standard one. A null hand gives a row of nulls.
     """
+    require_polars("poker.analyze")
     chosen, column = deck_named(deck), read_hands([hands] if isinstance(hands, str) else hands)
     scores = _scores(column, chosen, tables)
     if isinstance(column, Texts):
@@ -131,5 +132,6 @@ def describe(cards: str, deck: str = "standard", tables: Location = None) -> dic
     score = _score(ids, chosen, tables)
     if chosen is not STANDARD:
         return hand | {"category": chosen.categories[score]}
-    classes = read_table(Folder.locate(tables), CLASSES, "category", "rank", "description")
-    return hand | classes.row(by_predicate=pl.col("rank") == RANK_CEILING - score, named=True)
+    columns = ("category", "rank", "description")
+    found = read_arrays(Folder.locate(tables), CLASSES, *columns, rank=RANK_CEILING - score)
+    return hand | {name: values.item() for name, values in found.items()}

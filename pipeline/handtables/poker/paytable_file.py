@@ -1,16 +1,26 @@
 """A user's pay table: a CSV file of line and pay, with or without a header."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
-from handtables.cards.video.pays import find_line
+from handtables.cards.video.pays import MAX_NAME, find_line
 from handtables.errors import InputError
+from handtables.poker.pay_columns import (
+    MACHINE_COINS,
+    coin_header,
+    pay_at_full_bet,
+    without_thousands,
+)
 from handtables.support.separators import sniff
 
 MAX_BYTES = 64_000
-FULL_BET = 5
 LINE_HEADERS = {"line", "hand", "category", "outcome", "name"}
 PAY_HEADERS = {"pay", "pays", "payout", "payoff", "prize", "win"}
+TOTALS = {"total", "totals", "total return", "sum", "return", "expected return"}
+NO_PAY = {"", "-", "–", "—"}
+# A game is called by its least pay and the pays of a full house and a flush: Jacks or Better, 9/6.
+GAME_NAMES, GAME_FIGURES = ("jacks_or_better", "kings_or_better"), "[0-9]{1,2}(/[0-9]{1,2})+"
 WAY_OUT = "Write a line and its pay on each row, like: Full House,9"
 
 # The cells that are not empty, by column, for each row that has any, by its number.
@@ -59,20 +69,19 @@ def _header_columns(cells: Cells) -> tuple[int, int] | None:
     return (lines[0], pays[0]) if len(lines) == len(pays) == 1 else None
 
 
-def _pay_at_full_bet(pays: list[str]) -> str | None:
-    """For each coin, if these are a machine's columns for one to five coins."""
-    if len(pays) != FULL_BET or not all(re.fullmatch("[0-9]{1,9}", pay) for pay in pays):
-        return None
-    *fewer, full = map(int, pays)
-    is_even = fewer == [fewer[0] * coins for coins in range(1, FULL_BET)]
-    return f"{full}/{FULL_BET}" if is_even else None
-
-
-def _line_and_pay(place: str, cells: Cells, header: Cells, numeric: set[int]) -> tuple[str, str]:
+def _line_and_pay(
+    place: str, cells: Cells, header: Cells, numeric: set[int], coins: Sequence[int]
+) -> tuple[str, str]:
     """`numeric` has the columns that hold a number in every row."""
     named = _header_columns(header)
     line, *pays = cells.values()
-    if not named and (pay := _pay_at_full_bet(pays)):
+    if (
+        find_line(line) == "nothing"
+        and (not named or named[1] not in cells)
+        and set(pays) <= NO_PAY
+    ):
+        return line, "0"
+    if not named and (pay := pay_at_full_bet(place, pays, coins)):
         return line, pay
     columns = named or list(cells)
     # An unquoted 4,000 runs over into the next column.
@@ -86,31 +95,52 @@ def _line_and_pay(place: str, cells: Cells, header: Cells, numeric: set[int]) ->
     if len(columns) < 2 or not cells.keys() >= set(columns):
         shown = next(iter(cells.values()))[:80]
         raise InputError(f"{place} has '{shown}', but not both a line and a pay. {WAY_OUT}")
-    return cells[columns[0]], cells[columns[1]]
+    pay = cells[columns[1]]
+    return cells[columns[0]], "0" if pay in NO_PAY else without_thousands(pay, cells.values())
+
+
+def _line_before_a_number(cell: str) -> str | None:
+    found = re.fullmatch(r"(.*?)[\s:=]+[0-9][0-9.,]*", cell[: 2 * MAX_NAME])
+    return found and find_line(found[1])
+
+
+def _is_title(place: str, cells: Cells, is_above_header: bool, listed: set[str | None]) -> bool:
+    """Of a row above the first pay. `listed` has the lines of the rows that hold a pay."""
+    first, *others = cells.values()
+    if not others and _line_before_a_number(first) not in (None, *listed):
+        raise InputError(f"{place} has '{first}' in one cell, which reads like a pay. {WAY_OUT}")
+    if others and find_line(first) in GAME_NAMES and re.fullmatch(GAME_FIGURES, others[0]):
+        raise InputError(
+            f"{place} may be a title, or a pay of {others[0]} for '{first}'. Remove a title, or "
+            "put it in one cell; write a pay as a decimal."
+        )
+    if _names_a_line(cells):
+        # "Jacks or Better" alone is the game's name.
+        return not others and (is_above_header or find_line(first) in listed)
+    return is_above_header or not _is_entry(cells)
 
 
 def read_paytable(path: Path) -> tuple[list[tuple[str, str, str]], tuple[str, ...]]:
-    """The place, line and pay of each row as text, and the places of the title's rows."""
+    """The place, line and pay of each row as text, and notes on the rows that are left out."""
     rows = _filled(sniff(_text(path), _paying_rows, skipinitialspace=True)[1])
+    listed = {find_line(cell) for row in rows.values() if len(row) > 1 for cell in row.values()}
     header_row = next((number for number, cells in rows.items() if _header_columns(cells)), 0)
-    header = rows.pop(header_row, {})
+    header, coins = rows.pop(header_row, {}), MACHINE_COINS
     entries: dict[str, Cells] = {}
-    title = []
+    notes = []
     for number, cells in rows.items():
-        place = f"{path}, row {number}"
-        # Above a header, "Jacks or Better" alone is the game's name.
-        if number < header_row:
-            is_title = len(cells) == 1 or not _names_a_line(cells)
-        else:
-            is_title = not (header or entries or _is_entry(cells) or _names_a_line(cells))
-        if is_title:
-            title.append(place)
-        else:
+        place, is_above = f"{path}, row {number}", number < header_row
+        at_top = is_above or not (header or entries)
+        if at_top and not _names_a_line(cells) and (found := coin_header(list(cells.values()))):
+            coins = found
+        elif at_top and _is_title(place, cells, is_above, listed):
+            notes.append(f"{place} is taken for a title, and left out.")
+        elif next(iter(cells.values())).lower().rstrip(":") not in TOTALS:
             entries[place] = cells
     if not entries:
         raise InputError(f"{path} has no lines of a pay table. {WAY_OUT}")
     numeric = set.intersection(
         *({at for at, cell in cells.items() if cell.isdigit()} for cells in entries.values())
     )
-    read = [(place, *_line_and_pay(place, row, header, numeric)) for place, row in entries.items()]
-    return read, tuple(title)
+    read = [(at, *_line_and_pay(at, row, header, numeric, coins)) for at, row in entries.items()]
+    return read, tuple(notes)

@@ -1,6 +1,6 @@
 """One hand at a glance. It asks the SQL macros, which start faster than the kernels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from handtables.sql.connections import answering
@@ -37,7 +37,8 @@ class Explanation:
 
 
 def explain(hand: Hand, players: int, tables: Location) -> Explanation:
-    values = {"hand": str(hand), "players": players}
+    # In the words that every release's macros know, since the database may be an older one.
+    values = {"hand": str(replace(hand, closed_kans=())), "players": players}
     forms = ", ".join(f"shanten_{form}($hand, players := $players)" for form in FORMS)
     if hand.must_discard:
         options = "FROM discards($hand, seen := $seen, players := $players)"
@@ -47,7 +48,9 @@ def explain(hand: Hand, players: int, tables: Location) -> Explanation:
             ukeire($hand, seen := $seen, players := $players)"""
     with answering(tables) as connection:
         [by_form] = connection.execute(f"SELECT {forms}", values).fetchall()
-        rows = connection.execute(options, values | {"seen": mpsz(hand.seen)}).fetchall()
+        rows = connection.execute(
+            options, values | {"seen": mpsz(hand.seen + hand.river)}
+        ).fetchall()
     return Explanation(
         hand,
         dict(zip(FORMS, by_form, strict=True)),

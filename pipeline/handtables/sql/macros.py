@@ -9,7 +9,7 @@ from handtables.errors import InputError
 from handtables.store.connection import literal
 from handtables.store.macros import Macro, parse_macros
 from handtables.support.templates import fill
-from handtables.tiles import rules
+from handtables.tiles import hand, rules
 
 
 def _constants() -> dict[str, object]:
@@ -25,12 +25,15 @@ def _constants() -> dict[str, object]:
         "FULL_HAND": rules.FULL_HAND,
         "MAX_HAND_TEXT": rules.MAX_HAND_TEXT,
         "MAX_SEEN_TEXT": rules.MAX_SEEN_TEXT,
+        "MELD": literal(hand.MELD.pattern),
         "UNSEEN": rules.unseen_at_start(4),
         "ORPHANS": mask(list(rules.ORPHANS)),
         "THREE_PLAYER_TILES": mask(rules.tiles_in_play(3)),
         "FOUR_PLAYER_TILES": mask(rules.tiles_in_play(4)),
         "CLUBS": CLUBS,
         "CARD_NAMES": literal(" " + "".join(decks.CARD_NAMES[: decks.JOKER])),
+        "PICTURES": literal("".join(reading.PICTURES)),
+        "PICTURED": literal(" ".join(decks.CARD_NAMES[card] for card in reading.PICTURES.values())),
         "FEWEST_CARDS": decks.HAND_SIZES[0],
         "MOST_CARDS": decks.HAND_SIZES[-1],
         "LONGEST_CARD": reading.LONGEST_CARD,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,12 +13,20 @@ import duckdb
 
 from handtables.errors import InputError
 from handtables.sql.connections import answering
-from handtables.sql.saved_queries import SavedQuery, saved_queries
+from handtables.sql.saved_queries import FILE_HANDS, SavedQuery, saved_queries
 from handtables.store.folder import Location
+from handtables.store.outputs import keep_off_inputs
 from handtables.support.names import unknown
 
 Rows = Iterator[tuple[Any, ...]]
 Result = TypeVar("Result")
+
+# Python has no infinite date, no month and no nanosecond, so DuckDB spells these types itself.
+TYPE_TO_SPELL = re.compile(
+    r"""("[^"]*"|'[^']*')|\b(?:DATE|TIME\w*(?: WITH TIME ZONE)?|INTERVAL|BLOB)(?=[,)\[]|$)"""
+)
+GIVE_ROWS = {"SELECT", "MULTI", "CALL", "EXECUTE"}
+FILES_READ = "SELECT DISTINCT path FROM duckdb_logs_parsed('FileSystem') WHERE op = 'READ'"
 
 
 def find_query(text: str) -> SavedQuery:
@@ -26,7 +35,7 @@ def find_query(text: str) -> SavedQuery:
         return saved_queries()[text]
     if text.lower().endswith(".sql") and (Path(text).exists() or " " not in text):
         try:
-            return SavedQuery.parse(Path(text).read_text(encoding="utf-8-sig"))
+            return SavedQuery.parse(Path(text).read_text(encoding="utf-8-sig"), Path(text))
         except UnicodeDecodeError:
             raise InputError(f"{text} is not UTF-8 text; save it as UTF-8") from None
     if re.fullmatch(r"[\w-]+", text):
@@ -44,29 +53,82 @@ def _interruptibly(connection: duckdb.DuckDBPyConnection, call: Callable[[], Res
             raise
 
 
-def _fetch(connection: duckdb.DuckDBPyConnection) -> Rows:
-    while batch := _interruptibly(connection, partial(connection.fetchmany, 10_000)):
+def _fetch(connection: duckdb.DuckDBPyConnection, rows: Rows) -> Rows:
+    while batch := _interruptibly(connection, lambda: list(islice(rows, 10_000))):
         yield from batch
+
+
+def _without_end(sql: str) -> str:
+    """A semicolon with a comment after it would stay inside the subquery that a relation makes."""
+    text = sql.encode()
+    ends = [start for start, _ in duckdb.tokenize(sql) if text[start : start + 1] == b";"]
+    return text[: min(ends, default=None)].decode()
+
+
+def _result(
+    connection: duckdb.DuckDBPyConnection, statement: duckdb.Statement, bound: dict[str, object]
+) -> tuple[list[str], Rows]:
+    if statement.type.name not in GIVE_ROWS and "returning" not in statement.query.lower():
+        connection.execute(statement, bound)
+        return [column[0] for column in connection.description or ()], iter(connection.fetchall())
+    relation = connection.sql(_without_end(statement.query), params=bound or None)
+    if relation is None:
+        return [], iter(())
+    names, types = relation.columns, list(map(str, relation.types))
+    spelled = [TYPE_TO_SPELL.sub(lambda found: found[1] or "VARCHAR", kind) for kind in types]
+    if spelled != types:
+        casts = (f"#{at}::{kind} AS c{at}" for at, kind in enumerate(spelled, 1))
+        relation = relation.project(", ".join(casts))
+    return names, relation.iter_rows()
+
+
+def _values(query: SavedQuery, given: Mapping[str, object], needed: set[str]) -> dict[str, object]:
+    values = {p.name: p.default for p in query.parameters if p.default is not None} | dict(given)
+    needed = needed | {p.name for p in query.parameters if query.reads_hands}
+    if unused := sorted(given.keys() - needed):
+        if not needed:
+            raise InputError(f"the query has no parameter ${unused[0]}, nor any other")
+        raise unknown("parameter", unused[0], sorted(needed))
+    if lacking := sorted(needed - values.keys()):
+        raise InputError(f"the query needs ${lacking[0]}. Pass --param {lacking[0]}=VALUE.")
+    return values
 
 
 @contextmanager
 def run_query(
-    query: SavedQuery, given: Mapping[str, object], tables: Location = None
+    query: SavedQuery,
+    given: Mapping[str, object],
+    tables: Location = None,
+    output: Path | None = None,
+    note: Callable[[str], None] = lambda _: None,
 ) -> Iterator[tuple[list[str], Rows]]:
-    """The column names and rows of the last statement. Parameters are bound, never pasted."""
-    values = {p.name: p.default for p in query.parameters if p.default is not None} | dict(given)
+    """The column names and rows of the last statement. Parameters are bound, never pasted.
+
+    If the query has read the file `output`, the block ends in an error.
+    """
+    read = [query.file] if query.file else []
     with answering(tables) as connection:
         statements = connection.extract_statements(query.sql)
         if not statements:
             raise InputError("the query is empty")
-        needed = {name for statement in statements for name in statement.named_parameters}
-        if unused := sorted(given.keys() - needed):
-            if not needed:
-                raise InputError(f"the query has no parameter ${unused[0]}, nor any other")
-            raise unknown("parameter", unused[0], sorted(needed))
-        if lacking := sorted(needed - values.keys()):
-            raise InputError(f"the query needs ${lacking[0]}. Pass --param {lacking[0]}=VALUE.")
-        for statement in statements:
-            bound = {name: values[name] for name in statement.named_parameters}
-            _interruptibly(connection, partial(connection.execute, statement, bound))
-        yield [column[0] for column in connection.description or ()], _fetch(connection)
+        values = _values(query, given, {name for s in statements for name in s.named_parameters})
+        if query.reads_hands:
+            from handtables.sql.file_hands import read_file_hands
+
+            files, hands = read_file_hands({k: str(v) for k, v in values.items()}, tables, note)
+            connection.register(FILE_HANDS, hands)
+            read += files
+        keep_off_inputs(output, read)
+        # Only DuckDB knows which files the SQL's names and patterns stand for.
+        is_watched = output is not None and output.is_file()
+        if is_watched:
+            connection.execute("CALL enable_logging('FileSystem')")
+        *earlier, last = [
+            (s, {name: values[name] for name in s.named_parameters}) for s in statements
+        ]
+        for statement in earlier:
+            _interruptibly(connection, partial(connection.execute, *statement))
+        names, rows = _interruptibly(connection, partial(_result, connection, *last))
+        yield names, _fetch(connection, rows)
+        if is_watched:
+            keep_off_inputs(output, [Path(p) for (p,) in connection.execute(FILES_READ).fetchall()])

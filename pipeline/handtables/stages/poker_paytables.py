@@ -3,6 +3,7 @@
 import polars as pl
 
 from handtables.cards.decks import Deck
+from handtables.cards.video.draws import HOLDS
 from handtables.cards.video.lines import DRAW_DECKS
 from handtables.cards.video.pricing import Play, pricer_of
 from handtables.cards.video.shipped import SHIPPED
@@ -62,7 +63,9 @@ RETURNS = Table(
 
 
 def _plays(deck: Deck, inputs: Frames) -> dict[str, Play]:
-    pricer = pricer_of(deck, *(inputs[table.name].lazy() for table in (DEALS, HOLD_TABLE, VECTORS)))
+    deals, vectors = (inputs[t.name].filter(deck=deck.name).to_dict() for t in (DEALS, VECTORS))
+    holds = inputs[HOLD_TABLE.name]["vector"].slice(deals["deal"][0] * len(HOLDS))
+    pricer = pricer_of(deck, deals, holds.head(len(deals["deal"]) * len(HOLDS)).to_numpy(), vectors)
     return {name: pricer.best_play(pays) for name, (own, pays) in SHIPPED.items() if own is deck}
 
 

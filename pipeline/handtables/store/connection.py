@@ -6,7 +6,7 @@ from pathlib import Path
 import duckdb
 
 from handtables.errors import TablesError
-from handtables.store import manifest
+from handtables.store import manifest, read_lock
 from handtables.store.folder import Folder, file_sha256
 
 ALIAS = "handtables"
@@ -57,6 +57,8 @@ def attach(database: Path, options: str = "READ_ONLY") -> duckdb.DuckDBPyConnect
             f"another connection has {database} locked. Close it and try again; connections "
             "opened with -readonly can share the file."
         ) from None
+    if options == "READ_ONLY":
+        read_lock.hold(connection, database)
     connection.execute(f"SET search_path = 'memory.main,{ALIAS}.main'")
     return connection
 

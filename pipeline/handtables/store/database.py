@@ -25,7 +25,7 @@ from handtables.store.connection import (
     seal_text,
 )
 from handtables.store.folder import Folder, text_sha256, write_ahead_log
-from handtables.store.macros import Macro
+from handtables.store.macros import Macro, inner_view
 from handtables.store.manifest import Manifest
 from handtables.store.schema import Table
 from handtables.support import atomic
@@ -67,10 +67,16 @@ class Contents:
         code = Path(__file__).read_text(encoding="utf-8")
         return text_sha256(json.dumps([tables, macros, code]))
 
+    def views(self) -> dict[str, str]:
+        """The inner views that the macros name, with their tables."""
+        words = set().union(*(macro.words() for macro in self.macros))
+        return {inner_view(t.name): t.name for t in self.tables if inner_view(t.name) in words}
+
     def objects(self) -> list[tuple[str, str]]:
         return [
             ("TABLE", OWNED),
             *(("TABLE", table.name) for table in self.tables),
+            *(("VIEW", view) for view in self.views()),
             *((macro.kind, macro.name) for macro in self.macros),
         ]
 
@@ -170,6 +176,9 @@ def _fill(connection: duckdb.DuckDBPyConnection, folder: Folder, contents: Conte
         comment(f"TABLE {table.name}", table.description)
         for column in table.columns:
             comment(f"COLUMN {table.name}.{identifier(column.name)}", column.description)
+    for view, name in contents.views().items():
+        connection.execute(f"CREATE VIEW {view} AS FROM {name}")
+        comment(f"VIEW {view}", f"How the macros read {name}.")
     for macro in contents.macros:
         connection.execute(macro.sql)
         comment(f"{macro.kind} {macro.name}", macro.description)

@@ -51,15 +51,6 @@ class Folder:
     def parquet(self, table: str) -> Path:
         return self.path / f"{table}.parquet"
 
-    def owns(self, path: Path) -> bool:
-        """Whether writing to this path could harm what a build writes."""
-        path, here = path.resolve(), Folder(self.path.resolve())
-        return (
-            path in (here.manifest, here.checksums, here.database, here.parquet(path.stem))
-            or path == write_ahead_log(here.database)
-            or path.is_relative_to(here.workshop)
-        )
-
     def command(self, words: str) -> str:
         """A handtables command, as the user must type it to reach this folder."""
         option = "" if self == Folder.locate() else f" --tables {shlex.quote(str(self.path))}"

@@ -57,12 +57,18 @@ def parse_macros(text: str, place: str) -> Iterator[Macro]:
         yield Macro(found["name"], found["parameters"], description, found["sql"].strip(), kind)
 
 
+def inner_view(table: str) -> str:
+    """The name by which macros read a table, so that a user's own cannot stand in for it."""
+    return f"_{table}"
+
+
 def installable(macros: Sequence[Macro], absent_tables: Collection[str]) -> list[Macro]:
     """The macros that can do without these tables, each after those that it calls."""
+    absent = {*absent_tables, *map(inner_view, absent_tables)}
     named = {macro.name: macro for macro in macros}
     calls = {name: sorted(macro.words(r"\(") & named.keys()) for name, macro in named.items()}
     found: dict[str, Macro] = {}
     for name in TopologicalSorter(calls).static_order():
-        if named[name].words().isdisjoint(absent_tables) and found.keys() >= set(calls[name]):
+        if named[name].words().isdisjoint(absent) and found.keys() >= set(calls[name]):
             found[name] = named[name]
     return list(found.values())

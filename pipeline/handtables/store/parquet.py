@@ -1,10 +1,11 @@
 """Holding a frame to its declaration and writing it, with the same bytes every time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from handtables.store.schema import Table, Type
@@ -72,6 +73,32 @@ def write(table: Table, frame: pl.DataFrame, path: Path) -> None:
 def read(path: Path) -> pa.Table:
     with path.open("rb") as file:
         return pq.ParquetFile(file).read()
+
+
+def read_columns(path: Path, columns: Sequence[str], wanted: Mapping[str, object]) -> pa.Table:
+    """Of the rows with the wanted values; a range stands for any number in it."""
+    with path.open("rb") as file:
+        stored, parts = pq.ParquetFile(file), []
+        for group in range(stored.num_row_groups):
+            if all(_may_hold(stored, group, *pair) for pair in wanted.items()):
+                rows = stored.read_row_group(group, columns, use_threads=False)
+                for name, value in wanted.items():
+                    rows = rows.filter(_matches(rows[name], value))
+                parts.append(rows)
+        return pa.concat_tables(parts or [stored.schema_arrow.empty_table().select(columns)])
+
+
+def _may_hold(stored: pq.ParquetFile, group: int, name: str, value: object) -> bool:
+    found = stored.metadata.row_group(group).column(stored.schema.names.index(name)).statistics
+    if not (found and isinstance(value, range)):
+        return True
+    return bool(found.min < value.stop and found.max >= value.start)
+
+
+def _matches(column: pa.ChunkedArray, value: object) -> pa.ChunkedArray:
+    if isinstance(value, range):
+        return pc.and_(pc.greater_equal(column, value.start), pc.less(column, value.stop))
+    return pc.equal(column, value)
 
 
 def is_foreign(path: Path) -> bool:

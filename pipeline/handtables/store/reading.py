@@ -1,12 +1,17 @@
 """Reading a built table, once its checksum holds."""
 
 from pathlib import Path
+from typing import Any
 
 import polars as pl
+from numpy.typing import NDArray
 
-from handtables.store import manifest
+from handtables.store import manifest, parquet
 from handtables.store.folder import Folder
 from handtables.store.schema import Table
+from handtables.support.forks import require_polars
+
+Arrays = dict[str, NDArray[Any]]
 
 
 def checked_path(folder: Folder, table: Table) -> Path:
@@ -21,9 +26,16 @@ def checked_path(folder: Folder, table: Table) -> Path:
 
 
 def scan_table(folder: Folder, table: Table) -> pl.LazyFrame:
+    require_polars(f"reading {table.name} as a frame")
     return pl.scan_parquet(checked_path(folder, table), glob=False, hive_partitioning=False)
 
 
 def read_table(folder: Folder, table: Table, *columns: str) -> pl.DataFrame:
     """The given columns, or all of them."""
     return scan_table(folder, table).select(columns or pl.all()).collect()
+
+
+def read_arrays(folder: Folder, table: Table, *columns: str, **wanted: object) -> Arrays:
+    """These columns of the rows with the wanted values. No threads, so it works after a fork."""
+    rows = parquet.read_columns(checked_path(folder, table), [*{*columns, *wanted}], wanted)
+    return {name: rows[name].to_numpy() for name in columns}

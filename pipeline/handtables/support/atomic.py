@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +9,8 @@ from pathlib import Path
 from handtables.errors import InputError
 
 DRAFT_PREFIX = ".handtables-draft-"
+
+_open_drafts: set[Path] = set()
 
 
 @contextmanager
@@ -35,12 +36,23 @@ def replacing(target: Path, workshop: Path | None = None) -> Iterator[Path]:
 @contextmanager
 def drafts(parent: Path) -> Iterator[Path]:
     """A scratch folder inside `parent`, so that a rename out of it is atomic."""
+    folder = parent.absolute() / f"{DRAFT_PREFIX}{os.urandom(8).hex()}"
+    _open_drafts.add(folder)
     try:
-        scratch = tempfile.TemporaryDirectory(prefix=DRAFT_PREFIX, dir=parent)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(parent)) from error
-    with scratch as folder:
-        yield Path(folder)
+        try:
+            folder.mkdir(0o700)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(parent)) from error
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        _open_drafts.discard(folder)
+
+
+def abandon_drafts() -> None:
+    """For a process that is about to end without unwinding."""
+    for folder in list(_open_drafts):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def holds_text(path: Path, text: str) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from handtables.errors import InputError
@@ -57,19 +58,25 @@ def _integers(hands: NDArray[Any]) -> Integers:
 
 
 def _rows_of_integers(column: pa.Array | pa.ChunkedArray) -> Integers:
-    rows = pl.Series(column)
-    rows = rows.arr.to_list() if rows.dtype == pl.Array else rows
-    widths = rows.list.len()
-    for row in widths.ne_missing(widths[0]).arg_true():
+    rows = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    widths, entries = pc.list_value_length(rows).fill_null(-1).to_numpy(), rows.flatten()
+    for row in np.flatnonzero(widths < 0):
+        raise InputError(f"row {row} is missing")
+    for row in np.flatnonzero(widths != widths[0]):
         raise InputError(f"row {row} has {widths[row]} entries and row 0 has {widths[0]}")
-    for row in (rows.list.drop_nulls().list.len().ne(widths).fill_null(True)).arg_true():
-        raise InputError(f"row {row} has a missing entry")
-    return _integers(rows.list.to_array(widths[0]).to_numpy())
+    if entries.null_count:
+        raise InputError(
+            f"row {pc.index(entries.is_null(), True).as_py() // widths[0]} has a missing entry"
+        )
+    return _integers(entries.to_numpy(zero_copy_only=False).reshape(len(rows), widths[0]))
 
 
 def read_hands(hands: object) -> Texts | Integers:
     """A column of strings as `Texts`, or rows of integers as a two-dimensional array."""
-    if getattr(hands, "ndim", 1) == 2 or isinstance(hands, pl.DataFrame):
+    if isinstance(hands, pl.DataFrame):
+        # By column, which needs none of Polars' threads.
+        return _integers(np.array([column.to_numpy() for column in hands], ndmin=2).T)
+    if getattr(hands, "ndim", 1) == 2:
         return _integers(np.asanyarray(hands))
     if isinstance(hands, pl.Series):
         column = hands.to_arrow(compat_level=pl.CompatLevel.oldest())

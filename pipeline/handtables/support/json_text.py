@@ -18,7 +18,7 @@ def json_text(value: object, space: str = " ") -> str:
     if isinstance(value, Decimal):
         return f"{value:f}"
     if isinstance(value, float) and not math.isfinite(value):
-        return "null"
+        return _encode(_encode(value))  # JSON has no such number, so it becomes "NaN" or "Infinity"
     if isinstance(value, list | tuple):
         return f"[{f',{space}'.join(json_text(item, space) for item in value)}]"
     if isinstance(value, dict):

@@ -2,9 +2,11 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from enum import StrEnum
+from itertools import chain, islice
 from typing import TextIO
 
 from rich.cells import cell_len
@@ -13,6 +15,9 @@ from handtables.errors import InputError
 from handtables.support.json_text import json_text
 
 Row = Sequence[object]
+
+# A table takes its widths from this many rows, and streams the rest.
+MEASURED_ROWS = 10_000
 
 
 class Format(StrEnum):
@@ -25,7 +30,9 @@ class Format(StrEnum):
 def _exact(value: object) -> str:
     if value is None:
         return ""
-    return json_text(value) if isinstance(value, bool | Decimal | list | dict) else str(value)
+    return (
+        json_text(value) if isinstance(value, bool | Decimal | list | tuple | dict) else str(value)
+    )
 
 
 def _readable(value: object) -> str:
@@ -40,12 +47,13 @@ def _is_number(value: object) -> bool:
 
 
 def _write_table(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> None:
-    values = list(rows)
+    rest = iter(rows)
+    values = list(islice(rest, MEASURED_ROWS))
     lines = [[_readable(value) for value in row] for row in (columns, *values)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     numeric = [any(_is_number(row[index]) for row in values) for index in range(len(columns))]
     lines.insert(1, ["-" * width for width in widths])
-    for line in lines:
+    for line in chain(lines, (list(map(_readable, row)) for row in rest)):
         cells = []
         for text, width, right in zip(line, widths, numeric, strict=True):
             padding = " " * (width - cell_len(text))
@@ -72,8 +80,8 @@ def _write_csv(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> None
 
 
 def _write_json(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> None:
-    for name in columns:
-        if columns.count(name) > 1:
+    for name, count in Counter(columns).items():
+        if count > 1:
             raise InputError(f"two columns are called {name}; JSON needs one renamed, with AS")
     opening = "[\n  "
     for row in rows:

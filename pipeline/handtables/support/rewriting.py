@@ -7,6 +7,8 @@ from collections.abc import Callable
 
 import polars as pl
 
+from handtables.errors import HandError, InputError
+
 SPELLING_LIMIT = 1000
 
 TEXT = pl.col("text")
@@ -49,3 +51,15 @@ def respell(texts: pl.Series, read: Callable[[pl.DataFrame], pl.DataFrame]) -> p
     )
     frame = rewrite_where(frame, TEXT.is_not_null(), read)
     return frame.with_columns(pl.when(pl.col("cause").is_null()).then(TEXT))
+
+
+def rewrite_one(text: str, column: Callable[[pl.Series], pl.DataFrame]) -> str:
+    """One hand through a game's notations. Raises its cause."""
+    try:
+        texts = pl.Series([text], dtype=pl.String)
+    except UnicodeError:
+        raise InputError(f"{text[:120]!a} is not UTF-8; write the hand in ASCII") from None
+    rewritten, cause = column(texts).row(0)
+    if cause:
+        raise HandError(text, cause)
+    return str(rewritten)

@@ -24,15 +24,21 @@ from handtables.tiles.rules import (
 Tiles = tuple[int, ...]
 
 GROUP = re.compile(r"([0-9]+)([mpsz])")
-MELD = re.compile(r"\[[^\]]*\]")
+# A called meld is in square brackets, and a closed kan in round ones.
+MELD = re.compile(r"[\[(][^\])]*[\])]")
+EXAMPLE = "123m456p789s1122z"
 NUMBER_WORDS = {5: "five", 6: "six", 7: "seven", 8: "eight"}
 
 
 @dataclass(frozen=True)
 class Hand:
+    """`melds` holds the closed kans too, and `closed_kans` says of which tiles they are."""
+
     concealed: Tiles
     melds: tuple[Tiles, ...] = ()
+    closed_kans: Tiles = ()
     seen: Tiles = ()
+    river: Tiles = ()
 
     @property
     def must_discard(self) -> bool:
@@ -41,10 +47,15 @@ class Hand:
     @property
     def outside(self) -> Tiles:
         """The visible tiles that are not concealed in the hand."""
-        return sum(self.melds, self.seen)
+        return sum(self.melds, self.seen + self.river)
+
+    @property
+    def meld_texts(self) -> list[str]:
+        closed = self.closed_kans
+        return sorted(f"({mpsz(m)})" if m[0] in closed else f"[{mpsz(m)}]" for m in self.melds)
 
     def __str__(self) -> str:
-        return " ".join([mpsz(self.concealed), *sorted(f"[{mpsz(meld)}]" for meld in self.melds)])
+        return " ".join([mpsz(self.concealed), *self.meld_texts])
 
 
 def mpsz(tiles: Iterable[int]) -> str:
@@ -79,20 +90,20 @@ def read_tiles(text: str) -> Tiles:
 
 def tidy_meld(text: str) -> str:
     """A good meld in its canonical spelling."""
-    return f"[{mpsz(read_tiles(text))}]"
+    return text[0] + mpsz(read_tiles(text)) + text[-1]
 
 
-def _spelling_cause(text: str, limit: int) -> str | None:
+def spelling_cause(text: str, limit: int) -> str | None:
     if len(text) > limit:
         return f"is longer than {limit} characters"
-    if stray := re.search(r"[^0-9mpszMPSZ\[\] \t\r\n]", text):
+    if stray := re.search(r"[^0-9mpszMPSZ\[\]() \t\r\n]", text):
         return f"has '{stray[0]}' (U+{ord(stray[0]):04X}), which is not mpsz"
     compact = _compact(text)
-    if digits := re.search(r"([0-9]+)(?:[\[\]]|$)", compact):
+    if digits := re.search(r"([0-9]+)(?:[\[\]()]|$)", compact):
         return f"has no suit letter after {digits[1]}"
     if letter := re.search(r"(?:^|[^0-9])([mpsz])", compact):
         return f"has no digits before {letter[1]}"
-    if not re.fullmatch(r"(?:\w|\[\w+\])*", compact):
+    if not re.fullmatch(r"(?:\w|\[\w+\]|\(\w+\))*", compact):
         return "has a bracket that is unmatched, nested or empty"
     if honour := re.search(r"([089])[0-9]*z", compact):
         return f"has {honour[1]}z; the honours are 1z to 7z"
@@ -122,6 +133,8 @@ def _meld_cause(compact: str) -> str | None:
     for meld in MELD.findall(compact):
         if not _is_meld(_tiles(meld)):
             return f"has {meld}, which is not a run, a triplet or a kan"
+        if meld[0] == "(" and len(_tiles(meld)) != COPIES:
+            return f"has {meld}, which is not a closed kan; a called meld goes in square brackets"
     return None
 
 
@@ -133,10 +146,11 @@ def _size_cause(size: int, melds: int = 0) -> str | None:
     return None
 
 
-def read_hand(text: str, players: int = 4, seen: str = "") -> Hand:
+def read_hand(text: str, players: int = 4, seen: str = "", river: str = "") -> Hand:
     require_text("the hand", text)
     require_text("seen", seen)
-    if cause := _spelling_cause(text, MAX_HAND_TEXT):
+    require_text("river", river)
+    if cause := spelling_cause(text, MAX_HAND_TEXT):
         raise HandError(text, cause)
     compact = _compact(text)
     concealed = _tiles(MELD.sub("", compact))
@@ -147,17 +161,19 @@ def read_hand(text: str, players: int = 4, seen: str = "") -> Hand:
         or _size_cause(len(concealed), len(melds))
     ):
         raise HandError(text, cause)
-    if cause := _spelling_cause(seen, MAX_SEEN_TEXT):
-        raise HandError(text, f"comes with a seen list that {cause}")
-    hand = Hand(concealed, melds, read_tiles(seen))
+    for name, visible in (("seen list", seen), ("river", river)):
+        if cause := spelling_cause(visible, MAX_SEEN_TEXT):
+            raise HandError(text, f"comes with a {name} that {cause}")
+    closed = sorted(_tiles(meld)[0] for meld in MELD.findall(compact) if meld[0] == "(")
+    hand = Hand(concealed, melds, tuple(closed), read_tiles(seen), read_tiles(river))
     if cause := _set_cause(counts(concealed + hand.outside), players, " with the seen tiles"):
         raise HandError(text, cause)
     return hand
 
 
-def read_counts(held: Sequence[int], players: int = 4, seen: str = "") -> Hand:
+def read_counts(held: Sequence[int], players: int = 4, seen: str = "", river: str = "") -> Hand:
     """A hand from its 34 counts."""
     if cause := _set_cause(held, players) or _size_cause(sum(held)):
         raise HandError(" ".join(map(str, held)), cause)
     tiles = (tile for tile, count in enumerate(held) for _ in range(count))
-    return read_hand(mpsz(tiles), players, seen)
+    return read_hand(mpsz(tiles), players, seen, river)

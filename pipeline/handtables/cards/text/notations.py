@@ -6,7 +6,14 @@ import polars as pl
 
 from handtables.cards.decks import CARD_NAMES, RANKS
 from handtables.support.names import unknown
-from handtables.support.rewriting import TEXT, respell, rewrite_where, unlisted, whole_numbers
+from handtables.support.rewriting import (
+    TEXT,
+    respell,
+    rewrite_one,
+    rewrite_where,
+    unlisted,
+    whole_numbers,
+)
 
 # The order of the UCI Poker Hand data set.
 UCI_SUITS = "hsdc"
@@ -18,7 +25,7 @@ UCI_CARDS = {
 
 
 def _read_names(frame: pl.DataFrame) -> pl.DataFrame:
-    advice = "is a list of numbers; pass --notation ids or --notation suit-rank"
+    advice = "is a list of numbers; give annotate --notation ids or --notation suit-rank"
     return frame.with_columns(unlisted(TEXT)).with_columns(
         cause=pl.when(TEXT.str.contains("^[0-9]+( +[0-9]+)+$")).then(pl.lit(advice))
     )
@@ -56,3 +63,7 @@ def card_column(texts: pl.Series, notation: str = "auto") -> pl.DataFrame:
     if notation not in NOTATIONS:
         raise unknown("poker notation", notation, NOTATIONS)
     return respell(texts, NOTATIONS[notation])
+
+
+def to_cards(text: str) -> str:
+    return rewrite_one(text, card_column)

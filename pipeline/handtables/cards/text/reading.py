@@ -13,6 +13,13 @@ SUIT_SYMBOLS = ("♣♧", "♦♢", "♥♡", "♠♤")
 EMOJI_STYLE = "\ufe0f"
 # A bad word longer than this is several cards run together.
 LONGEST_CARD = len("joker")
+EXAMPLE = "As Kd 10h 9c 2s"
+# Unicode has a row for each suit, spades first. It runs from the ace, with a knight after the jack.
+PICTURES = {
+    chr(0x1F0A1 + 16 * row + "A23456789TJCQK".index(rank)): CARD_NAMES.index(rank + suit)
+    for row, suit in enumerate("shdc")
+    for rank in RANKS
+} | dict.fromkeys("🂿🃏🃟", JOKER)
 
 
 def _in_any_case(word: str) -> list[str]:
@@ -27,7 +34,7 @@ def _spellings() -> dict[str, int]:
         suits = [*_in_any_case(suit), *symbols, *(symbol + EMOJI_STYLE for symbol in symbols)]
         for rank_text, suit_text in product(ranks, suits):
             found[rank_text + suit_text] = found[suit_text + rank_text] = card
-    return found
+    return found | PICTURES | {picture + EMOJI_STYLE: card for picture, card in PICTURES.items()}
 
 
 # Every way to write a card. Where one spelling starts another, the longer is meant.

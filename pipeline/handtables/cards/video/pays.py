@@ -1,12 +1,12 @@
 """Pay tables as people write them, made exact."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
 
-from handtables.cards.video.lines import LINES
+from handtables.cards.video.lines import LINES, OUTCOMES, paying_line, paying_lines
 from handtables.errors import InputError
 from handtables.support.names import unknown
 
@@ -50,6 +50,12 @@ OTHER_NAMES = {
         "wild royal",
         "joker royal",
         "royal flush wild",
+        "deuces royal",
+        "deuces royal flush",
+        "joker royal flush",
+        "royal with deuces",
+        "royal with joker",
+        "royal flush with wild",
         "royal flush with deuces",
         "royal flush with joker",
     ),
@@ -60,7 +66,17 @@ OTHER_NAMES = {
     "three_of_a_kind": ("trips",),
     "kings_or_better": ("pair of kings or better",),
     "jacks_or_better": ("pair of jacks or better",),
-    "nothing": ("all other",),
+    "nothing": (
+        "all other",
+        "all others",
+        "other",
+        "non paying",
+        "non winner",
+        "no win",
+        "no pay",
+        "loser",
+        "loss",
+    ),
 }
 
 
@@ -81,9 +97,23 @@ def find_line(name: object) -> str | None:
     return KNOWN_NAMES.get(_letters(str(name))) if is_name else None
 
 
+def is_bare_pair(name: object) -> bool:
+    return isinstance(name, str) and _letters(name[:MAX_NAME]) in (
+        "pair",
+        "onepair",
+        "1pair",
+        "apair",
+    )
+
+
 def _line_named(name: object, deck: str, lines: Collection[str]) -> str:
     """The line that a name stands for, among the `lines` of a deck."""
     line = find_line(name)
+    if is_bare_pair(name):
+        raise InputError(
+            f"which pairs does '{name}' pay? Write Jacks or Better, or Kings or Better; for every "
+            "pair, write Jacks or Better and Low Pair."
+        )
     if line is None:
         raise unknown("line", name, lines)
     if line not in lines:
@@ -92,6 +122,13 @@ def _line_named(name: object, deck: str, lines: Collection[str]) -> str:
             f"{', '.join(lines)}."
         )
     return line
+
+
+def money_cause(text: str) -> str:
+    return (
+        f"the pay '{text}' looks like money, and a pay counts coins. Divide it by the coin's "
+        "value: $1234.50 on a quarter machine is 4938 coins."
+    )
 
 
 def _number(text: str) -> Fraction:
@@ -103,6 +140,8 @@ def _number(text: str) -> Fraction:
         raise InputError(f"the pay '{text}' is ambiguous; write {whole} or {small}")
     if DECIMAL_COMMA.fullmatch(text):
         return Fraction(text.replace(",", "."))
+    if re.search("[$€£¥円]", text):
+        raise InputError(money_cause(text))
     if not NUMBER.fullmatch(text):
         raise InputError(f"the pay '{text}' is not a number of 0 or more, like 25, 2.5 or 4000/3")
     return Fraction(text)
@@ -135,6 +174,10 @@ def exact_pays(
     pays = {}
     for place, name, pay in rows:
         try:
+            # Tables list what pays nothing under any name, and for hands that cannot occur.
+            is_idle = is_bare_pair(name) or find_line(name) not in (None, *lines)
+            if is_idle and _exact_pay(pay) == 0:
+                continue
             line = _line_named(name, deck, lines)
             if line in pays:
                 raise InputError(f"{line} is listed twice; keep one")
@@ -144,3 +187,40 @@ def exact_pays(
     if not pays:
         raise InputError("the pay table has no lines")
     return pays
+
+
+def _kind(outcome: str) -> str:
+    """The widest line that a pay table would print for an outcome."""
+    return [line for line in paying_lines(outcome) if line != "nothing"][-1]
+
+
+def outcome_pay(outcome: str, pays: Pays) -> Fraction:
+    return pays.get(paying_line(outcome, pays), Fraction(0))
+
+
+def gaps(pays: Pays, lines: Collection[str]) -> Iterator[str]:
+    """Where a line that is left out makes a hand pay less than a worse one."""
+    outcomes = [outcome for outcome in OUTCOMES if outcome in lines]
+    # Where the deck splits four of a kind, that line has no hands of its own.
+    outcomes = [o for o in outcomes if o != "four_of_a_kind" or "four_5_k" not in lines]
+    short = {}
+    for place, outcome in enumerate(outcomes):
+        worse = [other for other in outcomes[place:] if _kind(other) != _kind(outcome)]
+        rival = max(worse, key=lambda other: outcome_pay(other, pays), default=outcome)
+        if outcome not in pays and outcome_pay(outcome, pays) < outcome_pay(rival, pays):
+            short[outcome] = rival
+    named = set()
+    for outcome, rival in short.items():
+        # The widest line that is missing and would pay only hands that fall short.
+        line = [
+            line
+            for line in paying_lines(outcome)
+            if line not in pays and all(o in short for o in outcomes if line in paying_lines(o))
+        ] or [outcome]
+        if line[-1] not in named:
+            named.add(line[-1])
+            yield (
+                f"the pay table has no line {line[-1]}, so that hand pays "
+                f"{outcome_pay(outcome, pays)} while {paying_line(rival, pays)} pays "
+                f"{outcome_pay(rival, pays)}. Add {line[-1]}, with a pay of 0 if that is meant."
+            )

@@ -1,5 +1,6 @@
 """Best play on a pay table, and what it returns. Everything is compared in exact integers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
@@ -13,11 +14,13 @@ from handtables.cards.decks import Deck
 from handtables.cards.keys import Keys
 from handtables.cards.video.draws import HOLDS, Draws, common_draws
 from handtables.cards.video.lines import LINES, OUTCOMES, paying_line
-from handtables.cards.video.pays import MAX_PAY, Pays
+from handtables.cards.video.pays import MAX_PAY, Pays, outcome_pay
 from handtables.errors import InputError
 
 # The combinations that end in each outcome, out of all deals times the common number of draws.
 Combinations = dict[str, int]
+
+Columns = Mapping[str, Any]
 
 ROYAL = "royal_flush"
 
@@ -61,10 +64,6 @@ class Play:
     @property
     def variance(self) -> Fraction:
         return self._moment(2) - self._moment(1) ** 2
-
-
-def outcome_pay(outcome: str, pays: Pays) -> Fraction:
-    return pays.get(paying_line(outcome, pays), Fraction(0))
 
 
 class Pricer:
@@ -117,18 +116,10 @@ class Pricer:
         return royal
 
 
-def pricer_of(
-    deck: Deck, deals: pl.LazyFrame, holds: pl.LazyFrame, vectors: pl.LazyFrame
-) -> Pricer:
-    """One deck's part of the draw tables."""
-    classes = deals.filter(deck=deck.name).select("deal", "key", "weight").collect()
-    counts = vectors.filter(deck=deck.name).select("vector", *OUTCOMES).collect()
-    rows = holds.slice(classes["deal"][0] * len(HOLDS), classes.height * len(HOLDS))
-    numbers = rows.select(pl.col("vector") - counts["vector"][0]).collect().to_series()
-    draws = Draws(
-        classes["key"].to_numpy(),
-        classes["weight"].to_numpy(),
-        numbers.to_numpy().reshape(-1, len(HOLDS)),
-        counts.drop("vector").to_numpy(),
+def pricer_of(deck: Deck, deals: Columns, holds: NDArray[Any], vectors: Columns) -> Pricer:
+    """From one deck's rows of the draw tables. `holds` is their column of vector numbers."""
+    numbers = (holds - vectors["vector"][0]).reshape(-1, len(HOLDS))
+    counts = np.column_stack([vectors[outcome] for outcome in OUTCOMES])
+    return Pricer(
+        deck, Draws(np.asarray(deals["key"]), np.asarray(deals["weight"]), numbers, counts)
     )
-    return Pricer(deck, draws)

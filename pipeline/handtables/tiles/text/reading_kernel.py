@@ -9,7 +9,8 @@ Counts = NDArray[np.uint8]
 
 # The first count of a bad row. No look-up takes it.
 BAD = 255
-ZERO, OPEN, CLOSE, LOWER_CASE = ord("0"), ord("["), ord("]"), 32
+ZERO, LOWER_CASE = ord("0"), 32
+OPEN, CLOSE, OPEN_KAN, CLOSE_KAN = b"[]()"
 M, P, S, Z = b"mpsz"
 SPACE, TAB, RETURN, NEWLINE = b" \t\r\n"
 
@@ -36,7 +37,8 @@ def _read(text: Counts, concealed: Counts, called: Counts, is_hand: bool) -> int
 
     The text is read backwards, so that each digit comes after its suit.
     """
-    suit, has_digit, in_meld, melds = -1, True, False, 0
+    # Inside a meld, `opener` is the bracket that must begin it.
+    suit, has_digit, opener, melds = -1, True, 0, 0
     size, kinds, lowest = 0, 0, 0
     for position in range(len(text) - 1, -1, -1):
         byte = int(np.int64(text[position]))
@@ -45,11 +47,11 @@ def _read(text: Counts, concealed: Counts, called: Counts, is_hand: bool) -> int
             if suit < 0 or (suit == 3 and not 1 <= digit <= 7):
                 return -1
             tile, has_digit = 9 * suit + (digit - 1 if digit else 4), True
-            held = called if in_meld else concealed
+            held = called if opener else concealed
             if held[tile] == 4:
                 return -1
             held[tile] += 1
-            if in_meld:
+            if opener:
                 size, kinds, lowest = size + 1, kinds | 1 << tile, min(lowest, tile)
         elif byte in (SPACE, TAB, RETURN, NEWLINE):
             continue
@@ -57,13 +59,16 @@ def _read(text: Counts, concealed: Counts, called: Counts, is_hand: bool) -> int
             return -1
         elif _suit(byte) >= 0:
             suit, has_digit = _suit(byte), False
-        elif byte == CLOSE and not in_meld:
-            suit, in_meld, size, kinds, lowest = -1, True, 0, 0, 34
-        elif byte == OPEN and in_meld and size and (not is_hand or _is_meld(size, kinds, lowest)):
-            suit, in_meld, melds = -1, False, melds + 1
+        elif byte in (CLOSE, CLOSE_KAN) and not opener:
+            opener = OPEN if byte == CLOSE else OPEN_KAN
+            suit, size, kinds, lowest = -1, 0, 0, 34
+        elif opener and byte == opener and size:
+            if is_hand and not (_is_meld(size, kinds, lowest) and (byte == OPEN or size == 4)):
+                return -1
+            suit, opener, melds = -1, 0, melds + 1
         else:
             return -1
-    return melds if has_digit and not in_meld else -1
+    return melds if has_digit and not opener else -1
 
 
 @step
@@ -107,7 +112,7 @@ def add_seen(
     concealed: Counts,
     outside: Counts,
 ) -> None:
-    """Add each row's seen tiles to `outside`."""
+    """Add each row's seen tiles, or its river, to `outside`."""
     for row in range(len(concealed)):
         text = data[offsets[row] : offsets[row + 1]]
         if len(text) and (
