@@ -57,10 +57,9 @@ def test_every_scalar_macro_works_in_having(rows):
         for name, (_, _, found) in MACROS.items()
     ]
     calls += ["win_chance(h, 1) > 0", "win_probability([len(h)], 1) > 0", "try_shanten(h) = 0"]
-    assert rows(
-        f"""SELECT count(*) FROM (VALUES ('23m11z', 'AsKsQsJsTs'), ('159m1z', 'AsKsQsJsTs')) t(h, c)
-            GROUP BY h, c HAVING {" AND ".join(calls)}"""
-    ) == [(1,)]
+    hands = "(VALUES ('23m11z', 'AsKsQsJsTs'), ('159m1z', 'AsKsQsJs9s')) t(h, c)"
+    for call in calls:
+        assert ("23m11z",) in rows(f"SELECT h FROM {hands} GROUP BY h, c HAVING {call}"), call
 
 
 ANSWERS = {

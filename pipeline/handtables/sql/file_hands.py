@@ -67,6 +67,6 @@ def _as_parameters(advice: str) -> str:
     """The reader's advice names annotate's options, which are parameters here."""
 
     def parameter(option: re.Match[str]) -> str:
-        return f"--param {option[1].replace('-', '_')}={option[2] or '...'}"
+        return f"--param {option[1].replace('-', '_')}={option[2] or 'VALUE'}"
 
     return OPTION.sub(parameter, advice.replace(", or pass --on-error keep", ""))
