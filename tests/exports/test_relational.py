@@ -17,6 +17,7 @@ import handtables
 from handtables.exports.csv import schema
 from handtables.exports.relational import chosen_tables
 from handtables.stages import catalog
+from handtables.store.folder import Folder
 from tests.routes import cases, code_blocks
 
 SHANTEN_TABLES = [f"mahjong_{suit}_patterns" for suit in ("suit", "honor", "terminal")]
@@ -46,7 +47,7 @@ def shanten_query(players):
 
 
 def test_with_no_table_named_every_table_is_exported():
-    assert chosen_tables([]) == list(catalog.tables().values())
+    assert chosen_tables(Folder.locate(), []) == list(catalog.tables().values())
 
 
 @pytest.fixture(scope="module")
@@ -158,5 +159,6 @@ def test_loading_twice_fails_and_changes_nothing(psql, loaded):
 @pytest.mark.interop
 def test_postgresql_takes_the_schema_of_every_table(psql):
     count = "SELECT count(*) FROM pg_tables WHERE schemaname = 'whole'"
-    script = f"CREATE SCHEMA whole; SET search_path = whole; {schema(chosen_tables([]))} {count}"
+    every = schema(list(catalog.tables().values()))
+    script = f"CREATE SCHEMA whole; SET search_path = whole; {every} {count}"
     assert int(psql("-v", "ON_ERROR_STOP=on", input=script).stdout) == len(catalog.tables())

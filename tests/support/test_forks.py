@@ -16,6 +16,8 @@ WORK = {
     "mahjong.shanten('19m', players=3)": 0,
     "mahjong.shanten(column).tolist()": [-1, 0],
     "[mahjong.shanten(c).tolist() for c in (counts, counts.tolist(), frame, rows)]": [[-1, -1]] * 4,
+    "mahjong.score('11223344556677z', '7z').points": 32000,
+    "mahjong.scores({'hand': column, 'win': ['1m', '1m']}).height": 2,
     "mahjong.blocks('11m').shanten": -1,
     "mahjong.win_chances('1m').height, mahjong.best_chances(column, 1).height": (18, 2),
     "poker.rank(ROYAL), poker.rank([ROYAL])[0], poker.rank([[51, 47, 43, 39, 35]])[0]": (1, 1, 1),

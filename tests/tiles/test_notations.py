@@ -23,7 +23,7 @@ KANJI = [*(rank + suit for suit in "萬筒索" for rank in "１２３４５６�
 
 
 def tiles_of(mpsz):
-    plain = mpsz.lower().replace(" ", "")
+    plain = mpsz.lower().replace(" ", "").replace("0", "5")
     assert re.fullmatch(r"([0-9]+[mpsz])*", plain), mpsz
     groups = re.findall("([0-9]+)(.)", plain)
     return Counter(rank + suit for ranks, suit in groups for rank in ranks)

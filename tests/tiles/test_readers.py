@@ -61,7 +61,7 @@ def random_case(choose, players):
 
 def plain_reading(hand, seen, river, players):
     try:
-        return str(read_hand(hand, players, seen, river)), None
+        return str(read_hand(hand, players, seen, river).without_reds()), None
     except HandError as error:
         return None, error.cause
 

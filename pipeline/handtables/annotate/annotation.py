@@ -124,12 +124,16 @@ class Annotation:
             if not self.column:
                 raise headers.no_hands(names, wanted)
             self.hands = headers.select(names, self.column, "--column")
+            found = headers.present(names, game.optional_columns)
             self.others = {
                 part: headers.select(names, selector, f"--{part}-column")
-                for part, selector in job.others.items()
+                for part, selector in (found | dict(job.others)).items()
             }
         except InputError as error:
             raise InputError(f"{file_name(job.input)}: {error}") from None
+        if game.optional_columns:
+            read = ", ".join([self.column, *(names[self.others[part][0]] for part in self.others)])
+            self.report.notes.append(f"the columns read are {read}; all else is as by default")
 
     def _refusal(self, row: int, hand: str, cause: str) -> InputError:
         place = f'{file_name(self.job.input)}, row {row}, column "{self.column}"'

@@ -12,6 +12,8 @@ from handtables.errors import InputError
 from handtables.store.folder import Location
 from handtables.tiles import hand
 from handtables.tiles.rules import TURNS
+from handtables.tiles.scoring.rule_sets import rules_named
+from handtables.tiles.scoring.situation import ARGUMENTS, TILE_LISTS, WINNING_EXAMPLE
 from handtables.tiles.text.layouts import MAJIANG
 from handtables.tiles.text.notations import mpsz_column
 
@@ -38,6 +40,10 @@ class Annotator(Protocol):
 
     @property
     def batch_rows(self) -> int | None: ...
+
+    @property
+    def optional_columns(self) -> tuple[str, ...]:
+        """Those that it reads if the file has them."""
 
     def check(self, hands: pl.Series) -> pl.Series:
         """Why each hand is bad, or null."""
@@ -73,6 +79,7 @@ class Mahjong:
     has_turns: bool = False
     usual_names = ("hand", "tehai", "手牌", "hands", "tiles", "mpsz")
     example = hand.EXAMPLE
+    optional_columns = ()
     in_parts = f"{MAJIANG}|(?i)^{_PART}(?:[,\t]{_PART})*$|^[^,\t]*(?:[,\t]{_MELD})+$"
 
     def __post_init__(self) -> None:
@@ -102,11 +109,45 @@ class Mahjong:
             causes = causes.fill_null(faults)
         causes = causes.set(hands.is_null(), None)
         mpsz = mpsz.set(causes.is_not_null(), None)
-        answers = mahjong.analyze(mpsz, self.players, tables=self.tables, **visible)
+        options = {"tables": self.tables, "keep_red": True, **visible}
+        answers = mahjong.analyze(mpsz, self.players, **options)
         if turn is not None:
-            chances = mahjong.best_chances(mpsz, turn, self.players, tables=self.tables, **visible)
+            chances = mahjong.best_chances(mpsz, turn, self.players, **options)
             answers = answers.drop("error").hstack(chances).with_columns(answers["error"])
         return _with_causes(answers, causes)
+
+
+@dataclass(frozen=True)
+class Scoring:
+    notation: str = "auto"
+    players: int = 4
+    rules: str = "tenhou"
+    usual_names = Mahjong.usual_names
+    example = WINNING_EXAMPLE
+    in_parts = Mahjong.in_parts
+    batch_rows = None
+    optional_columns = ARGUMENTS[2:]
+
+    def check(self, hands: pl.Series) -> pl.Series:
+        mpsz, causes = mpsz_column(hands, self.notation)
+        found = [text and hand.tiles_cause(text, self.players) for text in mpsz]
+        return causes.fill_null(pl.Series(found, dtype=pl.String))
+
+    def answer(self, hands: pl.Series, others: Others) -> pl.DataFrame:
+        from handtables import mahjong
+
+        columns, causes = {"hand": hands, **others}, pl.Series([None] * len(hands), dtype=pl.String)
+        for name in (name for name in TILE_LISTS if name in columns):
+            tiles, faults = mpsz_column(columns[name], self.notation)
+            if self.notation == "ids136" and not rules_named(self.rules).red_fives:
+                tiles = tiles.str.replace_all("0", "5")
+            columns[name] = tiles
+            causes = causes.fill_null(
+                faults if name == "hand" else f"has a {name} cell that " + faults
+            )
+        causes = causes.set(hands.is_null(), None)
+        columns["hand"] = columns["hand"].set(causes.is_not_null(), None)
+        return _with_causes(mahjong.scores(columns, self.players, self.rules), causes)
 
 
 @dataclass(frozen=True)
@@ -118,6 +159,7 @@ class Poker:
     example = reading.EXAMPLE
     in_parts = "^$"
     batch_rows = None
+    optional_columns = ()
 
     def check(self, hands: pl.Series) -> pl.Series:
         return self.answer(hands, {})["error"]

@@ -82,6 +82,12 @@ class Header:
     merit: tuple[bool, bool, int] = (False, False, 0)
 
 
+def present(names: Sequence[str], wanted: Sequence[str]) -> dict[str, str]:
+    """The header's own spelling of each wanted name that it has. A space will do for `_`."""
+    spelled = {re.sub("[ -]", "_", plain_name(name)): name for name in names}
+    return {name: spelled[name] for name in wanted if name in spelled}
+
+
 def numbered(width: int) -> Header:
     return Header(0, [f"column{number}" for number in range(1, width + 1)])
 

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from handtables.cli.common import Players, Tables, remark, standard_or
+from handtables.cli.typed_hands import RuleSet
 from handtables.errors import InputError
 
 commands = typer.Typer()
@@ -18,6 +19,21 @@ commands = typer.Typer()
 class GameName(StrEnum):
     MAHJONG = "mahjong"
     POKER = "poker"
+    SCORE = "score"
+
+
+# The options that only some games take.
+OPTIONS = {
+    GameName.MAHJONG: {
+        "--players",
+        "--win-at-turn",
+        "--seen-column",
+        "--river-column",
+        "--turn-column",
+    },
+    GameName.POKER: {"--deck"},
+    GameName.SCORE: {"--players", "--win-column", "--rules"},
+}
 
 
 class OnError(StrEnum):
@@ -47,7 +63,7 @@ def _progress_bar(shown: bool) -> Iterator[Callable[[int, float | None], None]]:
 
 @commands.command()
 def annotate(
-    game: Annotated[GameName, typer.Argument(metavar="mahjong|poker", case_sensitive=False)],
+    game: Annotated[GameName, typer.Argument(metavar="mahjong|poker|score", case_sensitive=False)],
     file: Annotated[
         Path,
         typer.Argument(
@@ -85,6 +101,10 @@ def annotate(
     win_at_turn: Annotated[
         int | None, _option("--win-at-turn", "T", "Mahjong: add the best discard's chances.")
     ] = None,
+    win_column: Annotated[
+        str | None, _option("--win-column", "C", "Score: the winning tiles. Default: win.")
+    ] = None,
+    rules: RuleSet = "tenhou",
     deck: Annotated[str, _option("--deck", "DECK", "Poker: the deck.")] = "standard",
     input_form: Annotated[
         str | None,
@@ -104,7 +124,7 @@ def annotate(
     sheet: Annotated[str | None, _option("--sheet", "NAME", "The sheet of an xlsx file.")] = None,
     tables: Tables = None,
 ) -> None:
-    """Add shanten and ukeire, or poker category and rank, to each row of your file.
+    """Add shanten and ukeire, a score, or poker category and rank to each row of your file.
 
     Example: handtables annotate mahjong hands.csv --column tehai -o answers.parquet
     """
@@ -113,19 +133,33 @@ def annotate(
 
     columns = {"seen": seen_column, "river": river_column, "turn": turn_column}
     others = {part: selector for part, selector in columns.items() if selector is not None}
-    if game is GameName.POKER and (players, others, win_at_turn) != (4, {}, None):
-        raise InputError("--players, --win-at-turn and --seen-column and its kin are for mahjong")
+    given = {
+        "--players": players != 4,
+        "--win-at-turn": win_at_turn is not None,
+        "--win-column": win_column is not None,
+        "--rules": rules != "tenhou",
+        "--deck": deck != "standard",
+        **{f"--{part}-column": True for part in others},
+    }
+    for option in (option for option in given if given[option] and option not in OPTIONS[game]):
+        games = " and ".join(name for name in OPTIONS if option in OPTIONS[name])
+        raise InputError(f"{option} is for {games} only")
     if win_at_turn is not None and turn_column is not None:
         raise InputError("--win-at-turn and --turn-column both give the turn; leave one out")
-    if game is GameName.MAHJONG and deck != "standard":
-        raise InputError("--deck is for poker only")
     if standard_or(file) is None and sys.stdin.isatty():
         raise InputError("name a file of hands, or pipe one in")
-    rules: annotators.Annotator = (
-        annotators.Mahjong(notation.lower(), players, win_at_turn, tables, "turn" in others)
-        if game is GameName.MAHJONG
-        else annotators.Poker(notation.lower(), deck, tables)
-    )
+    annotator: annotators.Annotator
+    if game is GameName.MAHJONG:
+        annotator = annotators.Mahjong(
+            notation.lower(), players, win_at_turn, tables, "turn" in others
+        )
+    elif game is GameName.SCORE:
+        annotator, others["win"] = (
+            annotators.Scoring(notation.lower(), players, rules),
+            win_column or "win",
+        )
+    else:
+        annotator = annotators.Poker(notation.lower(), deck, tables)
     job = annotation.Job(
         standard_or(file),
         standard_or(output),
@@ -138,7 +172,7 @@ def annotate(
     )
     rows_on_screen = job.output is None and sys.stdout.isatty()
     with _progress_bar(sys.stderr.isatty() and not rows_on_screen) as progress:
-        report = annotation.annotate(rules, job, progress)
+        report = annotation.annotate(annotator, job, progress)
     sys.stdout.flush()
     for text in report.remarks():
         remark(text)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from handtables.cli.common import Tables, status
+from handtables.cli.common import Tables, remark, status
 from handtables.errors import InputError
 from handtables.store.folder import Folder
 
@@ -49,9 +49,16 @@ def export(
 
     Example: handtables export sqlite -o poker.sqlite poker_counts
     """
+    from handtables.exports.relational import unbuilt
+
     if str(output) == "-":
         raise InputError("an export cannot go to standard output; name a file or folder with -o")
     exporter = import_module(f"handtables.exports.{form}")
+    folder = Folder.locate(tables)
     with status() as progress:
-        exporter.export(Folder.locate(tables), output.expanduser(), names or (), force, progress)
+        exporter.export(folder, output.expanduser(), names or (), force, progress)
+    if form is not Export.ENGINE and not names and (lacking := unbuilt(folder)):
+        remark(
+            f"left out, since `{folder.command('build')}` has not made them: {', '.join(lacking)}"
+        )
     print(f"Wrote {output}")

@@ -9,6 +9,7 @@ from handtables.cli.common import OutputFormat, Players, Tables, data_stdout, pr
 from handtables.cli.typed_hands import HandWords, River, Seen, typed_hand
 from handtables.support.json_text import json_text
 from handtables.support.printing import Format
+from handtables.tiles.hand import with_reds
 from handtables.tiles.rules import MAX_TURNS, TURNS
 
 if TYPE_CHECKING:
@@ -34,7 +35,8 @@ def _print_glance(found: "Explanation") -> None:
     }
     print(f"{found.hand}: {_state(found.shanten)}\n")
     print(f"shanten  {', '.join(forms)}")
-    print(f"blocks   {' | '.join(f'{name} {tiles}' for name, tiles in parts.items() if tiles)}")
+    shown = " | ".join(f"{name} {tiles}" for name, tiles in parts.items() if tiles)
+    print(f"blocks   {with_reds(shown, found.hand.reds)}")
     print(f"formula  8 - 2a - b - c = {blocks.formula}")
     best = found.options[0]
     if found.hand.must_discard:
@@ -61,6 +63,8 @@ def mahjong(
     from handtables.sql.explain import Option, explain
 
     found = explain(typed_hand(hand, players, seen, river), players, tables)
+    red = found.hand.red_discards
+    found.options[:] = [o._replace(discard=red.get(o.discard, o.discard)) for o in found.options]
     if form is Format.TABLE:
         _print_glance(found)
     elif form is Format.JSON:
@@ -104,9 +108,10 @@ def win(
     checked_turn(turn, turns)
     with status() as progress:
         progress(f"Solving {found.hand}")
-        best = ranked(found.hand, players, turn, turns)
+        best = ranked(found.hand, players, turn, turns, keep_red=True)
+    red = found.hand.red_discards
     waits = {option.discard: (option.ukeire, option.accepted_tiles) for option in found.options}
-    rows = [(row[0], row[2], row[1], *waits.get(row[0], (0, ""))) for row in best]
+    rows = [(red.get(t, t), win, tenpai, *waits.get(t, (0, ""))) for t, tenpai, win in best]
     columns = ("discard", "win", "tenpai", "ukeire", "accepted_tiles")
     if form is not Format.TABLE:
         print_rows(columns, rows, form)

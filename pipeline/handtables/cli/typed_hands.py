@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from handtables.errors import HandError, InputError
-from handtables.tiles.hand import EXAMPLE, Hand, read_hand, spelling_cause
-from handtables.tiles.rules import MAX_SEEN_TEXT
+from handtables.tiles.hand import EXAMPLE, Hand, mpsz, read_hand, read_tiles, spelling_cause
+from handtables.tiles.rules import MAX_SEEN_TEXT, tiles_in_play
+from handtables.tiles.scoring.yaku import dora_of
 
 HandWords = Annotated[
     list[str], typer.Argument(metavar="HAND", help="In mpsz, such as 13m456p789s11z [2222m].")
@@ -17,6 +18,23 @@ Seen = Annotated[
     str, typer.Option("--seen", metavar="TILES", help="Visible tiles other than your own discards.")
 ]
 River = Annotated[str, typer.Option("--river", metavar="TILES", help="Your own discards.")]
+Seat = Annotated[str, typer.Option(metavar="WIND", help="Your seat: E, S, W or N. E deals.")]
+Round = Annotated[str, typer.Option("--round", metavar="WIND", help="The round's wind.")]
+Dora = Annotated[
+    list[str] | None, typer.Option("--dora", metavar="TILES", help="The dora, as books give them.")
+]
+Indicators = Annotated[
+    list[str] | None,
+    typer.Option("--indicator", "--indicators", metavar="TILES", help="Or their indicators."),
+]
+RuleSet = Annotated[
+    str,
+    typer.Option(
+        "--rules",
+        metavar="RULES",
+        help="tenhou, mahjong_soul, m_league, wrc or ema; then any switches: wrc,red_fives=3.",
+    ),
+]
 
 
 @contextmanager
@@ -39,6 +57,21 @@ def typed_tiles(option: str, text: str) -> str:
     except HandError as error:
         raise InputError(f"{error.at(option)}. Tiles look like 55m19p7z.") from None
     return tiles
+
+
+def typed_indicators(
+    dora: list[str] | None, indicators: list[str] | None, players: int, prefix: str = "--"
+) -> str:
+    """In mpsz, from whichever of the two options was given."""
+    if dora and indicators:
+        raise InputError(f"{prefix}dora and {prefix}indicator say the same; leave one out")
+    if not dora:
+        return typed_tiles(f"{prefix}indicator", " ".join(indicators or ()))
+    before = {dora_of(tile, players): tile for tile in tiles_in_play(players)}
+    tiles = read_tiles(typed_tiles(f"{prefix}dora", " ".join(dora)))
+    if not before.keys() >= set(tiles):
+        raise InputError(f"{prefix}dora is {mpsz(tiles)}; three players play without 2m to 8m")
+    return mpsz(before[tile] for tile in tiles)
 
 
 def typed_hand(words: list[str], players: int, seen: str = "", river: str = "") -> Hand:

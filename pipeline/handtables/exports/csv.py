@@ -58,7 +58,7 @@ def _copy(table: Table, source: Path, target: Path) -> None:
 def export(
     folder: Folder, target: Path, names: Sequence[str], force: bool, progress: Callable[[str], None]
 ) -> None:
-    tables = chosen_tables(names)
+    tables = chosen_tables(folder, names)
     sources = {table: checked_path(folder, table) for table in tables}
     scripts = {"schema.sql": schema(tables), "load.sql": _load_script(tables)}
     files = [*map(_file_name, tables), *scripts]

@@ -3,13 +3,21 @@
 from collections.abc import Mapping, Sequence
 
 from handtables.stages import catalog
+from handtables.store import manifest
 from handtables.store.connection import identifier
+from handtables.store.folder import Folder
 from handtables.store.schema import Table, Type
 
 
-def chosen_tables(names: Sequence[str]) -> list[Table]:
-    """The named tables, or all of them."""
-    return [catalog.table(name) for name in dict.fromkeys(names or catalog.tables())]
+def unbuilt(folder: Folder) -> list[str]:
+    """As a folder from an earlier release lacks the tables that came later."""
+    return sorted(catalog.tables().keys() - manifest.read(folder).keys())
+
+
+def chosen_tables(folder: Folder, names: Sequence[str]) -> list[Table]:
+    """The named tables, or all that the folder has."""
+    names = names or sorted(catalog.tables().keys() - set(unbuilt(folder)))
+    return [catalog.table(name) for name in dict.fromkeys(names)]
 
 
 def column_list(names: Sequence[str]) -> str:

@@ -82,7 +82,7 @@ def export(
 ) -> None:
     keep_off_tables(target, folder.path)
     _check_target(folder, target, force)
-    sources = {table: checked_path(folder, table) for table in chosen_tables(names)}
+    sources = {table: checked_path(folder, table) for table in chosen_tables(folder, names)}
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         with replacing(target) as draft, closing(sqlite3.connect(draft)) as database:

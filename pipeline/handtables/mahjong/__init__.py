@@ -14,9 +14,22 @@ from numpy.typing import NDArray
 from handtables.store.folder import Location, folder_path
 from handtables.tiles.hand import read_hand
 from handtables.tiles.rules import TURNS
+from handtables.tiles.scoring.report import Score
+from handtables.tiles.scoring.rule_sets import Rules
 from handtables.tiles.shanten.blocks import Blocks, best_split
 
-__all__ = ["Blocks", "analyze", "best_chances", "blocks", "shanten", "win_chances"]
+__all__ = [
+    "Blocks",
+    "Rules",
+    "Score",
+    "analyze",
+    "best_chances",
+    "blocks",
+    "score",
+    "scores",
+    "shanten",
+    "win_chances",
+]
 
 # The modules that hold kernels are imported inside the functions, since numba loads slowly.
 
@@ -43,15 +56,17 @@ def analyze(
     tables: Location = None,
     *,
     river: Iterable[Any] = "",
+    keep_red: bool = False,
 ) -> pl.DataFrame:
     """Shanten by form, best discard, accepted tiles and ukeire, a row for each hand.
 
     For a hand that must discard, the accepted tiles are those after its best discard. A bad hand
     has its cause in `error` and nothing else. `seen` and `river` are mpsz strings or columns.
+    With `keep_red`, of two equal discards the one that is no red five is taken.
     """
     from handtables.mahjong import batch
 
-    return batch.analyze(batch.Batch.of(hands, players, seen, river), folder_path(tables))
+    return batch.analyze(batch.Batch.of(hands, players, seen, river, keep_red), folder_path(tables))
 
 
 def blocks(hand: str, players: int = 4, tables: Location = None) -> Blocks:
@@ -87,6 +102,7 @@ def best_chances(
     tables: Location = None,
     *,
     river: Iterable[Any] = "",
+    keep_red: bool = False,
 ) -> pl.DataFrame:
     """`win_discard, tenpai, win` of the discard that wins most often, a row for each hand.
 
@@ -95,4 +111,49 @@ def best_chances(
     """
     from handtables.mahjong import batch, chances
 
-    return chances.best_at(batch.Batch.of(hands, players, seen, river), turn, turns)
+    return chances.best_at(batch.Batch.of(hands, players, seen, river, keep_red), turn, turns)
+
+
+def score(
+    hand: str,
+    win: str,
+    *,
+    tsumo: bool = False,
+    riichi: bool = False,
+    double_riichi: bool = False,
+    ippatsu: bool = False,
+    haitei: bool = False,
+    rinshan: bool = False,
+    chankan: bool = False,
+    first_draw: bool = False,
+    seat: str = "S",
+    round: str = "E",
+    indicators: str = "",
+    ura_indicators: str = "",
+    norths: int = 0,
+    counters: int = 0,
+    players: int = 4,
+    rules: str | Rules = "tenhou",
+) -> Score:
+    """The yaku, han, fu and payments of a hand, which includes its winning tile `win`.
+
+    A hand that cannot win like this raises `HandError`. It needs no tables.
+    """
+    given = dict(locals())
+    from handtables.mahjong import scoring
+
+    return scoring.score_one(given)
+
+
+def scores(frame: Any, players: int = 4, rules: str | Rules = "tenhou") -> pl.DataFrame:
+    """`han, fu, yakuman, points, yaku, error` for each row, on every core.
+
+    `frame` is a Polars, pandas or Arrow table, or a dict of columns, named like the arguments of
+    `score`. Only `hand` and `win` are required. A null is the argument's default.
+    """
+    from handtables.mahjong import scoring
+
+    table = scoring.score_columns(scoring.columns_of(frame), players, rules)
+    return pl.DataFrame(
+        [pl.Series(name, table[name].combine_chunks()) for name in table.column_names]
+    )

@@ -42,14 +42,19 @@ class Batch:
     players: int
     seen: Texts | None
     river: Texts | None
+    keep_red: bool
 
     @staticmethod
-    def of(hands: object, players: int, seen: object = "", river: object = "") -> "Batch":
+    def of(
+        hands: object, players: int, seen: object = "", river: object = "", keep_red: bool = False
+    ) -> "Batch":
         column = read_hands([hands] if isinstance(hands, str) else hands)
         if not isinstance(column, Texts) and column.shape[1] != KINDS:
             raise InputError(f"an array of hands has {KINDS} counts a row, not {column.shape[1]}")
         rows = len(column)
-        return Batch(column, players, _beside("seen", seen, rows), _beside("river", river, rows))
+        return Batch(
+            column, players, _beside("seen", seen, rows), _beside("river", river, rows), keep_red
+        )
 
     def __len__(self) -> int:
         return len(self.hands)
@@ -67,6 +72,14 @@ class Batch:
             text = (visible.data, visible.offsets[rows.start :])
             reading_kernel.add_seen(*text, MAX_SEEN_TEXT, self.players, concealed, outside)
         return concealed, outside
+
+    def red_discards(self, rows: slice) -> NDArray[np.int64]:
+        """The fives that would be discarded red, where those are to be kept."""
+        masks = np.zeros(rows.stop - rows.start, np.int64)
+        if self.keep_red and isinstance(self.hands, Texts):
+            text = (self.hands.data, self.hands.offsets[rows.start :], MAX_HAND_TEXT)
+            reading_kernel.red_discards(*text, np.zeros((2, len(masks), KINDS), np.uint8), masks)
+        return masks
 
     def hand(self, row: int) -> Hand | None:
         """One row through the plain reader, which raises a bad hand's cause. None if missing."""
@@ -86,9 +99,7 @@ class Batch:
 
 def shanten_of_one(hand: str, players: int, folder: str) -> int:
     """Spares a bot's single hand the cost of making a column."""
-    data = np.frombuffer(hand.encode(errors="replace"), np.uint8)
-    offsets = np.array((0, len(data)), np.int64)
-    offsets.flags.writeable = False
+    data, offsets = Texts.buffers_of(hand)
     counts, out = np.zeros((2, 1, KINDS), np.uint8), np.empty(1, np.int8)
     tables = lookups.summaries(folder, players)
     reading_kernel.read_hands(data, offsets, MAX_HAND_TEXT, players, counts[0], counts[1])
@@ -141,7 +152,7 @@ def analyze(batch: Batch, folder: str) -> pl.DataFrame:
     def look_up(rows: slice) -> None:
         concealed, outside = batch.counts(rows)
         found = np.empty((len(out), len(concealed)), np.int64)
-        lookup_kernel.analyze(concealed, outside, tables, masks, found)
+        lookup_kernel.analyze(concealed, outside, batch.red_discards(rows), tables, masks, found)
         out[:, rows], keys[rows] = found, hand_keys(concealed)
 
     in_parallel(look_up, len(batch), CHUNK)

@@ -73,14 +73,15 @@ def by_turn(hand: Hand, players: int, turns: int) -> pl.DataFrame:
 
 
 def ranked(
-    hand: Hand, players: int, turn: int, turns: int
+    hand: Hand, players: int, turn: int, turns: int, keep_red: bool = False
 ) -> list[tuple[str | None, float, float]]:
     """Discard, tenpai and win at one turn: the best win first, then tenpai, then tile order."""
     found = chances(hand, players, turns)
     rows = zip(
         _names(found), found.tenpai[:, turn].tolist(), found.win[:, turn].tolist(), strict=True
     )
-    return sorted(rows, key=lambda row: (-round(row[2], DECIMALS), -round(row[1], DECIMALS)))
+    red = hand.red_discards if keep_red else {}
+    return sorted(rows, key=lambda r: (-round(r[2], DECIMALS), -round(r[1], DECIMALS), r[0] in red))
 
 
 def win_chance(hand: Hand, players: int, turn: float) -> float:
@@ -99,7 +100,7 @@ def best_at(batch: Batch, turn: object, turns: int) -> pl.DataFrame:
             with suppress(HandError):
                 hand = batch.hand(row)
             if hand and (now := by_row[row]) is not None:
-                best[row] = ranked(hand, batch.players, now, turns)[0]
+                best[row] = ranked(hand, batch.players, now, turns, batch.keep_red)[0]
 
     in_parallel(solve, len(batch), chunk=4)
     schema = {"win_discard": pl.String, "tenpai": pl.Float64, "win": pl.Float64}

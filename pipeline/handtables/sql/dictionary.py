@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from handtables.sql.connections import WIN_CHANCE
+from handtables.sql import python_functions
 from handtables.sql.macros import public_macros
 from handtables.sql.saved_queries import saved_queries
 from handtables.stages import catalog
@@ -34,7 +34,7 @@ def entries() -> Iterator[Entry]:
         rows = [(column.name, column.type.sql, column.description) for column in table.columns]
         text = f"{table.description} Key: {', '.join(table.key)}."
         yield Entry("table", table.name, table.name, text, ("column", "type", "meaning"), rows)
-    for name, macro in (public_macros() | {WIN_CHANCE.name: WIN_CHANCE}).items():
+    for name, macro in (public_macros() | {m.name: m for m in python_functions.MACROS}).items():
         rows = re.findall(r"(\w+)(?: := ('[^']*'|\w+))?", macro.parameters)
         yield Entry(
             "macro", name, macro.signature, macro.description, ("argument", "default"), rows

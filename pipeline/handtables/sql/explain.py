@@ -41,19 +41,19 @@ def explain(hand: Hand, players: int, tables: Location) -> Explanation:
     values = {"hand": str(replace(hand, closed_kans=())), "players": players}
     forms = ", ".join(f"shanten_{form}($hand, players := $players)" for form in FORMS)
     if hand.must_discard:
-        options = "FROM discards($hand, seen := $seen, players := $players)"
+        query = "FROM discards($hand, seen := $seen, players := $players)"
     else:
-        options = """SELECT NULL, shanten($hand, players := $players),
+        query = """SELECT NULL, shanten($hand, players := $players),
             accepted_tiles($hand, players := $players),
             ukeire($hand, seen := $seen, players := $players)"""
     with answering(tables) as connection:
         [by_form] = connection.execute(f"SELECT {forms}", values).fetchall()
-        rows = connection.execute(
-            options, values | {"seen": mpsz(hand.seen + hand.river)}
-        ).fetchall()
+        rows = connection.execute(query, values | {"seen": mpsz(hand.seen + hand.river)}).fetchall()
+    red = hand.red_discards
+    options = [Option(*row) for row in rows]
     return Explanation(
         hand,
         dict(zip(FORMS, by_form, strict=True)),
         best_split(hand, players),
-        [Option(*row) for row in rows],
+        sorted(options, key=lambda option: (option.shanten, -option.ukeire, option.discard in red)),
     )

@@ -3,6 +3,8 @@
 from typing import Any
 
 import numpy as np
+from numba import int64
+from numba.extending import intrinsic
 
 from handtables.support.jit import step
 
@@ -28,12 +30,14 @@ def without_lowest(bits: int) -> int:
     return bits & bits - 1
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _population(context: Any, bits: Any) -> Any:
+    return int64(int64), lambda context, builder, signature, values: builder.ctpop(values[0])
+
+
 @step
 def count_bits(bits: int) -> int:
-    count = 0
-    while bits:
-        bits, count = without_lowest(bits), count + 1
-    return count
+    return word(_population(bits))
 
 
 @step

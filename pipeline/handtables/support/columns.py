@@ -37,6 +37,14 @@ class Texts:
         ends.flags.writeable = text.flags.writeable = False
         return Texts(array, ends, text)
 
+    @staticmethod
+    def buffers_of(text: str) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+        """The data and offsets of one row, without the cost of making a column."""
+        data = np.frombuffer(text.encode(errors="replace"), np.uint8)
+        offsets = np.array((0, len(data)), np.int64)
+        offsets.flags.writeable = False
+        return data, offsets
+
     def __len__(self) -> int:
         return len(self.array)
 

@@ -3,7 +3,7 @@
 Compiled code allocates nothing, which spares it reference counting.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar, cast
@@ -15,6 +15,8 @@ from handtables.support.kernel_cache import KernelFiles
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 OPTIONS = {"error_model": "numpy", "_nrt": False}
+# Python never calls a part of a kernel, and a way in from there takes long to compile.
+INNER = OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 def kernel(function: Function) -> Function:
@@ -30,7 +32,7 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """A small part of a kernel, compiled into each caller."""
-    return cast(Function, numba.njit(forceinline=True, **OPTIONS)(function))
+    return cast(Function, numba.njit(forceinline=True, **INNER)(function))
 
 
 def routine(function: Function) -> Function:
@@ -38,7 +40,18 @@ def routine(function: Function) -> Function:
 
     It is stored only inside its kernels: numba aborts when new code calls a stored recursion.
     """
-    return cast(Function, numba.njit(**OPTIONS)(function))
+    return cast(Function, numba.njit(**INNER)(function))
+
+
+def mask_of(conditions: Sequence[Callable[[Any, Any], object]]) -> Callable[[Any, Any], int]:
+    """One step that sets bit i where condition i holds for its two arguments."""
+    # numba cannot loop over functions, and a tree of closures takes seconds longer to compile.
+    steps = {f"holds_{bit}": step(condition) for bit, condition in enumerate(conditions)}
+    bits = (f"({1 << bit} if {name}(one, other) else 0)" for bit, name in enumerate(steps))
+    joined: Callable[[Any, Any], int] = eval(
+        f"lambda one, other: {' | '.join(bits)}", {**steps, "__name__": __name__}
+    )
+    return step(joined)
 
 
 def cores() -> int:

@@ -5,8 +5,8 @@ This is the definition of the notation. The SQL macros and the text kernel are t
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
+from itertools import groupby, repeat
 
 from handtables.errors import HandError, require_text
 from handtables.tiles.rules import (
@@ -39,6 +39,10 @@ class Hand:
     closed_kans: Tiles = ()
     seen: Tiles = ()
     river: Tiles = ()
+    # The fives that are red: concealed, in each meld, and among the seen tiles and the river.
+    reds: Tiles = ()
+    meld_reds: tuple[Tiles, ...] = ()
+    visible_reds: Tiles = ()
 
     @property
     def must_discard(self) -> bool:
@@ -50,19 +54,40 @@ class Hand:
         return sum(self.melds, self.seen + self.river)
 
     @property
+    def red_discards(self) -> dict[str | None, str]:
+        """The fives that are held only red, such as 5m, with their names as such: 0m."""
+        only = (tile for tile in self.reds if self.reds.count(tile) == self.concealed.count(tile))
+        return {TILE_NAMES[tile]: mpsz([tile], (tile,)) for tile in only}
+
+    @property
     def meld_texts(self) -> list[str]:
-        closed = self.closed_kans
-        return sorted(f"({mpsz(m)})" if m[0] in closed else f"[{mpsz(m)}]" for m in self.melds)
+        return sorted(
+            ("({})" if meld[0] in self.closed_kans else "[{}]").format(mpsz(meld, reds))
+            for meld, reds in zip(self.melds, self.meld_reds or repeat(()), strict=False)
+        )
+
+    def without_reds(self) -> "Hand":
+        return replace(self, reds=(), meld_reds=(), visible_reds=())
 
     def __str__(self) -> str:
-        return " ".join([mpsz(self.concealed), *self.meld_texts])
+        return " ".join([mpsz(self.concealed, self.reds), *self.meld_texts])
 
 
-def mpsz(tiles: Iterable[int]) -> str:
+def mpsz(tiles: Iterable[int], reds: Tiles = ()) -> str:
     by_suit = groupby(sorted(tiles), key=lambda tile: tile // 9)
     return "".join(
-        "".join(str(tile % 9 + 1) for tile in group) + SUIT_LETTERS[suit] for suit, group in by_suit
+        "".join(str(tile % 9 + 1) for tile in group).replace("5", "0", reds.count(9 * suit + 4))
+        + SUIT_LETTERS[suit]
+        for suit, group in by_suit
     )
+
+
+def with_reds(text: str, reds: Tiles) -> str:
+    """Text that holds the concealed tiles in blocks, with their first fives made red."""
+    for tile in reds:
+        outside_melds = r"(?![0-9]*[mps][\])])"
+        text = re.sub(f"5{outside_melds}(?=[0-9]*{SUIT_LETTERS[tile // 9]})", "0", text, count=1)
+    return text
 
 
 def counts(tiles: Tiles) -> list[int]:
@@ -86,6 +111,11 @@ def _tiles(compact: str) -> Tiles:
 def read_tiles(text: str) -> Tiles:
     """The sorted tiles of well-spelled mpsz."""
     return _tiles(_compact(text))
+
+
+def read_reds(text: str) -> Tiles:
+    """The red fives of well-spelled mpsz."""
+    return _tiles(re.sub("[1-9]", "", _compact(text)))
 
 
 def tidy_meld(text: str) -> str:
@@ -146,26 +176,38 @@ def _size_cause(size: int, melds: int = 0) -> str | None:
     return None
 
 
+def tiles_cause(text: str, players: int) -> str | None:
+    """What is wrong with a hand's text, whatever its size."""
+    if cause := spelling_cause(text, MAX_HAND_TEXT):
+        return cause
+    return _set_cause(counts(read_tiles(text)), players) or _meld_cause(_compact(text))
+
+
 def read_hand(text: str, players: int = 4, seen: str = "", river: str = "") -> Hand:
     require_text("the hand", text)
     require_text("seen", seen)
     require_text("river", river)
-    if cause := spelling_cause(text, MAX_HAND_TEXT):
+    if cause := tiles_cause(text, players):
         raise HandError(text, cause)
     compact = _compact(text)
     concealed = _tiles(MELD.sub("", compact))
-    melds = tuple(sorted(_tiles(meld) for meld in MELD.findall(compact)))
-    if cause := (
-        _set_cause(counts(_tiles(compact)), players)
-        or _meld_cause(compact)
-        or _size_cause(len(concealed), len(melds))
-    ):
+    written = sorted(MELD.findall(compact), key=_tiles)
+    melds = tuple(map(_tiles, written))
+    if cause := _size_cause(len(concealed), len(melds)):
         raise HandError(text, cause)
     for name, visible in (("seen list", seen), ("river", river)):
         if cause := spelling_cause(visible, MAX_SEEN_TEXT):
             raise HandError(text, f"comes with a {name} that {cause}")
-    closed = sorted(_tiles(meld)[0] for meld in MELD.findall(compact) if meld[0] == "(")
-    hand = Hand(concealed, melds, tuple(closed), read_tiles(seen), read_tiles(river))
+    hand = Hand(
+        concealed,
+        melds,
+        closed_kans=tuple(_tiles(meld)[0] for meld in written if meld[0] == "("),
+        seen=read_tiles(seen),
+        river=read_tiles(river),
+        reds=read_reds(MELD.sub("", compact)),
+        meld_reds=tuple(map(read_reds, written)),
+        visible_reds=read_reds(seen + river),
+    )
     if cause := _set_cause(counts(concealed + hand.outside), players, " with the seen tiles"):
         raise HandError(text, cause)
     return hand

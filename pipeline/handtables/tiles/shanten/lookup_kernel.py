@@ -215,9 +215,12 @@ def _ukeire(accepted: int, concealed: Counts, outside: Counts) -> int:
 
 @step
 def _best_discard(
-    keys: Suits, hand: Counts, outside: Counts, tables: Summaries, masks: Masks
+    keys: Suits, hand: Counts, outside: Counts, red: int, tables: Summaries, masks: Masks
 ) -> tuple[int, int, int]:
-    """The discard, or -1 for a hand about to draw; then the accepted tiles and their ukeire."""
+    """The discard, or -1 for a hand about to draw; then the accepted tiles and their ukeire.
+
+    Of two that are as good, one in the mask `red` is kept.
+    """
     size, held, twice = 0, 0, 0
     for tile in range(KINDS):
         size += hand[tile]
@@ -237,14 +240,19 @@ def _best_discard(
         accepted = accepted_by(after, once_left, twice_left, tables, masks)
         # The discard is still counted in the hand, so it is not live.
         ukeire = _ukeire(accepted, hand, outside)
-        if ukeire > best[2]:
+        if ukeire > best[2] or (ukeire == best[2] and has_bit(red, best[0]) > has_bit(red, tile)):
             best = tile, accepted, ukeire
     return best
 
 
 @kernel
 def analyze(
-    hands: Counts, outside: Counts, tables: Summaries, masks: Masks, out: NDArray[np.int64]
+    hands: Counts,
+    outside: Counts,
+    reds: NDArray[np.int64],
+    tables: Summaries,
+    masks: Masks,
+    out: NDArray[np.int64],
 ) -> None:
     """Fill `out`, one row for each column above. DISCARD is -1 for a hand about to draw."""
     for row in range(len(hands)):
@@ -253,6 +261,6 @@ def analyze(
         if in_range:
             by_form = _by_form(_summaries(keys, tables), tables)
         if by_form[REGULAR] != REFUSED:
-            best = _best_discard(keys, hands[row], outside[row], tables, masks)
+            best = _best_discard(keys, hands[row], outside[row], reds[row], tables, masks)
         out[REGULAR, row], out[SEVEN_PAIRS, row], out[THIRTEEN_ORPHANS, row] = by_form
         out[DISCARD, row], out[ACCEPTED, row], out[UKEIRE, row] = best

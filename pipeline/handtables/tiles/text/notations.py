@@ -24,6 +24,8 @@ from handtables.tiles.text import layouts
 from handtables.tiles.text.names import NO_SUIT, read_names
 from handtables.tiles.text.writing import hand_texts
 
+TENHOU_REDS = {16: "0m", 52: "0p", 88: "0s"}
+
 _GROUP = r"[0-9][0-9 ]*[mpszMPSZ] *"
 _MELD = rf"[\[(] *(?:{_GROUP})+[\])] *"
 # Brackets round the whole text make a list, so plain mpsz has a group outside them.
@@ -71,6 +73,8 @@ def _read_spelling(frame: pl.DataFrame) -> pl.DataFrame:
 
 def _read_ids(frame: pl.DataFrame, ids_per_kind: int) -> pl.DataFrame:
     names = {tile: TILE_NAMES[tile // ids_per_kind] for tile in range(KINDS * ids_per_kind)}
+    if ids_per_kind == COPIES:
+        names |= TENHOU_REDS
     ids = pl.col("ids")
     tiles = ids.list.eval(pl.element().replace_strict(names, default=None, return_dtype=pl.String))
     frame = frame.select(ids=whole_numbers(unlisted(TEXT)))

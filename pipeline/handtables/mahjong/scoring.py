@@ -1,0 +1,185 @@
+"""Hands and their facts, one or in columns, through the scorer."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from handtables.errors import HandError, InputError, require_text
+from handtables.support.columns import Texts
+from handtables.support.jit import in_parallel
+from handtables.tiles.hand import read_hand, spelling_cause, tiles_cause
+from handtables.tiles.rules import KINDS, MAX_HAND_TEXT, TILE_NAMES
+from handtables.tiles.scoring import faults, rows_kernel
+from handtables.tiles.scoring.kernel import Value
+from handtables.tiles.scoring.report import Score, report
+from handtables.tiles.scoring.rows_kernel import BONUS, CULPRIT, FAULT, POINTS, VALUE, Column, Words
+from handtables.tiles.scoring.rule_sets import Rules, rules_named
+from handtables.tiles.scoring.situation import ARGUMENTS, FACTS, TILE_LISTS
+
+CHUNK = 1 << 14
+# The place in the kernel's answer, and the type, of each column of numbers.
+NUMBERS = {
+    **{name: (VALUE + Value._fields.index(name), np.int16) for name in ("han", "fu", "yakuman")},
+    "points": (POINTS, np.int32),
+}
+SCHEMA = pa.schema(
+    [(name, pa.from_numpy_dtype(kind)) for name, (_, kind) in NUMBERS.items()]
+    + [("yaku", pa.large_string()), ("error", pa.large_string())]
+)
+
+
+def _run(
+    texts: list[Column], facts: NDArray[np.int16], rule_sets: list[Rules]
+) -> tuple[Words, Column]:
+    rows = len(facts)
+    out = np.zeros((rows, rows_kernel.WIDTH), np.int64)
+    names = Column(
+        np.empty(rows * rows_kernel.LONGEST_NAMES, np.uint8), np.zeros(rows + 1, np.int64)
+    )
+    counts = np.zeros((rows_kernel.ROOM, KINDS), np.uint8)
+    rows_kernel.score_rows(tuple(texts), facts, np.array(rule_sets, np.int64), counts, out, names)
+    return out, names
+
+
+def _cause(fault: int, culprit: int, texts: list[str], players: int) -> str:
+    hand, win, *_ = texts
+    if fault != faults.MISSPELLED:
+        tile = win.strip().lower() if fault == faults.NOT_HELD else TILE_NAMES[culprit % KINDS]
+        return faults.CAUSES[fault].format(tile=tile, number=culprit)
+    if cause := tiles_cause(hand, players):
+        return cause
+    for words, text in zip(
+        ("a winning tile", "indicators", "ura indicators"), texts[1:], strict=True
+    ):
+        if cause := spelling_cause(text, MAX_HAND_TEXT):
+            return f"comes with {words} '{text[:40]}', which {cause}"
+    return "comes with a winning tile or indicators that hold brackets, or five of a tile"
+
+
+def score_one(given: Mapping[str, Any]) -> Score:
+    for name in TILE_LISTS:
+        require_text(name, given[name])
+    texts, rules = [given[name] for name in TILE_LISTS], rules_named(given["rules"])
+    facts = {name: read(name, given[name]) for name, (read, _) in FACTS.items()}
+    row = np.array([[*facts.values(), 0]], np.int16)
+    [out] = _run([Column(*Texts.buffers_of(text)) for text in texts], row, [rules])[0].tolist()
+    if out[FAULT]:
+        raise HandError(texts[0], _cause(out[FAULT], out[CULPRIT], texts, facts["players"]))
+    value = dict(zip(Value._fields, out[VALUE:], strict=True))
+    return report(read_hand(texts[0], facts["players"]), facts, rules, value, out[BONUS:VALUE])
+
+
+def _arrow(name: str, column: Any) -> pa.Array:
+    try:
+        if isinstance(column, pl.Series):
+            column = column.to_arrow(compat_level=pl.CompatLevel.oldest())
+        elif isinstance(column, str) or not isinstance(column, pa.Array | pa.ChunkedArray):
+            column = pa.array(None if isinstance(column, str) else column, from_pandas=True)
+    except (pa.ArrowException, TypeError, OverflowError, UnicodeError) as error:
+        raise InputError(f"{name} must be a column of one type: {error}") from None
+    column = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+    return column.dictionary_decode() if pa.types.is_dictionary(column.type) else column
+
+
+def columns_of(frame: Any) -> dict[str, pa.Array]:
+    """The columns that are named like an argument, in any letter case."""
+    frame = frame.collect() if isinstance(frame, pl.LazyFrame) else frame
+    names = frame if isinstance(frame, Mapping) else getattr(frame, "column_names", None)
+    names = getattr(frame, "columns", None) if names is None else names
+    if names is None:
+        raise InputError(f"scores takes a table or a dict of columns, not a {type(frame).__name__}")
+    columns: dict[str, pa.Array] = {}
+    for name in names:
+        if (plain := str(name).strip().lower()) in ARGUMENTS:
+            if plain in columns:
+                raise InputError(f"two columns are called {plain}; keep one")
+            columns[plain] = _arrow(plain, frame[name])
+    for name in ("hand", "win"):
+        if name not in columns:
+            raise InputError(f"there is no column {name}; scores needs hand and win")
+    if len(set(map(len, columns.values()))) > 1:
+        raise InputError("the columns must be equally long")
+    return columns
+
+
+def _texts(name: str, column: pa.Array | None, rows: int) -> Texts:
+    if column is None or column.null_count == rows:
+        return Texts.of(pa.nulls(rows))
+    if column.type not in (pa.string(), pa.large_string(), pa.string_view()):
+        raise InputError(f"{name} must hold mpsz strings, not {column.type}")
+    return Texts.of(column)
+
+
+def _numbered(
+    column: pa.Array, read: Callable[[object], int], default: int, causes: dict[int, str]
+) -> NDArray[np.int16]:
+    """Each distinct value is read once. One that cannot be adds its rows to `causes`."""
+    if pa.types.is_nested(column.type) or pa.types.is_null(column.type):
+        column = pa.array([value and str(value) for value in column.to_pylist()], pa.string())
+    encoded = pc.dictionary_encode(column, "encode")
+    places, numbers, refusals = encoded.indices.to_numpy(), [], {}
+    for place, value in enumerate(encoded.dictionary.to_pylist()):
+        try:
+            numbers.append(default if value in (None, "") or value != value else read(value))
+        except InputError as error:
+            numbers.append(default)
+            refusals[place] = f"cannot be scored: {error}"
+    for row in np.flatnonzero(np.isin(places, list(refusals))).tolist() if refusals else ():
+        causes.setdefault(row, refusals[places[row]])
+    return np.take(np.array(numbers, np.int16), np.asarray(places, np.intp))
+
+
+def score_columns(columns: Mapping[str, pa.Array], players: int, rules: str | Rules) -> pa.Table:
+    """`players` and `rules` serve where a column does not give them."""
+    rows, usual = len(columns["hand"]), rules_named(rules)
+    texts = [_texts(name, columns.get(name), rows) for name in TILE_LISTS]
+    defaults = {
+        name: read(name, players if name == "players" else default)
+        for name, (read, default) in FACTS.items()
+    }
+    pieces: dict[int, pa.Table] = {}
+
+    def score(part: slice) -> None:
+        rule_sets, causes = {usual: 0}, dict[int, str]()
+        readers: dict[str, Callable[[Any], int]] = {
+            **{name: partial(read, name) for name, (read, _) in FACTS.items()},
+            "rules": lambda value: rule_sets.setdefault(rules_named(value), len(rule_sets)),
+        }
+        facts = np.tile(np.array([*defaults.values(), 0], np.int16), (part.stop - part.start, 1))
+        for at, (name, read) in enumerate(readers.items()):
+            if name in columns:
+                facts[:, at] = _numbered(columns[name][part], read, facts[0, at], causes)
+        out, names = _run(
+            [Column(t.data, t.offsets[part.start :]) for t in texts], facts, list(rule_sets)
+        )
+        is_bad = out[:, FAULT] != 0
+        errors: list[str | None] = [None] * len(out) if causes or is_bad.any() else []
+        is_bad[list(causes)] = True
+        for row in np.flatnonzero(is_bad).tolist():
+            if texts[0][part.start + row] is not None:
+                written = [text[part.start + row] or "" for text in texts]
+                fault = out[row, FAULT], out[row, CULPRIT]
+                errors[row] = causes.get(row) or _cause(
+                    *fault, written, facts[row, rows_kernel.PLAYERS]
+                )
+        buffers = map(pa.py_buffer, (names.offsets, names.data[: names.offsets[-1]].copy()))
+        is_good = pa.array(~is_bad).buffers()[1]
+        pieces[part.start] = pa.Table.from_arrays(
+            [
+                *(pa.array(out[:, at].astype(kind), mask=is_bad) for at, kind in NUMBERS.values()),
+                pa.LargeStringArray.from_buffers(len(out), *buffers, is_good),
+                pa.array(errors, pa.large_string())
+                if errors
+                else pa.nulls(len(out), pa.large_string()),
+            ],
+            schema=SCHEMA,
+        )
+
+    in_parallel(score, rows, CHUNK)
+    return pa.concat_tables([SCHEMA.empty_table(), *(pieces[start] for start in sorted(pieces))])

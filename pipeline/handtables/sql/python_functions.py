@@ -1,0 +1,114 @@
+"""The macros that need Python, and so are not in the database file.
+
+Each gets a bad hand's cause as a value, for SQL to raise. None calls an inner macro, since the
+database may be from another release.
+"""
+
+from inspect import Parameter, Signature
+from typing import Any
+
+import duckdb
+import duckdb.func
+
+from handtables.errors import HandError, InputError
+from handtables.store.macros import Macro
+from handtables.tiles.hand import read_hand
+from handtables.tiles.scoring.situation import ARGUMENTS, FACTS
+
+NEEDS_PYTHON = "Needs Python: it exists in handtables.connect() and handtables query."
+
+
+def _macro(name: str, parameters: str, description: str, body: str) -> Macro:
+    sql = f"CREATE MACRO {name}({parameters}) AS {body}"
+    return Macro(name, f"({parameters})", f"{description} {NEEDS_PYTHON}", sql)
+
+
+def _or_refusal(call: str) -> str:
+    """Of a call that gives a struct of `answer` and `refusal`."""
+    return f"""list_transform([{call}], lambda _one: CASE
+        WHEN ('handtables: ' || _one['refusal'])::TINYINT IS NULL THEN _one['answer'] END)[1]"""
+
+
+_DEFAULTS = {name: default for name, (_, default) in FACTS.items()} | {"rules": "tenhou"}
+_SCORE_PARAMETERS = "hand, win, " + ", ".join(
+    f"{name} := {str(default).lower() if isinstance(default, bool) else repr(default)}"
+    for name, default in ((name, _DEFAULTS.get(name, "")) for name in ARGUMENTS[2:])
+)
+_SCORE_CALL = f"_score_hands({'::VARCHAR, '.join(ARGUMENTS)}::VARCHAR)"
+_SCORE = "han SMALLINT, fu SMALLINT, yakuman SMALLINT, points INTEGER, yaku VARCHAR"
+
+MACROS = (
+    _macro(
+        "win_chance",
+        "hand, turn, seen := '', players := 4, river := ''",
+        "The chance that a real hand wins by self-draw from this turn on, after its best discard.",
+        _or_refusal(
+            "_solve_hand(hand::VARCHAR, turn::DOUBLE, seen::VARCHAR, players::INTEGER, "
+            "river::VARCHAR)"
+        ),
+    ),
+    _macro(
+        "hand_score",
+        _SCORE_PARAMETERS,
+        "A struct of han, fu, yakuman, points and yaku for a winning hand, which includes its "
+        "winning tile. A hand that cannot win like this is an error that names the cause.",
+        _or_refusal(_SCORE_CALL),
+    ),
+    _macro(
+        "try_hand_score",
+        _SCORE_PARAMETERS,
+        "Like hand_score, but with a field `error`, which is all that a bad hand has.",
+        f"""list_transform([{_SCORE_CALL}], lambda _one: CASE WHEN _one IS NOT NULL
+            THEN struct_insert(_one['answer'], error := _one['cause']) END)[1]""",
+    ),
+)
+
+
+def _solve_hand(hand: str, turn: float, seen: str, players: int, river: str) -> dict[str, object]:
+    from handtables.mahjong.chances import win_chance
+
+    try:
+        chance = win_chance(read_hand(hand, players, seen, river), players, turn)
+    except InputError as error:
+        return {"answer": None, "refusal": str(error)}
+    return {"answer": chance, "refusal": None}
+
+
+def _score_hands(*columns: Any) -> Any:
+    import pyarrow as pa
+
+    from handtables.mahjong.scoring import columns_of, score_columns
+
+    found = score_columns(columns_of(dict(zip(ARGUMENTS, columns, strict=True))), 4, "tenhou")
+    causes = found["error"].combine_chunks()
+    refusals: list[str | None] = [None] * len(found)
+    if causes.null_count < len(found):
+        pairs = zip(columns[0].to_pylist(), causes.to_pylist(), strict=True)
+        refusals = [cause and str(HandError(hand, cause)) for hand, cause in pairs]
+    answers = found.drop_columns("error").to_struct_array().combine_chunks()
+    parts = [answers, causes, pa.array(refusals, pa.string())]
+    return pa.StructArray.from_arrays(parts, ["answer", "cause", "refusal"])
+
+
+# DuckDB counts a function's parameters.
+vars(_score_hands)["__signature__"] = Signature(
+    [Parameter(name, Parameter.POSITIONAL_ONLY) for name in ARGUMENTS]
+)
+
+
+def install(connection: duckdb.DuckDBPyConnection) -> None:
+    connection.create_function(
+        "_solve_hand",
+        _solve_hand,
+        ["VARCHAR", "DOUBLE", "VARCHAR", "INTEGER", "VARCHAR"],
+        "STRUCT(answer DOUBLE, refusal VARCHAR)",
+    )
+    connection.create_function(
+        "_score_hands",
+        _score_hands,
+        ["VARCHAR"] * len(ARGUMENTS),
+        f"STRUCT(answer STRUCT({_SCORE}), cause VARCHAR, refusal VARCHAR)",
+        type=duckdb.func.ARROW,
+    )
+    for macro in MACROS:
+        connection.execute(macro.sql)

@@ -1,0 +1,1 @@
+"""Riichi scoring: yaku, han, fu and points. `kernel.best_reading` is the one scorer."""

@@ -1,0 +1,229 @@
+"""Rows of text and facts through the scorer. A bad row gets the number of its fault."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from handtables.support.bits import lowest_index, without_lowest, word
+from handtables.support.jit import kernel, mask_of, routine, step
+from handtables.tiles.melds import CLOSED_KAN, TRIPLET, last_meld
+from handtables.tiles.rules import COPIES, FULL_HAND, KINDS, MAX_HAND_TEXT
+from handtables.tiles.scoring import faults, rule_sets, yaku
+from handtables.tiles.scoring.faults import Setup
+from handtables.tiles.scoring.kernel import Counts, Value, best_reading, payments
+from handtables.tiles.scoring.rule_sets import Rules
+from handtables.tiles.scoring.situation import FACTS, MOST_INDICATORS
+from handtables.tiles.scoring.yaku import BONUSES, EAST, YAKU, Win
+from handtables.tiles.text.reading_kernel import Read, fits_the_set, read_text, reds_of
+
+Words = NDArray[np.int64]
+
+NORTH = 30
+# The rows of `facts`. The flags come first, in the order of a Win, and the rule set's number last.
+SEAT, ROUND, NORTHS, COUNTERS, PLAYERS = map(
+    list(FACTS).index, ("seat", "round", "norths", "counters", "players")
+)
+RULE_SET = len(FACTS)
+# The rows of counts that one hand is worked on in.
+CONCEALED, CALLED, WINNING, INDICATORS, URA_INDICATORS, ROOM = range(6)
+# The columns of an answer: then come the han of each bonus, and the fields of a Value.
+FAULT, CULPRIT, POINTS, BONUS = range(4)
+VALUE = BONUS + len(BONUSES)
+WIDTH = VALUE + len(Value._fields)
+YAKUMAN, YAKU_MASK = (VALUE + Value._fields.index(name) for name in ("yakuman", "yaku"))
+
+_NAMES = [found.name.encode() for found in (*YAKU, *BONUSES)]
+NAME_BYTES = np.frombuffer(b"".join(_NAMES), np.uint8)
+NAME_ENDS = np.cumsum([0, *map(len, _NAMES)])
+FIRST_BONUS = len(YAKU)
+# No hand has names that are longer than this together.
+LONGEST_NAMES = 256
+SPACE, COLON, ZERO = b" :0"
+
+_impossible = mask_of([condition for _, condition in faults.IMPOSSIBLE])
+_dora_of, _reds_in_suit = step(yaku.dora_of), step(rule_sets.reds_in_suit)
+
+
+class Column(NamedTuple):
+    data: Counts
+    offsets: Words
+
+
+@routine
+def _read(column: Column, row: int, concealed: Counts, called: Counts) -> Read:
+    text = column.data[column.offsets[row] : column.offsets[row + 1]]
+    if len(text) > MAX_HAND_TEXT:
+        return Read(-1, 0, 0, 0)
+    return read_text(text, concealed, called, True)
+
+
+@step
+def _size(counts: Counts) -> int:
+    size = 0
+    for tile in range(KINDS):
+        size += word(counts[tile])
+    return size
+
+
+@step
+def _set_fault(
+    counts: Counts, reds: int, norths: int, players: int, rules: Rules
+) -> tuple[int, int]:
+    """Whether one set holds the hand, the indicators and the norths."""
+    for tile in range(KINDS):
+        shown = word(counts[INDICATORS, tile] + counts[URA_INDICATORS, tile])
+        if shown and players == 3 and 1 <= tile <= 7:
+            return faults.OUT_OF_PLAY, tile
+        shown += norths * (tile == NORTH)
+        if word(counts[CONCEALED, tile] + counts[CALLED, tile]) + shown > COPIES:
+            return faults.FIFTH, tile
+    for suit in range(3):
+        if reds_of(reds, suit) > _reds_in_suit(rules.red_fives, suit):
+            return faults.REDS, 9 * suit + 4
+    if max(_size(counts[INDICATORS]), _size(counts[URA_INDICATORS])) > MOST_INDICATORS:
+        return faults.INDICATORS, 0
+    return 0, 0
+
+
+@step
+def _setup(counts: Counts, melds: int, tile: int, norths: int, players: int) -> Setup:
+    has_melds, has_kan, is_open = melds != 0, False, False
+    while melds:
+        kind, _, melds = last_meld(melds)
+        has_kan, is_open = has_kan or kind > TRIPLET, is_open or kind != CLOSED_KAN
+    twins = word(counts[CONCEALED, tile] + counts[CALLED, tile]) - 1
+    twins += word(counts[INDICATORS, tile] + counts[URA_INDICATORS, tile])
+    return Setup(players, norths, has_melds, has_kan, is_open, twins)
+
+
+@step
+def _dora(counts: Counts, indicators: Counts, norths: int, players: int) -> int:
+    han = 0
+    for indicator in range(KINDS):
+        if indicators[indicator]:
+            tile = _dora_of(indicator, players)
+            held = word(counts[CONCEALED, tile] + counts[CALLED, tile]) + norths * (tile == NORTH)
+            han += word(indicators[indicator]) * held
+    return han
+
+
+@step
+def _win(facts: NDArray[np.int16], tile: int) -> Win:
+    return Win(
+        tile=tile,
+        seat=EAST << word(facts[SEAT]),
+        round=EAST << word(facts[ROUND]),
+        tsumo=facts[0] != 0,
+        riichi=facts[1] + facts[2] != 0,
+        double_riichi=facts[2] != 0,
+        ippatsu=facts[3] != 0,
+        haitei=facts[4] != 0,
+        rinshan=facts[5] != 0,
+        chankan=facts[6] != 0,
+        first_draw=facts[7] != 0,
+    )
+
+
+@routine
+def _score_row(
+    texts: tuple[Column, ...],
+    row: int,
+    facts: NDArray[np.int16],
+    rules: Rules,
+    counts: Counts,
+    out: Words,
+) -> tuple[int, int]:
+    """Returns the fault, or 0, and the tile or number that goes with it."""
+    players, norths = word(facts[PLAYERS]), word(facts[NORTHS])
+    hand = _read(texts[0], row, counts[CONCEALED], counts[CALLED])
+    winning = _read(texts[1], row, counts[WINNING], counts[WINNING])
+    dora = _read(texts[2], row, counts[INDICATORS], counts[INDICATORS])
+    ura = _read(texts[3], row, counts[URA_INDICATORS], counts[URA_INDICATORS])
+    is_spelled = hand.meld_count >= 0 and not winning.meld_count | dora.meld_count | ura.meld_count
+    if not is_spelled or not fits_the_set(counts[CONCEALED], counts[CALLED], players):
+        return faults.MISSPELLED, 0
+    size = _size(counts[CONCEALED]) + 3 * hand.meld_count
+    if size != FULL_HAND:
+        return faults.SIZE, size
+    if _size(counts[WINNING]) != 1:
+        return faults.NO_WIN, 0
+    tile = 0
+    while not counts[WINNING, tile]:
+        tile += 1
+    if not counts[CONCEALED, tile] or (winning.reds and not reds_of(hand.reds, tile // 9)):
+        return faults.NOT_HELD, tile
+    reds = hand.reds + hand.called_reds
+    fault = _set_fault(counts, reds + dora.reds + ura.reds, norths, players, rules)
+    if fault[0]:
+        return fault
+    win = _win(facts, tile)
+    setup = _setup(counts, hand.melds, tile, norths, players)
+    impossible = _impossible(setup, win)
+    if impossible:
+        return faults.FIRST_IMPOSSIBLE + lowest_index(impossible), tile
+
+    bonuses = (
+        _dora(counts, counts[INDICATORS], norths, players),
+        _dora(counts, counts[URA_INDICATORS], norths, players) if win.riichi else 0,
+        reds_of(reds, 0) + reds_of(reds, 1) + reds_of(reds, 2),
+        norths,
+    )
+    value = best_reading(counts[CONCEALED], hand.melds, win, sum(bonuses), rules)
+    if value.base <= 0:
+        return faults.INCOMPLETE if value.base else faults.NO_YAKU, 0
+    counters = word(facts[COUNTERS])
+    out[POINTS] = payments(value.base, win.seat == EAST, win.tsumo, players, counters)[0]
+    for place, han in enumerate(bonuses):
+        out[BONUS + place] = 0 if value.yakuman else han
+    for place, field in enumerate(value):
+        out[VALUE + place] = field
+    return 0, 0
+
+
+@step
+def _write_name(text: Counts, end: int, place: int, count: int) -> int:
+    """Add a name, with a count if it has one, and a space. Returns the new end."""
+    for at in range(NAME_ENDS[place], NAME_ENDS[place + 1]):
+        text[end], end = NAME_BYTES[at], end + 1
+    if count:
+        text[end], end = COLON, end + 1
+        if count > 9:
+            text[end], end = ZERO + count // 10, end + 1
+        text[end], end = ZERO + count % 10, end + 1
+    text[end] = SPACE
+    return end + 1
+
+
+@kernel
+def score_rows(
+    texts: tuple[Column, ...],
+    facts: NDArray[np.int16],
+    switches: Words,
+    counts: Counts,
+    out: Words,
+    names: Column,
+) -> None:
+    """Fill zeroed rows of `out`, and `names` with each row's yaku, such as `riichi dora:2`.
+
+    `texts` are the hands, winning tiles, indicators and ura indicators. `switches` has a row for
+    each rule set. `counts` is zeroed room for one hand.
+    """
+    end = 0
+    for row in range(len(out)):
+        on = switches[facts[row, RULE_SET]]
+        rules = Rules(on[0], on[1] != 0, on[2] != 0, on[3] != 0, on[4] != 0, on[5], on[6] != 0)
+        out[row, FAULT], out[row, CULPRIT] = _score_row(
+            texts, row, facts[row], rules, counts, out[row]
+        )
+        for part in range(ROOM):
+            for tile in range(KINDS):
+                counts[part, tile] = 0
+        made = out[row, YAKU_MASK]
+        while made:
+            end, made = _write_name(names.data, end, lowest_index(made), 0), without_lowest(made)
+        for place in range(VALUE - BONUS):
+            if out[row, BONUS + place]:
+                end = _write_name(names.data, end, FIRST_BONUS + place, out[row, BONUS + place])
+        end -= out[row, YAKU_MASK] != 0
+        names.offsets[row + 1] = end

@@ -1,0 +1,66 @@
+"""The rules that differ between rule sets."""
+
+from typing import NamedTuple
+
+from handtables.errors import InputError
+from handtables.support.names import unknown
+
+YES_OR_NO = dict.fromkeys(("yes", "true", "t", "y", "1", "1.0"), True) | dict.fromkeys(
+    ("no", "false", "f", "n", "0", "0.0"), False
+)
+
+
+class Rules(NamedTuple):
+    """The defaults are Tenhou's."""
+
+    # In the set: none, one in each suit, or those and a second 5p.
+    red_fives: int = 3
+    # 4 han 30 fu and 3 han 60 fu are mangan.
+    round_up_mangan: bool = False
+    # 13 han is a yakuman.
+    counted_yakuman: bool = True
+    yakuman_add_up: bool = True
+    # The four yakuman that are marked `doubles` count twice.
+    double_yakuman: bool = False
+    # For a pair of the wind of both seat and round.
+    double_wind_fu: int = 4
+    open_tanyao: bool = True
+
+
+RULE_SETS = {
+    "tenhou": Rules(),
+    "mahjong_soul": Rules(double_yakuman=True),
+    "m_league": Rules(round_up_mangan=True, counted_yakuman=False, double_wind_fu=2),
+    "wrc": Rules(red_fives=0, round_up_mangan=True, double_wind_fu=2),
+    "ema": Rules(red_fives=0, counted_yakuman=False, yakuman_add_up=False),
+}
+NUMBERS = {"red_fives": (0, 3, 4), "double_wind_fu": (2, 4)}
+
+
+def _switch(name: str, value: object) -> int:
+    if name not in Rules._fields:
+        raise unknown("rule switch", name, Rules._fields)
+    choices = {str(number): number for number in NUMBERS[name]} if name in NUMBERS else YES_OR_NO
+    if (text := str(value).strip().lower()) not in choices:
+        allowed = " or ".join(choices) if name in NUMBERS else "yes or no"
+        raise InputError(f"the rule {name} is {text[:40]!r}; it must be {allowed}")
+    return choices[text]
+
+
+def rules_named(rules: "str | Rules") -> Rules:
+    """From a `Rules`, or from text such as `tenhou` or `wrc,red_fives=3,open_tanyao=no`."""
+    if isinstance(rules, Rules):
+        return Rules._make(_switch(*pair) for pair in rules._asdict().items())
+    if not isinstance(rules, str):
+        raise InputError(f"rules must be a name or a Rules, not a {type(rules).__name__}")
+    parts = [part.strip().replace(" ", "_").replace("-", "_") for part in rules.lower().split(",")]
+    name = "tenhou" if "=" in parts[0] else parts.pop(0)
+    if name not in RULE_SETS:
+        raise unknown("rule set", name, RULE_SETS)
+    pairs = ([side.strip("_") for side in part.partition("=")[::2]] for part in parts)
+    changed = RULE_SETS[name]._asdict() | {key: _switch(key, value) for key, value in pairs}
+    return Rules._make(changed.values())
+
+
+def reds_in_suit(red_fives: int, suit: int) -> int:
+    return (red_fives > 0) + (red_fives == 4 and suit == 1)
