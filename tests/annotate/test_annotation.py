@@ -177,6 +177,8 @@ def test_the_river_and_the_turn_come_from_columns(cli):
         (Mahjong(), "1112345678999m,5p"),
         (Mahjong(), '"23m11z","S"'),
         (Poker(), "As Ks Qs Js 9d,Ts"),
+        (Mahjong(), '"2m,3m,E,E",S'),
+        (Poker(), "As,Ks,Qs,Js,9d\tTs"),
         (Poker(), "Ts\tAsKsQsJs9d"),
     ],
 )
@@ -188,6 +190,7 @@ def test_a_second_column_is_never_merged_into_the_hand(run, game, line):
 
 def test_separators_inside_one_hand_are_still_read(run):
     lines = ["1234567m,123p,111z", "1m,1m,5mr,E", "m06777s22267,z5555", "23m11z,[555p]", "11m,"]
+    assert run(Mahjong(), "123m,456p,789s,東東南南")[0]["shanten"] == "0"
     found = [row["mpsz"] for row in run(Mahjong(), "\n".join(lines))]
     assert found == ["1234567m123p111z", "115m1z", "56777m22267s (5555z)", "23m11z [555p]", "11m"]
     assert run(Poker(), "As Ks,Qs Js Ts")[0]["rank"] == "1"

@@ -79,7 +79,8 @@ def test_other_encodings_are_named_by_the_user(run):
             run(content)
 
 
-def test_gzip_is_read(run):
+def test_gzip_and_zstd_are_read(run):
+    assert run(pa.compress(CLEAN.encode(), "zstd", asbytes=True), "in.csv.zst") == ANSWER
     assert run(gzip.compress(CLEAN.encode()), "in.csv.gz") == ANSWER
 
 
@@ -258,9 +259,10 @@ def test_a_formula_gives_its_saved_result_or_an_error(run, tmp_path):
 
 def test_a_workbooks_escapes_are_undone(run, tmp_path):
     workbook(
-        tmp_path / "in.xlsx", [["memo", "hand"], ["a_x000D_\nb_xD83C__xDC04_", f"{ROYAL}_x000D_"]]
+        tmp_path / "in.xlsx",
+        [["memo", "hand"], ["a_x000D_\nb_xD83C__xDC04__x1080_", f"{ROYAL}_x000D_"]],
     )
-    assert run(name="in.xlsx")[1][:3] == ["a\r\nb🀄", f"{ROYAL}\r", "royal_flush"]
+    assert run(name="in.xlsx")[1][:3] == ["a\r\nb🀄_x1080_", f"{ROYAL}\r", "royal_flush"]
 
 
 @pytest.mark.parametrize("indent", [None, 2])

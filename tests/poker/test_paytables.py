@@ -78,8 +78,11 @@ def test_a_file_reads_the_same_however_it_is_saved(read, text):
         (CLEAN + "Pair,1", "row 5: which pairs does 'Pair' pay"),
         ("Royal Flush,250,500,750,1000,$1234.50", "row 1: the pay '.1234.50' looks like money"),
         (CLEAN + "Flush,$1.50", "row 5: the pay '.1.50' looks like money"),
+        ("Royal Flush....800 coins\nFlush,6", "row 1 has .* which reads like a pay"),
+        ("Royal Flush,,,,,4000\nFlush,6,12,18,24,30", "row 1 has one pay for 'Royal Flush'"),
+        (CLEAN + "Flush,-", "'-' is not a number"),
     ],
-    ids=range(20),
+    ids=range(23),
 )
 def test_a_bad_file_is_refused_with_its_row_and_cause(read, text, message):
     with pytest.raises(InputError, match=message):
@@ -136,8 +139,10 @@ def test_a_machines_five_columns_give_the_pay_a_coin_at_full_bet(read):
         "Bet\t3 coins\t2 coins\t1 coin\nRoyal\t2,400\t500\t250\nFlush\t18\t12\t6",
         "Hand\tPayoff\tCombinations\tProbability\nRoyal\t800\t440,202,756\t0.000022\n"
         "Flush\t6\t9\t0.01\nTotal\t\t19933230517200\t1.000000",
+        "Hand,5 coins\nRoyal,4000\nFlush,30",
+        "Jacks or Better 9/6\nHand,1 coin,5 coins\nRoyal,250,4000\nFlush,6,30",
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_a_table_pasted_from_a_machine_or_a_page(read, text):
     assert read(text) == {"royal_flush": 800, "flush": 6}

@@ -50,6 +50,7 @@ def test_values_that_python_cannot_hold_are_printed_as_they_are():
         "'infinity'::DATE": "infinity",
         "'-infinity'::TIMESTAMP": "-infinity",
         "INTERVAL 1 MONTH": "1 month",
+        "(INTERVAL 2 MONTH)::VARIANT": "2 months",
         "'牌牌;'": "牌牌;",
         "'2026-01-02 03:04:05.123456789'::TIMESTAMP_NS": "2026-01-02 03:04:05.123456789",
         "DATE '2026-01-02'": "2026-01-02",

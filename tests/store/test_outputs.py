@@ -100,3 +100,15 @@ def test_a_stopped_export_ends_at_once_and_leaves_nothing(tmp_path, number):
         process.send_signal(number)
         assert process.stderr.read() == b""
     assert (process.returncode, names(tmp_path)) == (128 + number, [])
+
+
+@pytest.mark.slow
+def test_a_stopped_query_leaves_nothing_that_it_spilled(tmp_path):
+    query = (
+        "SET memory_limit = '100MB'; SELECT md5(range::VARCHAR) FROM range(9e9::BIGINT) ORDER BY 1"
+    )
+    with subprocess.Popen([*COMMAND, "query", query], cwd=tmp_path) as process:
+        while not names(tmp_path) and process.poll() is None:
+            time.sleep(0.1)
+        process.terminate()
+    assert (process.returncode, names(tmp_path)) == (128 + signal.SIGTERM, [])

@@ -99,17 +99,24 @@ def _holds_more(game: Annotator, lines: pl.Series) -> pl.Series:
     """The rows in which one of several cells is a hand by itself, and not just one tile."""
     line, cell = pl.col("line"), pl.col("cell")
     is_list = line.str.contains(r"^\[[^\[\]]*\]$") | line.str.contains(game.in_parts)
-    cells = (
+    rows = (
         pl.DataFrame({"line": lines})
         .with_row_index()
-        .filter(line.str.strip_chars(SEPARATORS + " ").str.contains_any(list(SEPARATORS)), ~is_list)
-        .select("index", cell=line.str.extract_all(f"[^{SEPARATORS}]+"))
+        .filter(line.str.contains(f"[{SEPARATORS}]"), ~is_list)
+    )
+    cells = (
+        pl.concat(
+            rows.select(
+                "index", cell=line.str.extract_all(f'"[^"]*"|[^{mark}"]*[^{mark}" ][^{mark}"]*')
+            )
+            for mark in SEPARATORS
+        )
+        .filter(cell.list.len() > 1)
         .explode("cell")
         .filter(cell.str.strip_chars(""" "'""").str.len_chars() > len("5mr"))
     )
-    return (
-        cells.filter(game.check(cells["cell"]).is_null())["index"] if len(cells) else cells["index"]
-    )
+    found = cells.filter(game.check(cells["cell"]).is_null()) if len(cells) else cells
+    return found["index"].unique(maintain_order=True).sort()
 
 
 class Annotation:

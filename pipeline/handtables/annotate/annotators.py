@@ -23,7 +23,7 @@ WIN_BATCH_ROWS = 256
 # The text of the other columns that a game reads, by their part: seen, river, turn.
 Others = Mapping[str, pl.Series]
 
-_PART = r"\s*(?:[0-9]{1,12}[mpsz]|[mpsz][0-9]{1,12})\s*"
+_PART = r"\s*(?:[0-9]{1,12}[mpsz]|[mpsz][0-9]{1,12}|[東南西北白發発中]{2,12})\s*"
 _MELD = r"\s*[\[(][^,]*[\])]\s*"
 
 

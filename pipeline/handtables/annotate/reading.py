@@ -63,7 +63,7 @@ def file_name(path: Path | None) -> str:
 
 def _form(path: Path | None, layout: Layout) -> str:
     if layout.form is None:
-        name = path.name.lower().removesuffix(".gz") if path else ""
+        name = path.name.lower().removesuffix(".gz").removesuffix(".zst") if path else ""
         return next((form for form, it in READERS.items() if name.endswith(it.suffixes)), "csv")
     if layout.form.lower() not in READERS:
         raise unknown("input format", layout.form, READERS)
@@ -90,9 +90,10 @@ def open_source(path: Path | None, layout: Layout, wanted: Wanted) -> Iterator[S
     form = _form(path, layout)
     with ExitStack() as stack:
         file = raw = stack.enter_context(path.open("rb")) if path else sys.stdin.buffer
-        if READERS[form].seeks and not raw.seekable():
+        is_zstd = path is not None and path.suffix.lower() == ".zst"
+        if is_zstd or (READERS[form].seeks and not raw.seekable()):
             file = cast(BinaryIO, stack.enter_context(tempfile.TemporaryFile()))
-            shutil.copyfileobj(raw, file)
+            shutil.copyfileobj(pa.CompressedInputStream(raw, "zstd") if is_zstd else raw, file)
             file.seek(0)
             raw = file
         size = os.fstat(raw.fileno()).st_size if raw.seekable() else 0

@@ -1,6 +1,7 @@
 """One sheet of an xlsx workbook. Every cell is text."""
 
 import datetime
+import re
 import warnings
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -8,13 +9,15 @@ from typing import Any, BinaryIO
 
 import openpyxl
 from openpyxl.cell.read_only import EMPTY_CELL
-from openpyxl.utils.escape import unescape
 
 from handtables.annotate import headers
 from handtables.annotate.grid import read_grid
 from handtables.annotate.source import Layout, Source, Wanted
 from handtables.errors import InputError
 from handtables.support.names import unknown
+
+# Only what XML cannot hold. openpyxl has already undone the escapes of `_` in shared strings.
+ESCAPE = re.compile("_x(00[01][0-9A-F]|005F|D[89A-F][0-9A-F]{2}|FFF[EF])_")
 
 
 def _shown(cell: Any) -> str:
@@ -23,7 +26,11 @@ def _shown(cell: Any) -> str:
         return ""
     if isinstance(value, str) and "_x" in value:
         # A character beyond 16 bits is escaped as two halves.
-        return str(unescape(value)).encode("utf-16", "surrogatepass").decode("utf-16")
+        return (
+            ESCAPE.sub(lambda found: chr(int(found[1], 16)), value)
+            .encode("utf-16", "surrogatepass")
+            .decode("utf-16")
+        )
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int) and set(cell.number_format) == {"0"}:
@@ -113,6 +120,7 @@ def read_workbook(file: BinaryIO, layout: Layout, wanted: Wanted) -> Source:
         raise headers.no_hands(headers.likely_header(sheet.top), wanted)
     advice = "Give the column of its last cell a name in the header."
     source = read_grid(sheet.rows_after(header.row), header.names, header.row, advice)
+    source.may_hold_more = not sheet.header and wanted.column is None
     source.share_read = sheet.share_read
     if layout.sheet is None and len(book.worksheets) > 1:
         source.notes.append(f"only the sheet {sheet.title!r} is read; pass --sheet for another")

@@ -1,7 +1,7 @@
 """Hands and their facts, one or in columns, through the scorer."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -13,14 +13,14 @@ from numpy.typing import NDArray
 from handtables.errors import HandError, InputError, require_text
 from handtables.support.columns import Texts
 from handtables.support.jit import in_parallel
-from handtables.tiles.hand import read_hand, spelling_cause, tiles_cause
-from handtables.tiles.rules import KINDS, MAX_HAND_TEXT, TILE_NAMES
+from handtables.tiles.hand import mpsz, read_hand, spelling_cause, tiles_cause
+from handtables.tiles.rules import KINDS, MAX_HAND_TEXT
 from handtables.tiles.scoring import faults, rows_kernel
 from handtables.tiles.scoring.kernel import Value
 from handtables.tiles.scoring.report import Score, report
 from handtables.tiles.scoring.rows_kernel import BONUS, CULPRIT, FAULT, POINTS, VALUE, Column, Words
 from handtables.tiles.scoring.rule_sets import Rules, rules_named
-from handtables.tiles.scoring.situation import ARGUMENTS, FACTS, TILE_LISTS
+from handtables.tiles.scoring.situation import ARGUMENTS, FACTS, FLAGS, TILE_LISTS
 
 CHUNK = 1 << 14
 # The place in the kernel's answer, and the type, of each column of numbers.
@@ -47,12 +47,15 @@ def _run(
     return out, names
 
 
-def _cause(fault: int, culprit: int, texts: list[str], players: int) -> str:
-    hand, win, *_ = texts
-    if fault != faults.MISSPELLED:
-        tile = win.strip().lower() if fault == faults.NOT_HELD else TILE_NAMES[culprit % KINDS]
-        return faults.CAUSES[fault].format(tile=tile, number=culprit)
-    if cause := tiles_cause(hand, players):
+@cache
+def _cause(fault: int, culprit: int) -> str:
+    """Of any fault but a misspelling."""
+    tile = mpsz([culprit % KINDS], (culprit - faults.RED,))
+    return faults.CAUSES[fault].format(tile=tile, number=culprit)
+
+
+def _misspelling(texts: list[str], players: int) -> str:
+    if cause := tiles_cause(texts[0], players):
         return cause
     for words, text in zip(
         ("a winning tile", "indicators", "ura indicators"), texts[1:], strict=True
@@ -69,8 +72,10 @@ def score_one(given: Mapping[str, Any]) -> Score:
     facts = {name: read(name, given[name]) for name, (read, _) in FACTS.items()}
     row = np.array([[*facts.values(), 0]], np.int16)
     [out] = _run([Column(*Texts.buffers_of(text)) for text in texts], row, [rules])[0].tolist()
+    if out[FAULT] == faults.MISSPELLED:
+        raise HandError(texts[0], _misspelling(texts, facts["players"]))
     if out[FAULT]:
-        raise HandError(texts[0], _cause(out[FAULT], out[CULPRIT], texts, facts["players"]))
+        raise HandError(texts[0], _cause(out[FAULT], out[CULPRIT]))
     value = dict(zip(Value._fields, out[VALUE:], strict=True))
     return report(read_hand(texts[0], facts["players"]), facts, rules, value, out[BONUS:VALUE])
 
@@ -135,14 +140,33 @@ def _numbered(
     return np.take(np.array(numbers, np.int16), np.asarray(places, np.intp))
 
 
+def _errors(
+    out: Words, texts: list[Texts], first: int, players: NDArray[Any], causes: dict[int, str]
+) -> pa.Array:
+    """`causes` are those that are already known, by row. A missing hand has none."""
+    is_missing = texts[0].array[first : first + len(out)].is_null().to_numpy(zero_copy_only=False)
+    for row in np.flatnonzero((out[:, FAULT] == faults.MISSPELLED) & ~is_missing).tolist():
+        causes.setdefault(row, _misspelling([t[first + row] or "" for t in texts], players[row]))
+    # Few kinds of fault occur, so each is worded once.
+    codes, places = np.unique(
+        out[:, CULPRIT] * len(faults.CAUSES) + out[:, FAULT], return_inverse=True
+    )
+    pairs = (divmod(code, len(faults.CAUSES)) for code in codes.tolist())
+    words = [_cause(fault, culprit) or None for culprit, fault in pairs]
+    places[list(causes)] = len(words) + np.arange(len(causes))
+    return pa.array([*words, *causes.values()], pa.large_string()).take(
+        pa.array(places, mask=is_missing)
+    )
+
+
 def score_columns(columns: Mapping[str, pa.Array], players: int, rules: str | Rules) -> pa.Table:
     """`players` and `rules` serve where a column does not give them."""
     rows, usual = len(columns["hand"]), rules_named(rules)
     texts = [_texts(name, columns.get(name), rows) for name in TILE_LISTS]
-    defaults = {
-        name: read(name, players if name == "players" else default)
+    defaults = [
+        read(name, players if name == "players" else default)
         for name, (read, default) in FACTS.items()
-    }
+    ]
     pieces: dict[int, pa.Table] = {}
 
     def score(part: slice) -> None:
@@ -151,32 +175,24 @@ def score_columns(columns: Mapping[str, pa.Array], players: int, rules: str | Ru
             **{name: partial(read, name) for name, (read, _) in FACTS.items()},
             "rules": lambda value: rule_sets.setdefault(rules_named(value), len(rule_sets)),
         }
-        facts = np.tile(np.array([*defaults.values(), 0], np.int16), (part.stop - part.start, 1))
+        facts = np.tile(np.array([*defaults, 0], np.int16), (part.stop - part.start, 1))
         for at, (name, read) in enumerate(readers.items()):
-            if name in columns:
+            if name in FLAGS and name in columns and pa.types.is_boolean(columns[name].type):
+                facts[:, at] = columns[name][part].fill_null(False).to_numpy(zero_copy_only=False)
+            elif name in columns:
                 facts[:, at] = _numbered(columns[name][part], read, facts[0, at], causes)
-        out, names = _run(
-            [Column(t.data, t.offsets[part.start :]) for t in texts], facts, list(rule_sets)
-        )
+        given = [Column(text.data, text.offsets[part.start :]) for text in texts]
+        out, names = _run(given, facts, list(rule_sets))
         is_bad = out[:, FAULT] != 0
-        errors: list[str | None] = [None] * len(out) if causes or is_bad.any() else []
         is_bad[list(causes)] = True
-        for row in np.flatnonzero(is_bad).tolist():
-            if texts[0][part.start + row] is not None:
-                written = [text[part.start + row] or "" for text in texts]
-                fault = out[row, FAULT], out[row, CULPRIT]
-                errors[row] = causes.get(row) or _cause(
-                    *fault, written, facts[row, rows_kernel.PLAYERS]
-                )
         buffers = map(pa.py_buffer, (names.offsets, names.data[: names.offsets[-1]].copy()))
-        is_good = pa.array(~is_bad).buffers()[1]
         pieces[part.start] = pa.Table.from_arrays(
             [
                 *(pa.array(out[:, at].astype(kind), mask=is_bad) for at, kind in NUMBERS.values()),
-                pa.LargeStringArray.from_buffers(len(out), *buffers, is_good),
-                pa.array(errors, pa.large_string())
-                if errors
-                else pa.nulls(len(out), pa.large_string()),
+                pa.LargeStringArray.from_buffers(
+                    len(out), *buffers, pa.array(~is_bad).buffers()[1]
+                ),
+                _errors(out, texts, part.start, facts[:, rows_kernel.PLAYERS], causes),
             ],
             schema=SCHEMA,
         )

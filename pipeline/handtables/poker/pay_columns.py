@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 
 from handtables.cards.video.pays import money_cause
 from handtables.errors import InputError
@@ -18,8 +19,11 @@ def coin_header(cells: Sequence[str]) -> list[int] | None:
     """The bets, if these cells head a column for each: 1 to 5, Coin 1 to Coin 5, or backwards."""
     labels = [COIN_LABEL.fullmatch(cell.lower()) for cell in cells]
     coins = [int(label[1]) for label in labels if label]
-    is_header = all(labels[1:]) and sorted(coins) == list(range(1, len(coins) + 1))
-    return coins if is_header and 1 < len(coins) <= MOST_COINS else None
+    # Bare numbers must count from 1, or they could be pays.
+    is_named = all(label and not label[0].isdigit() for label in labels[1:]) and len(cells) > 1
+    is_counted = all(labels[1:]) and len(coins) > 1 and sorted(coins) == [*range(1, len(coins) + 1)]
+    is_header = (is_named or is_counted) and 0 not in coins and len(set(coins)) == len(coins)
+    return coins if is_header and len(coins) <= MOST_COINS else None
 
 
 def without_thousands(pay: str, row: Iterable[str]) -> str:
@@ -51,11 +55,11 @@ def pay_at_full_bet(place: str, cells: Sequence[str], coins: Sequence[int]) -> s
         return None
     found = set()
     for pays in _joinings(cells, len(coins)):
-        *fewer, full = (pay for _, pay in sorted(zip(coins, pays, strict=True)))
-        if fewer == [fewer[0] * bet for bet in range(1, len(coins))]:
+        *fewer, (_, full) = sorted(zip(coins, pays, strict=True))
+        if len({Fraction(pay, bet) for bet, pay in fewer}) <= 1:
             found.add(full)
     if len(found) == 1:
-        return f"{found.pop()}/{len(coins)}"
+        return f"{found.pop()}/{max(coins)}"
     for cell in cells if len(cells) == len(coins) else ():
         if re.fullmatch(r"[$€£¥] ?[0-9][0-9.,]*|[0-9][0-9.,]*(?: ?[$€£¥円]|[.,][0-9]{2})", cell):
             raise InputError(f"{place}: {money_cause(cell)}")

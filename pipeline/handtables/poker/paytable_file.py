@@ -96,12 +96,22 @@ def _line_and_pay(
         shown = next(iter(cells.values()))[:80]
         raise InputError(f"{place} has '{shown}', but not both a line and a pay. {WAY_OUT}")
     pay = cells[columns[1]]
-    return cells[columns[0]], "0" if pay in NO_PAY else without_thousands(pay, cells.values())
+    return cells[columns[0]], "0" if pay in NO_PAY and find_line(
+        cells[columns[0]]
+    ) == "nothing" else without_thousands(pay, cells.values())
+
+
+def _is_for_each_bet(place: str, cells: Cells, header: Cells, coins: Sequence[int]) -> bool:
+    return not header and pay_at_full_bet(place, list(cells.values())[1:], coins) is not None
 
 
 def _line_before_a_number(cell: str) -> str | None:
-    found = re.fullmatch(r"(.*?)[\s:=]+[0-9][0-9.,]*", cell[: 2 * MAX_NAME])
-    return found and find_line(found[1])
+    found = re.fullmatch(
+        r"(?i)(.*?)[\s:=.]+([0-9][0-9.,/]*)(?: ?(?:coin|credit)s?)?", cell[: 2 * MAX_NAME]
+    )
+    if not found or (find_line(found[1]) in GAME_NAMES and re.fullmatch(GAME_FIGURES, found[2])):
+        return None
+    return find_line(found[1])
 
 
 def _is_title(place: str, cells: Cells, is_above_header: bool, listed: set[str | None]) -> bool:
@@ -143,4 +153,11 @@ def read_paytable(path: Path) -> tuple[list[tuple[str, str, str]], tuple[str, ..
         *({at for at, cell in cells.items() if cell.isdigit()} for cells in entries.values())
     )
     read = [(at, *_line_and_pay(at, row, header, numeric, coins)) for at, row in entries.items()]
+    if any(_is_for_each_bet(at, row, header, coins) for at, row in entries.items()):
+        for at, line, pay in read:
+            if pay != "0" and not _is_for_each_bet(at, entries[at], header, coins):
+                raise InputError(
+                    f"{at} has one pay for '{line[:80]}', and other rows have one for each bet. "
+                    "Fill in all of its columns."
+                )
     return read, tuple(notes)

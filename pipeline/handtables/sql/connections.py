@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import duckdb
 
@@ -11,6 +12,7 @@ from handtables.sql import python_functions
 from handtables.sql.macros import public_macros
 from handtables.store.connection import open_database
 from handtables.store.folder import Folder, Location
+from handtables.support.atomic import scratch_path
 
 # A macro refuses its input through a failing cast (see queries/macros/common.sql).
 REFUSAL = re.compile(r"Could not convert string .handtables: (.*). to INT8", re.DOTALL)
@@ -44,7 +46,8 @@ def _explain(error: duckdb.Error, folder: Folder) -> Exception:
 def answering(tables: Location) -> Iterator[duckdb.DuckDBPyConnection]:
     """A connection whose errors come out as handtables' own."""
     try:
-        with open_connection(tables) as connection:
+        with scratch_path(Path()) as spill, open_connection(tables) as connection:
+            connection.execute("SET temp_directory = ?", [str(spill)])
             connection.execute("SET enable_progress_bar = false")
             yield connection
     except duckdb.InterruptException:

@@ -23,7 +23,8 @@ Result = TypeVar("Result")
 
 # Python has no infinite date, no month and no nanosecond, so DuckDB spells these types itself.
 TYPE_TO_SPELL = re.compile(
-    r"""("[^"]*"|'[^']*')|\b(?:DATE|TIME\w*(?: WITH TIME ZONE)?|INTERVAL|BLOB)(?=[,)\[]|$)"""
+    r"""("[^"]*"|'[^']*')"""
+    r"""|\b(?:DATE|TIME\w*(?: WITH TIME ZONE)?|INTERVAL|BLOB|VARIANT)(?=[,)\[]|$)"""
 )
 GIVE_ROWS = {"SELECT", "MULTI", "CALL", "EXECUTE"}
 FILES_READ = "SELECT DISTINCT path FROM duckdb_logs_parsed('FileSystem') WHERE op = 'READ'"

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from handtables.errors import InputError
@@ -22,7 +22,7 @@ def replacing(target: Path, workshop: Path | None = None) -> Iterator[Path]:
         # A pipe or a device such as /dev/stdout is written to, never replaced.
         yield target
         return
-    target = target.resolve() if workshop is None else target
+    target = Path(os.path.realpath(target)) if workshop is None else target
     with drafts(workshop or target.parent) as folder:
         draft = folder / target.name
         yield draft
@@ -34,25 +34,34 @@ def replacing(target: Path, workshop: Path | None = None) -> Iterator[Path]:
 
 
 @contextmanager
-def drafts(parent: Path) -> Iterator[Path]:
-    """A scratch folder inside `parent`, so that a rename out of it is atomic."""
+def scratch_path(parent: Path) -> Iterator[Path]:
+    """A free name for a folder that goes when the block ends, or the process is stopped."""
     folder = parent.absolute() / f"{DRAFT_PREFIX}{os.urandom(8).hex()}"
     _open_drafts.add(folder)
     try:
-        try:
-            folder.mkdir(0o700)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(parent)) from error
         yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
         _open_drafts.discard(folder)
 
 
+@contextmanager
+def drafts(parent: Path) -> Iterator[Path]:
+    """A scratch folder inside `parent`, so that a rename out of it is atomic."""
+    with scratch_path(parent) as folder:
+        try:
+            folder.mkdir(0o700)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(parent)) from error
+        yield folder
+
+
 def abandon_drafts() -> None:
     """For a process that is about to end without unwinding."""
     for folder in list(_open_drafts):
-        shutil.rmtree(folder, ignore_errors=True)
+        # Under another name, so that a thread which is still at work adds nothing to it.
+        with suppress(OSError):
+            shutil.rmtree(folder.rename(f"{folder}-"), ignore_errors=True)
 
 
 def holds_text(path: Path, text: str) -> bool:

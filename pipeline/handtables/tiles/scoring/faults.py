@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from handtables.tiles.rules import KINDS
 from handtables.tiles.scoring.situation import MOST_INDICATORS
 from handtables.tiles.scoring.yaku import Win
 
@@ -72,3 +73,5 @@ MISSPELLED, SIZE, NO_WIN, NOT_HELD, INDICATORS, FIFTH, OUT_OF_PLAY, REDS, INCOMP
     range(1, len(OTHERS) + 1)
 )
 FIRST_IMPOSSIBLE = len(OTHERS) + 1
+# Added to a tile that is a red five.
+RED = KINDS

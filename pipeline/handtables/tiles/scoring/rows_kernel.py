@@ -152,7 +152,7 @@ def _score_row(
     while not counts[WINNING, tile]:
         tile += 1
     if not counts[CONCEALED, tile] or (winning.reds and not reds_of(hand.reds, tile // 9)):
-        return faults.NOT_HELD, tile
+        return faults.NOT_HELD, tile + faults.RED * (winning.reds != 0)
     reds = hand.reds + hand.called_reds
     fault = _set_fault(counts, reds + dora.reds + ura.reds, norths, players, rules)
     if fault[0]:

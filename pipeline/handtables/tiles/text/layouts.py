@@ -14,6 +14,7 @@ _TENHOU = r"^\s*(?:https?://)?(?:www\.)?tenhou\.net/2/\?(?:[^#]*&)?[pq]=(?<hand>
 _CALLED = r"[mpsz][0-9]*[-+=][0-9]*"
 _CLOSED_KAN = "[mpsz](?:" + "|".join(f"[{rank}]{{4}}" for rank in [*"12346789", "05"]) + ")"
 MAJIANG = rf"^\s*(?:[mpsz][0-9]+)+\*?(?:(?:,(?:{_CALLED}|{_CLOSED_KAN}))+,?)?\s*$"
+_TIGHT = TEXT.str.replace_all(" ", "", literal=True)
 
 
 def _address(frame: pl.DataFrame) -> pl.DataFrame:
@@ -23,11 +24,11 @@ def _address(frame: pl.DataFrame) -> pl.DataFrame:
 def _is_majiang() -> pl.Expr:
     # In m123456789,z5555 the honours cannot be a kan, so the comma only parts the suits.
     concealed = TEXT.str.extract("^([^,]*)").str.count_matches("[0-9]")
-    return TEXT.str.contains(MAJIANG) & (concealed % 3 != 0)
+    return _TIGHT.str.contains(MAJIANG) & (concealed % 3 != 0)
 
 
 def _majiang(frame: pl.DataFrame) -> pl.DataFrame:
-    melds = TEXT.str.replace_all(f",({_CALLED})", " [${1}]").str.replace_all(
+    melds = _TIGHT.str.replace_all(f",({_CALLED})", " [${1}]").str.replace_all(
         f",({_CLOSED_KAN})", " (${1})"
     )
     return frame.with_columns(melds.str.replace_all("[-+=*,]", ""))
