@@ -24,7 +24,9 @@ __all__ = [
     "Score",
     "analyze",
     "best_chances",
+    "best_scores",
     "blocks",
+    "expected_scores",
     "score",
     "scores",
     "shanten",
@@ -112,6 +114,60 @@ def best_chances(
     from handtables.mahjong import batch, chances
 
     return chances.best_at(batch.Batch.of(hands, players, seen, river, keep_red), turn, turns)
+
+
+def expected_scores(
+    hand: str,
+    *,
+    indicators: str = "",
+    seat: str = "S",
+    round: str = "E",
+    seen: str = "",
+    river: str = "",
+    upgrades: int = 1,
+    turns: int = TURNS,
+    players: int = 4,
+    rules: str | Rules = "tenhou",
+    tables: Location = None,
+) -> pl.DataFrame:
+    """`discard, turn, win, score, riichi` for one player who wins by self-draw and plays best.
+
+    `upgrades` is how many draws may improve the hand without lowering shanten, or step back. With
+    one or more, every discard is listed. A hand too far from ready for that raises `HandError`.
+    """
+    from handtables.mahjong import expectation
+
+    beside = {"indicators": indicators, "seen": seen, "river": river, "seat": seat, "round": round}
+    position = expectation.position_of(hand, beside, players, rules)
+    found = expectation.solved(position, upgrades, turns, folder_path(tables))
+    return expectation.by_turn(found, position.hand.must_discard)
+
+
+def best_scores(
+    hands: Iterable[Any],
+    turn: int | Iterable[Any],
+    *,
+    indicators: Iterable[Any] = "",
+    seat: Iterable[Any] = "S",
+    round: Iterable[Any] = "E",
+    seen: Iterable[Any] = "",
+    river: Iterable[Any] = "",
+    upgrades: int = 1,
+    turns: int = TURNS,
+    players: int = 4,
+    rules: str | Rules = "tenhou",
+    tables: Location = None,
+) -> pl.DataFrame:
+    """`score_discard, expected_score, best_win, declare_riichi, upgrades, error` for each hand.
+
+    It runs on every core. A hand too far from ready gets fewer upgrades, as its row says.
+    """
+    from handtables.mahjong import expectation
+
+    beside = {"indicators": indicators, "seen": seen, "river": river, "seat": seat, "round": round}
+    return expectation.best_at(
+        hands, turn, beside, upgrades, turns, players, rules, folder_path(tables)
+    )
 
 
 def score(

@@ -140,7 +140,7 @@ def spelling_cause(text: str, limit: int) -> str | None:
     return None
 
 
-def _set_cause(held: Sequence[int], players: int, context: str = "") -> str | None:
+def set_cause(held: Sequence[int], players: int, context: str = "") -> str | None:
     in_play = tiles_in_play(players)
     for tile, count in enumerate(held):
         if count < 0:
@@ -180,7 +180,7 @@ def tiles_cause(text: str, players: int) -> str | None:
     """What is wrong with a hand's text, whatever its size."""
     if cause := spelling_cause(text, MAX_HAND_TEXT):
         return cause
-    return _set_cause(counts(read_tiles(text)), players) or _meld_cause(_compact(text))
+    return set_cause(counts(read_tiles(text)), players) or _meld_cause(_compact(text))
 
 
 def read_hand(text: str, players: int = 4, seen: str = "", river: str = "") -> Hand:
@@ -208,14 +208,14 @@ def read_hand(text: str, players: int = 4, seen: str = "", river: str = "") -> H
         meld_reds=tuple(map(read_reds, written)),
         visible_reds=read_reds(seen + river),
     )
-    if cause := _set_cause(counts(concealed + hand.outside), players, " with the seen tiles"):
+    if cause := set_cause(counts(concealed + hand.outside), players, " with the seen tiles"):
         raise HandError(text, cause)
     return hand
 
 
 def read_counts(held: Sequence[int], players: int = 4, seen: str = "", river: str = "") -> Hand:
     """A hand from its 34 counts."""
-    if cause := _set_cause(held, players) or _size_cause(sum(held)):
+    if cause := set_cause(held, players) or _size_cause(sum(held)):
         raise HandError(" ".join(map(str, held)), cause)
     tiles = (tile for tile, count in enumerate(held) for _ in range(count))
     return read_hand(mpsz(tiles), players, seen, river)

@@ -6,7 +6,6 @@ RUN, TRIPLET, OPEN_KAN, CLOSED_KAN = range(1, 5)
 TILE_BITS, MELD_BITS = 6, 9
 
 
-@step
 def with_meld(melds: int, kind: int, first: int) -> int:
     return melds << MELD_BITS | kind << TILE_BITS | first
 

@@ -13,6 +13,8 @@ FORMS = ("regular", "seven_pairs", "thirteen_orphans")
 TURNS = 18
 # The live wall of a four-player game.
 MAX_TURNS = 70
+# With this many, every hand of any size is in play.
+MAX_UPGRADES = 2 * FULL_HAND
 
 # Limits, in characters.
 MAX_HAND_TEXT = 200

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from handtables.support.bits import has_bit, word
-from handtables.support.jit import kernel, step
+from handtables.support.jit import kernel, routine, step
 from handtables.tiles import rules
-from handtables.tiles.rules import COPIES, FULL_HAND, KINDS, SHARES
+from handtables.tiles.rules import COPIES, FULL_HAND, KINDS, MELDS, SHARES
 from handtables.tiles.shanten import forms, summaries
 from handtables.tiles.shanten.patterns import LEVELS
 from handtables.tiles.shanten.summaries import distance_class
@@ -85,23 +85,33 @@ def _total(suits: Suits) -> int:
 
 
 @step
-def _by_form(suits: Suits, tables: Summaries) -> tuple[int, int, int]:
-    """REFUSED for a form that does not apply, and for all if the size is wrong."""
+def _toward(melds: int, suits: Suits, tables: Summaries) -> tuple[int, int, int]:
+    """Shanten by form, for any number of tiles that are to become so many melds and a pair."""
     m, p, s, z = suits
-    hand = _total(suits)
-    tiles = summaries.tiles(hand)
-    if tiles > FULL_HAND or tiles % 3 == 0:
-        return REFUSED, REFUSED, REFUSED
     left = tables.merged[distance_class(m), distance_class(p)]
     right = tables.merged[distance_class(s), distance_class(z)]
-    regular = word(tables.shanten[tiles // 3, left, right])
-    if tiles < FULL_HAND - 1:
+    regular, hand = word(tables.shanten[melds, left, right]), _total(suits)
+    if melds < MELDS:
         return regular, REFUSED, REFUSED
     return (
         regular,
         _seven_pairs(summaries.kinds(hand), summaries.pairs(hand)),
         _thirteen_orphans(summaries.orphan_kinds(hand), summaries.orphan_pairs(hand)),
     )
+
+
+@step
+def _by_form(suits: Suits, tables: Summaries) -> tuple[int, int, int]:
+    """REFUSED for a form that does not apply, and for all if the size is wrong."""
+    tiles = summaries.tiles(_total(suits))
+    if tiles > FULL_HAND or tiles % 3 == 0:
+        return REFUSED, REFUSED, REFUSED
+    return _toward(tiles // 3, suits, tables)
+
+
+@step
+def shanten_toward(melds: int, keys: Suits, tables: Summaries) -> int:
+    return min(_toward(melds, _summaries(keys, tables), tables))
 
 
 @step
@@ -165,8 +175,10 @@ def _class_of_the_rest(suits: Suits, suit: int, tables: Summaries) -> int:
 
 
 @step
-def _regular_accepted(keys: Suits, suits: Suits, tables: Summaries, masks: Masks) -> int:
-    melds, accepted = summaries.tiles(_total(suits)) // 3, 0
+def _regular_accepted(
+    melds: int, keys: Suits, suits: Suits, tables: Summaries, masks: Masks
+) -> int:
+    accepted = 0
     for suit in range(4):
         rest = _class_of_the_rest(suits, suit, tables)
         shares = masks.shares[melds, distance_class(suits[suit]), rest]
@@ -176,14 +188,16 @@ def _regular_accepted(keys: Suits, suits: Suits, tables: Summaries, masks: Masks
     return accepted
 
 
-@step
-def accepted_by(keys: Suits, held: int, twice: int, tables: Summaries, masks: Masks) -> int:
-    """For a hand about to draw. `held` and `twice` mask its tiles with one and two copies."""
+@routine
+def accepted_by(
+    melds: int, keys: Suits, held: int, twice: int, tables: Summaries, masks: Masks
+) -> int:
+    """The tiles that lower shanten. `held` and `twice` mask those with one and two copies."""
     suits = _summaries(keys, tables)
-    by_form = _by_form(suits, tables)
+    by_form = _toward(melds, suits, tables)
     least, accepted = min(by_form), 0
     if by_form[REGULAR] == least:
-        accepted |= _regular_accepted(keys, suits, tables, masks)
+        accepted |= _regular_accepted(melds, keys, suits, tables, masks)
     if by_form[SEVEN_PAIRS] == least:
         lacks_kinds = summaries.kinds(_total(suits)) < forms.PAIRS_NEEDED
         accepted |= (masks.in_play if lacks_kinds else held) & ~twice
@@ -227,7 +241,7 @@ def _best_discard(
         held |= (hand[tile] >= 1) << tile
         twice |= (hand[tile] >= 2) << tile
     if size % 3 == 1:
-        accepted = accepted_by(keys, held, twice, tables, masks)
+        accepted = accepted_by(size // 3, keys, held, twice, tables, masks)
         return -1, accepted, _ukeire(accepted, hand, outside)
     best, kept = (-1, 0, -1), max(shanten_of(keys, tables), 0)
     for tile in range(KINDS):
@@ -237,7 +251,7 @@ def _best_discard(
         if shanten_of(after, tables) > kept:
             continue
         once_left, twice_left = held ^ (hand[tile] == 1) << tile, twice ^ (hand[tile] == 2) << tile
-        accepted = accepted_by(after, once_left, twice_left, tables, masks)
+        accepted = accepted_by(size // 3, after, once_left, twice_left, tables, masks)
         # The discard is still counted in the hand, so it is not live.
         ukeire = _ukeire(accepted, hand, outside)
         if ukeire > best[2] or (ukeire == best[2] and has_bit(red, best[0]) > has_bit(red, tile)):

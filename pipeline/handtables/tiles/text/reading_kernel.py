@@ -18,6 +18,8 @@ M, P, S, Z = b"mpsz"
 SPACE, TAB, RETURN, NEWLINE = b" \t\r\n"
 RED_BITS = 8
 
+_with_meld = step(with_meld)
+
 
 class Read(NamedTuple):
     meld_count: int  # -1 for bad text
@@ -86,7 +88,7 @@ def read_text(text: Counts, concealed: Counts, called: Counts, is_hand: bool) ->
                 return bad
             kan = OPEN_KAN if byte == SQUARE else CLOSED_KAN
             kind = kan if size == 4 else TRIPLET if kinds == 1 << lowest else RUN
-            suit, opener, count, melds = -1, 0, count + 1, with_meld(melds, kind, lowest)
+            suit, opener, count, melds = -1, 0, count + 1, _with_meld(melds, kind, lowest)
         else:
             return bad
     return Read(count, melds, reds, called_reds) if has_digit and not opener else bad
