@@ -279,7 +279,10 @@ def test_annotate_reads_the_columns_that_are_named_like_arguments(cli):
     assert (second["points"], bad["error"][:22]) == ("2000", "needs one winning tile")
     assert "the columns read are 手牌, Tsumo, riichi, seat, Ura Indicators, agari" in done.stderr
     assert "--win-column" in cli("annotate", "score", input=table, status=1).stderr
-    assert "--rules is for score" in cli("annotate", "poker", "--rules", "ema", status=1).stderr
+    assert (
+        "--rules is for mahjong and score"
+        in cli("annotate", "poker", "--rules", "ema", status=1).stderr
+    )
 
 
 @pytest.mark.parametrize(("rules", "han"), [("tenhou", "3"), ("wrc", "2")])

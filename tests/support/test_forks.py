@@ -18,6 +18,7 @@ WORK = {
     "[mahjong.shanten(c).tolist() for c in (counts, counts.tolist(), frame, rows)]": [[-1, -1]] * 4,
     "mahjong.score('11223344556677z', '7z').points": 32000,
     "mahjong.scores({'hand': column, 'win': ['1m', '1m']}).height": 2,
+    "mahjong.expected_scores('1112345678999m').height": 18,
     "mahjong.blocks('11m').shanten": -1,
     "mahjong.win_chances('1m').height, mahjong.best_chances(column, 1).height": (18, 2),
     "poker.rank(ROYAL), poker.rank([ROYAL])[0], poker.rank([[51, 47, 43, 39, 35]])[0]": (1, 1, 1),

@@ -56,6 +56,12 @@ def _with_causes(answers: pl.DataFrame, causes: pl.Series) -> pl.DataFrame:
     return answers.with_columns(pl.col("error").fill_null(causes))
 
 
+def _for_rules(mpsz: pl.Series, notation: str, rules: str) -> pl.Series:
+    """Tenhou's ids are of red fives only where the rules have any."""
+    is_plain = notation == "ids136" and not rules_named(rules).red_fives
+    return mpsz.str.replace_all("0", "5") if is_plain else mpsz
+
+
 def _turns(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
     """Each row's turn, or else the cause."""
     number = pl.first().cast(pl.Float64, strict=False)
@@ -77,14 +83,20 @@ class Mahjong:
     tables: Location = None
     # Whether a column gives each row its own turn.
     has_turns: bool = False
+    # With a number of upgrades, the expected score is added too.
+    upgrades: int | None = None
+    rules: str = "tenhou"
     usual_names = ("hand", "tehai", "手牌", "hands", "tiles", "mpsz")
     example = hand.EXAMPLE
-    optional_columns = ()
     in_parts = f"{MAJIANG}|(?i)^{_PART}(?:[,\t]{_PART})*$|^[^,\t]*(?:[,\t]{_MELD})+$"
 
     def __post_init__(self) -> None:
         if self.win_at_turn is not None and self.win_at_turn not in range(TURNS):
             raise InputError(f"--win-at-turn is {self.win_at_turn}; it must be 0 to {TURNS - 1}")
+
+    @property
+    def optional_columns(self) -> tuple[str, ...]:
+        return () if self.upgrades is None else ("indicators", "seat", "round")
 
     @property
     def batch_rows(self) -> int | None:
@@ -107,6 +119,13 @@ class Mahjong:
         if self.has_turns:
             turn, faults = _turns(others["turn"])
             causes = causes.fill_null(faults)
+        stakes: dict[str, Any] = {
+            part: others[part] for part in self.optional_columns if part in others
+        }
+        if "indicators" in stakes:
+            shown, faults = mpsz_column(stakes["indicators"], self.notation)
+            stakes["indicators"] = _for_rules(shown, self.notation, self.rules)
+            causes = causes.fill_null("has a list of indicators that " + faults)
         causes = causes.set(hands.is_null(), None)
         mpsz = mpsz.set(causes.is_not_null(), None)
         options = {"tables": self.tables, "keep_red": True, **visible}
@@ -114,6 +133,14 @@ class Mahjong:
         if turn is not None:
             chances = mahjong.best_chances(mpsz, turn, self.players, **options)
             answers = answers.drop("error").hstack(chances).with_columns(answers["error"])
+        if turn is not None and self.upgrades is not None:
+            stakes |= {"upgrades": self.upgrades, "players": self.players, "rules": self.rules}
+            given = _for_rules(mpsz, self.notation, self.rules)
+            visible = {
+                k: _for_rules(tiles, self.notation, self.rules) for k, tiles in visible.items()
+            }
+            scores = mahjong.best_scores(given, turn, tables=self.tables, **stakes, **visible)
+            answers = _with_causes(answers.drop("error").hstack(scores), answers["error"])
         return _with_causes(answers, causes)
 
 
@@ -139,9 +166,7 @@ class Scoring:
         columns, causes = {"hand": hands, **others}, pl.Series([None] * len(hands), dtype=pl.String)
         for name in (name for name in TILE_LISTS if name in columns):
             tiles, faults = mpsz_column(columns[name], self.notation)
-            if self.notation == "ids136" and not rules_named(self.rules).red_fives:
-                tiles = tiles.str.replace_all("0", "5")
-            columns[name] = tiles
+            columns[name] = _for_rules(tiles, self.notation, self.rules)
             causes = causes.fill_null(
                 faults if name == "hand" else f"has a {name} cell that " + faults
             )

@@ -1,11 +1,18 @@
 """Charts of the tables. Each function returns a matplotlib Figure; `save` writes it."""
 
 from handtables.charts.drawing import save
-from handtables.charts.mahjong import discards, starting_shanten, win_grid, win_probability
+from handtables.charts.mahjong import (
+    discards,
+    expected_scores,
+    starting_shanten,
+    win_grid,
+    win_probability,
+)
 from handtables.charts.poker import poker_categories
 
 __all__ = [
     "discards",
+    "expected_scores",
     "poker_categories",
     "save",
     "starting_shanten",

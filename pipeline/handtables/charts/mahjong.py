@@ -1,8 +1,10 @@
 """Charts of mahjong hands."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
@@ -90,6 +92,19 @@ def win_grid(
     return figure
 
 
+def _line_for_each_discard(axes: Axes, rows: pl.DataFrame, column: str, decimals: int) -> None:
+    if rows.is_empty():
+        raise InputError("turns is 1, which leaves no draw after a discard; pass 2 or more")
+    # Discards with the same values would hide each other, so they share a line.
+    lines: dict[tuple[float, ...], list[str]] = {}
+    for own in rows.partition_by("discard"):
+        lines.setdefault(tuple(own[column].round(decimals)), []).append(own["discard"][0] or "none")
+    for values in sorted(lines, reverse=True):
+        axes.plot(rows["turn"].unique().sort(), values, label=" ".join(lines[values]), markersize=5)
+    if not rows["discard"].has_nulls():
+        axes.legend(title="Discard", ncols=1 + len(lines) // 8)
+
+
 def discards(
     hand: str,
     players: int = 4,
@@ -102,18 +117,20 @@ def discards(
     """A real hand's chance to win by turn: a line for each discard, the best first."""
     require_polars("a chart")
     chances = mahjong.win_chances(hand, players, seen, turns, tables, river=river)
-    if chances.is_empty():
-        raise InputError(f"turns is {turns}, which leaves no draw after a discard; pass 2 or more")
     figure, axes = new_axes(f"Chance to win with {hand}", "Turn", "Chance to win by self-draw")
-    # Discards with the same chances would hide each other, so they share a line.
-    lines: dict[tuple[float, ...], list[str]] = {}
-    for rows in chances.partition_by("discard"):
-        lines.setdefault(tuple(rows["win"].round(12)), []).append(rows["discard"][0] or "none")
-    for wins in sorted(lines, reverse=True):
-        axes.plot(chances["turn"].unique().sort(), wins, label=" ".join(lines[wins]), markersize=5)
+    _line_for_each_discard(axes, chances, "win", 12)
     _chance_by_count(axes)
-    if not chances["discard"].has_nulls():
-        axes.legend(title="Discard", ncols=1 + len(lines) // 8)
+    return figure
+
+
+def expected_scores(hand: str, **options: Any) -> Figure:
+    """Each discard's expected score by turn. The options are those of `mahjong.expected_scores`."""
+    require_polars("a chart")
+    scores = mahjong.expected_scores(hand, **options)
+    figure, axes = new_axes(f"Expected score of {hand}", "Turn", "Expected score by self-draw")
+    _line_for_each_discard(axes, scores, "score", 6)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.set_ylim(bottom=0)
     return figure
 
 

@@ -9,7 +9,18 @@ from typing import Annotated
 import typer
 
 from handtables import __version__
-from handtables.cli import annotate, catalog, export, folder, mahjong, plot, poker, query, score
+from handtables.cli import (
+    annotate,
+    catalog,
+    discard,
+    export,
+    folder,
+    mahjong,
+    plot,
+    poker,
+    query,
+    score,
+)
 from handtables.cli.common import Tables, note
 from handtables.cli.stopping import stoppable
 from handtables.errors import HandtablesError, PaytableWarning
@@ -24,7 +35,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for module in (folder, catalog, query, mahjong, score, poker, annotate, export, plot):
+for module in (folder, catalog, query, discard, mahjong, score, poker, annotate, export, plot):
     app.add_typer(module.commands)
 
 

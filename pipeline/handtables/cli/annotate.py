@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from handtables.cli.common import Players, Tables, remark, standard_or
-from handtables.cli.typed_hands import RuleSet
+from handtables.cli.typed_hands import RuleSet, Upgrades
 from handtables.errors import InputError
 
 commands = typer.Typer()
@@ -30,6 +30,9 @@ OPTIONS = {
         "--seen-column",
         "--river-column",
         "--turn-column",
+        "--expected-score",
+        "--upgrades",
+        "--rules",
     },
     GameName.POKER: {"--deck"},
     GameName.SCORE: {"--players", "--win-column", "--rules"},
@@ -101,6 +104,11 @@ def annotate(
     win_at_turn: Annotated[
         int | None, _option("--win-at-turn", "T", "Mahjong: add the best discard's chances.")
     ] = None,
+    expected_score: Annotated[
+        bool,
+        typer.Option("--expected-score", help="Mahjong: at that turn, add the best score too."),
+    ] = False,
+    upgrades: Upgrades = 1,
     win_column: Annotated[
         str | None, _option("--win-column", "C", "Score: the winning tiles. Default: win.")
     ] = None,
@@ -136,6 +144,8 @@ def annotate(
     given = {
         "--players": players != 4,
         "--win-at-turn": win_at_turn is not None,
+        "--expected-score": expected_score,
+        "--upgrades": upgrades != 1,
         "--win-column": win_column is not None,
         "--rules": rules != "tenhou",
         "--deck": deck != "standard",
@@ -146,12 +156,22 @@ def annotate(
         raise InputError(f"{option} is for {games} only")
     if win_at_turn is not None and turn_column is not None:
         raise InputError("--win-at-turn and --turn-column both give the turn; leave one out")
+    if expected_score and win_at_turn is None and turn_column is None:
+        raise InputError("--expected-score needs a turn: pass --win-at-turn or --turn-column")
+    if game is GameName.MAHJONG and not expected_score and (upgrades, rules) != (1, "tenhou"):
+        raise InputError("--upgrades and --rules go with --expected-score")
     if standard_or(file) is None and sys.stdin.isatty():
         raise InputError("name a file of hands, or pipe one in")
     annotator: annotators.Annotator
     if game is GameName.MAHJONG:
         annotator = annotators.Mahjong(
-            notation.lower(), players, win_at_turn, tables, "turn" in others
+            notation.lower(),
+            players,
+            win_at_turn,
+            tables,
+            "turn" in others,
+            upgrades if expected_score else None,
+            rules,
         )
     elif game is GameName.SCORE:
         annotator, others["win"] = (

@@ -1,16 +1,17 @@
 """Commands for one mahjong hand: mahjong and win."""
 
+from collections import Counter
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from handtables.cli.common import OutputFormat, Players, Tables, data_stdout, print_rows, status
-from handtables.cli.typed_hands import HandWords, River, Seen, typed_hand
+from handtables.cli.typed_hands import HandWords, River, Seen, state_of, typed_hand
 from handtables.support.json_text import json_text
 from handtables.support.printing import Format
-from handtables.tiles.hand import with_reds
-from handtables.tiles.rules import MAX_TURNS, TURNS
+from handtables.tiles.hand import mpsz, with_reds
+from handtables.tiles.rules import MAX_TURNS, ORPHANS, TURNS
 
 if TYPE_CHECKING:
     from handtables.sql.explain import Explanation
@@ -18,8 +19,19 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 
-def _state(shanten: int) -> str:
-    return {-1: "complete", 0: "ready (tenpai)"}.get(shanten, f"{shanten}-shanten")
+def _special_form(found: "Explanation") -> tuple[dict[str, str], str]:
+    """The parts and the formula of seven pairs or thirteen orphans."""
+    tiles, is_pairs = found.hand.concealed, found.form == "seven_pairs"
+    kinds = [tile for tile in dict.fromkeys(tiles) if is_pairs or tile in ORPHANS]
+    pairs = [tile for tile in kinds if tiles.count(tile) > 1][: None if is_pairs else 1]
+    singles = [tile for tile in kinds if tile not in pairs][: 7 - len(pairs) if is_pairs else None]
+    parts = {
+        "pairs" if is_pairs else "pair": " ".join(mpsz([tile] * 2) for tile in pairs),
+        "single": mpsz(singles),
+        "spare": mpsz((Counter(tiles) - Counter(2 * pairs + singles)).elements()),
+    }
+    used = len(pairs) + len(singles)
+    return parts, f"13 - pairs - kinds = 13 - {len(pairs)} - {used} = {found.shanten}"
 
 
 def _print_glance(found: "Explanation") -> None:
@@ -33,11 +45,15 @@ def _print_glance(found: "Explanation") -> None:
         "pair": blocks.pair_tiles,
         "spare": blocks.spare_tiles,
     }
-    print(f"{found.hand}: {_state(found.shanten)}\n")
+    formula = f"8 - 2a - b - c = {blocks.formula}"
+    if found.form != "regular":
+        parts, formula = _special_form(found)
+        formula += f", for {found.form.replace('_', ' ')}"
+    print(f"{found.hand}: {state_of(found.shanten)}\n")
     print(f"shanten  {', '.join(forms)}")
     shown = " | ".join(f"{name} {tiles}" for name, tiles in parts.items() if tiles)
     print(f"blocks   {with_reds(shown, found.hand.reds)}")
-    print(f"formula  8 - 2a - b - c = {blocks.formula}")
+    print(f"formula  {formula}")
     best = found.options[0]
     if found.hand.must_discard:
         print()
@@ -74,6 +90,7 @@ def mahjong(
             "mpsz": str(found.hand),
             "shanten": found.shanten,
             **{f"shanten_{name}": shanten for name, shanten in found.by_form.items()},
+            "nearest_form": found.form,
             "blocks": asdict(found.blocks),
             **({"discards": options} if found.hand.must_discard else best),
         }
@@ -96,7 +113,7 @@ def win(
     form: OutputFormat = Format.TABLE,
     tables: Tables = None,
 ) -> None:
-    """Rank a hand's discards by their chance to win.
+    """Rank the discards that keep shanten by their chance to win by self-draw.
 
     Example: handtables win 234578m1689p357s1z --turn 6
     """
@@ -116,8 +133,12 @@ def win(
     if form is not Format.TABLE:
         print_rows(columns, rows, form)
     elif found.shanten < 0:
-        print(f"{found.hand}: {_state(found.shanten)}")
+        print(f"{found.hand}: {state_of(found.shanten)}")
     else:
-        print(f"{found.hand}: {_state(found.shanten)}, at turn {turn} of {turns}\n")
+        print(f"{found.hand}: {state_of(found.shanten)}, at turn {turn} of {turns}\n")
         shown = [(row[0] or "-", f"{row[1]:7.2%}", f"{row[2]:7.2%}", *row[3:]) for row in rows]
         print_rows(("discard", f"{'win':>7}", f"{'tenpai':>7}", *columns[3:]), shown)
+        print(
+            "\nThis keeps shanten, wins by self-draw and ignores points. For the best discard, see "
+            "`handtables discard`."
+        )

@@ -6,7 +6,20 @@ from typing import Annotated
 import typer
 
 from handtables.cli.common import Players, Tables
-from handtables.cli.typed_hands import HandWords, River, Seen, typed_hand
+from handtables.cli.typed_hands import (
+    Dora,
+    HandWords,
+    Indicators,
+    River,
+    Round,
+    RuleSet,
+    Seat,
+    Seen,
+    Upgrades,
+    typed_hand,
+    typed_indicators,
+    typed_tiles,
+)
 from handtables.errors import InputError
 from handtables.tiles.hand import mpsz
 from handtables.tiles.rules import TURNS, unseen_at_start
@@ -97,6 +110,43 @@ def discards(
         turns,
         tables,
         river=mpsz(held.river),
+    )
+
+
+@plot.command()
+def expected_scores(
+    hand: HandWords,
+    output: Picture,
+    dora: Dora = None,
+    indicators: Indicators = None,
+    seat: Seat = "S",
+    round_wind: Round = "E",
+    seen: Seen = "",
+    river: River = "",
+    upgrades: Upgrades = 1,
+    turns: Annotated[int, typer.Option(help="Turns in a game.")] = TURNS,
+    players: Players = 4,
+    rules: RuleSet = "tenhou",
+    tables: Tables = None,
+) -> None:
+    """Each discard's expected score by turn.
+
+    Example: handtables plot expected-scores 23577m2468p45788s --dora 4p -o scores.png
+    """
+    _draw(
+        "expected_scores",
+        output,
+        str(typed_hand(hand, players, seen, river)),
+        indicators=typed_indicators(dora, indicators, players),
+        seat=seat,
+        round=round_wind,
+        seen=typed_tiles("--seen", seen),
+        river=typed_tiles("--river", river),
+        upgrades=upgrades,
+        turns=turns,
+        players=players,
+        rules=rules,
+        tables=tables,
     )
 
 

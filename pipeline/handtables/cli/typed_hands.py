@@ -8,7 +8,7 @@ import typer
 
 from handtables.errors import HandError, InputError
 from handtables.tiles.hand import EXAMPLE, Hand, mpsz, read_hand, read_tiles, spelling_cause
-from handtables.tiles.rules import MAX_SEEN_TEXT, tiles_in_play
+from handtables.tiles.rules import MAX_SEEN_TEXT, MAX_UPGRADES, tiles_in_play
 from handtables.tiles.scoring.yaku import dora_of
 
 HandWords = Annotated[
@@ -26,6 +26,12 @@ Dora = Annotated[
 Indicators = Annotated[
     list[str] | None,
     typer.Option("--indicator", "--indicators", metavar="TILES", help="Or their indicators."),
+]
+Upgrades = Annotated[
+    int,
+    typer.Option(
+        min=0, max=MAX_UPGRADES, help="Draws that may only improve the hand, or step back."
+    ),
 ]
 RuleSet = Annotated[
     str,
@@ -57,6 +63,10 @@ def typed_tiles(option: str, text: str) -> str:
     except HandError as error:
         raise InputError(f"{error.at(option)}. Tiles look like 55m19p7z.") from None
     return tiles
+
+
+def state_of(shanten: int) -> str:
+    return {-1: "complete", 0: "ready (tenpai)"}.get(shanten, f"{shanten}-shanten")
 
 
 def typed_indicators(

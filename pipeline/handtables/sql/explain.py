@@ -30,6 +30,11 @@ class Explanation:
     def shanten(self) -> int:
         return min(shanten for shanten in self.by_form.values() if shanten is not None)
 
+    @property
+    def form(self) -> str:
+        """The nearest one, and regular where that is as near."""
+        return next(form for form, shanten in self.by_form.items() if shanten == self.shanten)
+
     def live_copies(self, option: Option) -> dict[str, int]:
         visible = self.hand.concealed + self.hand.outside
         accepted = read_tiles(option.accepted_tiles)

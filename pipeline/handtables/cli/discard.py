@@ -1,0 +1,120 @@
+"""The discard command."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from handtables.cli.common import OutputFormat, Players, Tables, print_rows, remark, status
+from handtables.cli.typed_hands import (
+    Dora,
+    HandWords,
+    Indicators,
+    River,
+    Round,
+    RuleSet,
+    Seat,
+    Seen,
+    Upgrades,
+    as_typed,
+    state_of,
+    typed_hand,
+    typed_indicators,
+    typed_tiles,
+)
+from handtables.store.folder import folder_path
+from handtables.support.printing import Format, markdown_text
+from handtables.tiles.hand import mpsz
+from handtables.tiles.rules import MAX_TURNS, TURNS
+from handtables.tiles.scoring.yaku import dora_of
+
+if TYPE_CHECKING:
+    from handtables.mahjong.advice import Advice
+
+commands = typer.Typer()
+
+USUAL_TURN = 6
+
+
+def _rounded(row: "Advice") -> dict[str, object]:
+    marks = ["furiten"] * row.furiten + ["steps back"] * row.steps_back
+    return {
+        "discard": row.discard or "-",
+        "score": round(row.score),
+        "win": f"{row.win:.1%}",
+        "riichi": "yes" if row.riichi else "no" if row.shanten == 0 else "",
+        "shanten": row.shanten,
+        "kinds": row.kinds,
+        "ukeire": row.ukeire,
+        "good wait": "" if row.good_wait is None else f"{row.good_wait:.0%}",
+        "next ukeire": "" if row.next_ukeire is None else f"{row.next_ukeire:.1f}",
+        "accepted tiles": row.accepted_tiles,
+        "note": ", ".join(marks),
+    }
+
+
+def _print_rounded(rows: list["Advice"], form: Format) -> None:
+    shown = list(map(_rounded, rows))
+    columns = [name for name in shown[0] if any(row[name] != "" for row in shown)]
+    for name in {"win", "good wait", "next ukeire"} & set(columns) if form is Format.TABLE else ():
+        width = max(len(name), *(len(str(row[name])) for row in shown))
+        for row in shown:
+            row[name] = f"{row[name]:>{width}}"
+    print_rows(columns, ([row[name] for name in columns] for row in shown), form)
+
+
+@commands.command()
+def discard(
+    hand: HandWords,
+    dora: Dora = None,
+    indicators: Indicators = None,
+    seat: Seat = "S",
+    round_wind: Round = "E",
+    turn: Annotated[
+        int | None,
+        typer.Option(min=0, help=f"Draws made so far. Default: by --river, or else {USUAL_TURN}."),
+    ] = None,
+    seen: Seen = "",
+    river: River = "",
+    upgrades: Upgrades = 1,
+    turns: Annotated[int, typer.Option(min=1, max=MAX_TURNS, help="Draws in all.")] = TURNS,
+    players: Players = 4,
+    rules: RuleSet = "tenhou",
+    form: OutputFormat = Format.TABLE,
+    tables: Tables = None,
+) -> None:
+    """What to discard: each tile's expected score, with dora, upgrades and riichi.
+
+    Example: handtables discard 23577m2468p45788s --dora 4p --turn 6
+    """
+    held = typed_hand(hand, players, seen, river)
+    beside = {
+        "indicators": typed_indicators(dora, indicators, players),
+        "seen": typed_tiles("--seen", seen),
+        "river": typed_tiles("--river", river),
+        "seat": seat,
+        "round": round_wind,
+    }
+    from handtables.mahjong import advice, expectation
+    from handtables.mahjong.chances import checked_turn
+
+    usual = min(len(held.river) + held.must_discard if held.river else USUAL_TURN, turns - 1)
+    turn, folder = checked_turn(usual if turn is None else turn, turns), folder_path(tables)
+    with as_typed(" ".join(hand)), status() as progress:
+        progress(f"Solving {held}")
+        position = expectation.position_of(str(held), beside, players, rules)
+        found = expectation.solved(position, upgrades, turns, folder, or_fewer=True)
+    used = f"{found.upgrades} upgrade{'s' * (found.upgrades != 1)}"
+    if found.upgrades < upgrades:
+        remark(f"this hand is too far from ready for {upgrades}, so it is searched with {used}")
+    rows = advice.advise(position, found, turn, folder)
+    if form in (Format.CSV, Format.JSON):
+        print_rows(advice.Advice._fields, rows, form)
+        return
+    shown = mpsz(dora_of(tile, players) for tile in position.indicators) or "none"
+    state = state_of(advice.shanten_of(position, folder))
+    title = f"{held}: {state}, at turn {turn} of {turns}, dora {shown}"
+    print(markdown_text(title) if form is Format.MARKDOWN else title, end="\n\n")
+    _print_rounded(rows, form)
+    print(
+        f"\nAssumes one player who wins by self-draw, with {used}: no opponents, calls or ippatsu."
+    )

@@ -1,0 +1,149 @@
+"""The model of the expected score as it is stated, on xiangting and the `mahjong` package."""
+
+from collections import Counter
+from functools import cache
+from itertools import combinations_with_replacement
+from math import comb, prod
+
+from mahjong.hand_calculating.hand import HandCalculator
+
+from benchmarks.wins import Win
+from handtables.tiles.hand import read_hand, read_reds, read_tiles
+from handtables.tiles.rules import TILE_NAMES, tiles_in_play
+from handtables.tiles.scoring.rule_sets import Rules
+from handtables.tiles.scoring.situation import FLAGS
+from tests.tiles.peers import peer_shanten
+
+
+def kinds_of(tiles, reds):
+    """A kind is a tile, and whether it is red."""
+    return (
+        Counter((t, False) for t in tiles)
+        - Counter((t, False) for t in reds)
+        + Counter((t, True) for t in reds)
+    )
+
+
+def frozen(kinds):
+    return tuple(sorted(kinds.elements()))
+
+
+def plain_scores(text, indicators="", seat="S", seen="", river="", upgrades=1, turns=18, players=4):
+    """{(discard, turn): (win, score, riichi)}"""
+    hand, shown = read_hand(text, players), read_tiles(indicators)
+    start, fives = (
+        kinds_of(hand.concealed, hand.reds),
+        [t for t in tiles_in_play(players) if t < 27 and t % 9 == 4],
+    )
+    called = [frozen(kinds_of(*meld)) for meld in zip(hand.melds, hand.meld_reds, strict=True)]
+    visible = seen + river + indicators
+    wall = kinds_of(tiles_in_play(players) * 4, fives) - kinds_of(
+        read_tiles(visible), read_reds(visible)
+    )
+    wall -= Counter(sum(called, ()))
+    unseen = {4: 123, 3: 95}[players] - len(read_tiles(seen)) - len(shown)
+    is_closed = len(hand.melds) == len(hand.closed_kans)
+
+    @cache
+    def shanten(held):
+        tiles = [tile for tile, _ in held]
+        return peer_shanten([tiles.count(tile) for tile in range(34)], players)
+
+    reach = max(shanten(frozen(start)), 0) + upgrades
+
+    @cache
+    def discards(held):
+        left = {kind: frozen(Counter(held) - Counter([kind])) for kind in held}
+        return {k: h for k, h in left.items() if (Counter(h) - start).total() + shanten(h) <= reach}
+
+    @cache
+    def draws(held):
+        return [
+            (kind, n, tuple(sorted((*held, kind)))) for kind, n in (wall - Counter(held)).items()
+        ]
+
+    @cache
+    def points(held, kind, riichi, ura):
+        used = Counter()
+
+        def ids(kinds):
+            found = []
+            for tile, is_red in kinds:
+                used[tile] += not is_red
+                found.append(4 * tile + (0 if is_red else used[tile] % 4))
+            return found
+
+        concealed, melds = ids(held), []
+        for meld in called:
+            kan = "closed" if meld[0][0] in hand.closed_kans else "kan"
+            melds.append(
+                (
+                    kan if len(meld) == 4 else "triplet" if meld[0][0] == meld[1][0] else "run",
+                    sorted(ids(meld)),
+                )
+            )
+        facts = dict.fromkeys([*FLAGS, "round", "norths", "counters"], 0)
+        facts |= {"tsumo": True, "riichi": riichi, "seat": "ESWN".index(seat), "players": players}
+        win = Win(
+            concealed,
+            melds,
+            concealed[held.index(kind)],
+            [4 * t + 1 for t in shown],
+            [4 * t + 1 for t in ura],
+            facts,
+        )
+        found = HandCalculator.estimate_hand_value(**win.for_mahjong(Rules()))
+        return 0 if found.error else found.cost["total"]
+
+    @cache
+    def in_riichi(held, kind):
+        live = Counter(tile for tile, _ in (wall - Counter(held)).elements())
+        total = 0
+        for ura in combinations_with_replacement(live, len(shown)):
+            ways = prod(comb(live[tile], ura.count(tile)) for tile in set(ura))
+            total += ways and ways * points(held, kind, True, ura)
+        return total / comb(live.total(), len(shown))
+
+    @cache
+    def fixed(held, turn):
+        if turn == turns or shanten(held) or not is_closed:
+            return 0
+        later = fixed(held, turn + 1)
+        gains = (
+            n * (in_riichi(after, kind) - later)
+            for kind, n, after in draws(held)
+            if shanten(after) < 0
+        )
+        return later + sum(gains) / (unseen - turn)
+
+    @cache
+    def value(held, turn):
+        if turn == turns:
+            return 0, 0, False
+        win, score, _ = value(held, turn + 1)
+        more_win = more_score = 0
+        for kind, n, after in draws(held):
+            options = [value(left, turn + 1)[:2] for left in discards(after).values()]
+            if shanten(after) < 0 and (paid := points(after, kind, False, ())):
+                options.append((1, paid))
+            more_win += n * (max(chance for chance, _ in options) - win)
+            more_score += n * (max(worth for _, worth in options) - score)
+        score += more_score / (unseen - turn)
+        riichi = fixed(held, turn)
+        return (
+            min(1, win + more_win / (unseen - turn)),
+            max(score, riichi),
+            riichi >= score * (1 - 1e-12) > 0,
+        )
+
+    firsts = {None: frozen(start)}
+    if hand.must_discard:
+        firsts = {
+            "0" + TILE_NAMES[t][1] if red else TILE_NAMES[t]: h
+            for (t, red), h in discards(frozen(start)).items()
+        }
+    return {
+        (name, turn): value(held, turn)
+        for name, held in firsts.items()
+        for turn in range(hand.must_discard, turns)
+    }
