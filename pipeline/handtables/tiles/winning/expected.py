@@ -259,7 +259,7 @@ def expected(
         reached = ends[np.clip(np.arange(turns) - hand.must_discard, 0, len(ends) - 1)]
         values = _values(position, given, keys, draws, waits, reached, int(ends[0]))
     except MemoryError:
-        advice = "ask for fewer" if upgrades else "its win chances still serve"
+        advice = "ask for fewer" if upgrades else "`handtables win` still ranks its discards"
         asked = f"{upgrades} upgrade{'s' * (upgrades != 1)}"
         cause = f"is too far from ready to search with {asked}; {advice}"
         raise TooFarError(str(hand), cause) from None
