@@ -147,3 +147,10 @@ def test_a_column_gets_each_hands_best_discard():
         assert found.row(row) == (discard, score, win, riichi, 1, None)
     assert found.row(2) == (None,) * 6
     assert found["error"][3].startswith("lacks 3 of its melds")
+
+
+def test_a_discard_before_any_draw_is_valued_in_full():
+    hand, options = "3405s9p [234m] [666p] [678s]", {"turns": 3, "upgrades": 8}
+    [(discard, score, *_)] = mahjong.best_scores([hand], 0, **options).rows()
+    assert discard == "9p"
+    assert score == pytest.approx(solved(hand.replace("9p", ""), **options)[None, 0][1])

@@ -256,7 +256,7 @@ def expected(
             raise MemoryError
         keys, (draws, waits) = keys[: ends[-1]], np.empty((2, ends[-1]), np.int64)
         find_draws(given, tables, masks, keys, draws, waits)
-        reached = ends[np.clip(np.arange(turns) - hand.must_discard, 0, len(ends) - 1)]
+        reached = ends[np.minimum(np.arange(turns), len(ends) - 1)]
         values = _values(position, given, keys, draws, waits, reached, int(ends[0]))
     except MemoryError:
         advice = "ask for fewer" if upgrades else "`handtables win` still ranks its discards"
