@@ -21,10 +21,14 @@ from handtables.tiles.rules import TURNS, unseen_at_start
 UNSEEN = unseen_at_start(4)
 
 
-def _chance_by_count(axes: Axes) -> None:
+def _value_by_count(axes: Axes) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.set_ylim(bottom=0)
+
+
+def _chance_by_count(axes: Axes) -> None:
+    _value_by_count(axes)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
 def win_probability(
@@ -129,8 +133,7 @@ def expected_scores(hand: str, **options: Any) -> Figure:
     scores = mahjong.expected_scores(hand, **options)
     figure, axes = new_axes(f"Expected score of {hand}", "Turn", "Expected score by self-draw")
     _line_for_each_discard(axes, scores, "score", 6)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
-    axes.set_ylim(bottom=0)
+    _value_by_count(axes)
     return figure
 
 

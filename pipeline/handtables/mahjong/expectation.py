@@ -36,10 +36,14 @@ def position_of(hand: str, beside: Mapping[str, str], players: int, rules: str |
     return search.read_position(hand, *tiles, seat, round_wind, players, rules_named(rules))
 
 
+def _checked_upgrades(upgrades: object) -> int:
+    return whole_number("upgrades", upgrades, 0, MAX_UPGRADES)
+
+
 def solved(
     position: Position, upgrades: int, turns: int, folder: str, or_fewer: bool = False
 ) -> Expected:
-    upgrades, turns = whole_number("upgrades", upgrades, 0, MAX_UPGRADES), checked_turns(turns)
+    upgrades, turns = _checked_upgrades(upgrades), checked_turns(turns)
     tables, masks = (
         lookups.summaries(folder, position.players),
         lookups.masks(folder, position.players),
@@ -97,7 +101,7 @@ def best_at(
     folder: str,
 ) -> pl.DataFrame:
     texts, rules = _strings("hands", hands), rules_named(rules)
-    upgrades, turns = whole_number("upgrades", upgrades, 0, MAX_UPGRADES), checked_turns(turns)
+    upgrades, turns = _checked_upgrades(upgrades), checked_turns(turns)
     by_row = turn_by_row(turn, len(texts), turns)
     columns = {name: _strings(name, values, len(texts)) for name, values in beside.items()}
     suits(players)
