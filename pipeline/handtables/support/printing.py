@@ -27,6 +27,11 @@ class Format(StrEnum):
     MARKDOWN = "markdown"
 
 
+def size_text(size: int) -> str:
+    unit, name = (1e9, "GB") if size >= 1e9 else (1e6, "MB") if size >= 1e5 else (1e3, "kB")
+    return f"{size / unit:.1f} {name}"
+
+
 def _exact(value: object) -> str:
     if value is None:
         return ""

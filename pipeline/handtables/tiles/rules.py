@@ -9,6 +9,7 @@ KINDS = 34
 FULL_HAND = 14
 MELDS = 4
 HAND_SIZES = tuple(size for size in range(1, FULL_HAND + 1) if size % 3)
+DRAWING_SIZES = HAND_SIZES[::2]
 FORMS = ("regular", "seven_pairs", "thirteen_orphans")
 TURNS = 18
 # The live wall of a four-player game.

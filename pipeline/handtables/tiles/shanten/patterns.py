@@ -15,6 +15,8 @@ Masks = NDArray[np.int16]
 # The distance to a share that a suit cannot make, such as three melds from 1m and 9m alone.
 UNREACHABLE = 50
 LEVELS = COPIES + 1
+# To deal so many of the four copies of a tile.
+WAYS = np.array([1, 4, 6, 4, 1], np.int64)
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Patterns:
 
     def deals(self) -> NDArray[np.int64]:
         """The ways to deal each pattern when the four copies of a tile are told apart."""
-        ways: NDArray[np.int64] = np.array([1, 4, 6, 4, 1], np.int64)[self.counts].prod(axis=0)
+        ways: NDArray[np.int64] = WAYS[self.counts].prod(axis=0)
         return ways
 
 
@@ -76,7 +78,7 @@ def distance_grid(goals: Grid) -> Grid:
     return grid
 
 
-def _keys(suit: Suit) -> NDArray[np.int32]:
+def suit_keys(suit: Suit) -> NDArray[np.int32]:
     absent = np.array([0] + [FULL_HAND + 1] * COPIES, np.int16)
     present = np.arange(LEVELS, dtype=np.int16)
     axes = [present if rank in suit.ranks else absent for rank in reversed(range(suit.width))]
@@ -84,11 +86,16 @@ def _keys(suit: Suit) -> NDArray[np.int32]:
     return np.flatnonzero(sizes <= FULL_HAND).astype(np.int32)
 
 
+def pattern_counts(keys: NDArray[np.int32], suit: Suit) -> Grid:
+    """[rank, pattern]"""
+    return np.array([keys // place % LEVELS for place in place_values(suit.width)], np.int8)
+
+
 @cache
 def patterns(suit: Suit) -> Patterns:
-    keys = _keys(suit)
+    keys = suit_keys(suit)
     places = place_values(suit.width)
-    counts = np.array([keys // place % LEVELS for place in places], np.int8)
+    counts = pattern_counts(keys, suit)
     grid = np.stack([distance_grid(goals) for goals in targets(suit)], axis=1)
     distances = grid.take(keys, axis=0)
     accepted = np.zeros((len(keys), len(SHARES)), np.int16)

@@ -1,0 +1,128 @@
+"""Steps on eight floats at once, for kernels whose loops the compiler does not vectorise.
+
+They are LLVM's portable vectors. Arrays are flat and contiguous, and no index is checked.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from handtables.support.jit import step
+
+LANES = 8
+Floats = NDArray[np.float32]
+
+_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+_TUPLE = types.UniTuple(types.float32, LANES)
+_INDEX = ir.IntType(32)
+
+
+def _vector_step(result: Any, emit: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """`emit` gets arrays as pointers and lanes as vectors. To numba, lanes are a tuple."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        def lowered(kind: Any, value: Any) -> Any:
+            if isinstance(kind, types.Array):
+                return context.make_array(kind)(context, builder, value).data
+            if isinstance(kind, types.Integer):
+                return context.cast(builder, value, kind, types.int64)
+            vector = _VECTOR(None)
+            for lane in range(LANES):
+                one = builder.extract_value(value, lane) if kind == _TUPLE else value
+                vector = builder.insert_element(vector, one, _INDEX(lane))
+            return vector
+
+        found = emit(builder, *map(lowered, signature.args, values))
+        if result != _TUPLE:
+            return context.get_dummy_value()
+        lanes = [builder.extract_element(found, _INDEX(lane)) for lane in range(LANES)]
+        return context.make_tuple(builder, _TUPLE, lanes)
+
+    return result(*arguments), generate
+
+
+def _pointer(builder: Any, array: Any, at: Any) -> Any:
+    return builder.bitcast(builder.gep(array, [at]), _VECTOR.as_pointer())
+
+
+def _load(builder: Any, array: Any, at: Any) -> Any:
+    return builder.load(_pointer(builder, array, at), align=4)
+
+
+def _store(builder: Any, array: Any, at: Any, lanes: Any) -> None:
+    builder.store(lanes, _pointer(builder, array, at), align=4)
+
+
+def _transpose(builder: Any, source: Any, at: Any, pitch: Any, out: Any, to: Any, gap: Any) -> None:
+    def place(first: Any, stride: Any, row: int) -> Any:
+        return builder.add(first, builder.mul(stride, stride.type(row)))
+
+    rows = [_load(builder, source, place(at, pitch, row)) for row in range(LANES)]
+    # Swap the off-diagonal halves of squares of 2, then 4, then 8.
+    for half in (1, 2, 4):
+        for row in (row for row in range(LANES) if not row & half):
+            upper = [LANES + lane - half if lane & half else lane for lane in range(LANES)]
+            masks = (ir.VectorType(_INDEX, LANES)([n + more for n in upper]) for more in (0, half))
+            pair = rows[row], rows[row + half]
+            rows[row], rows[row + half] = (builder.shuffle_vector(*pair, mask) for mask in masks)
+    for row in range(LANES):
+        _store(builder, out, place(to, gap, row), rows[row])
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def load(_: Any, array: Any, at: Any) -> Any:
+    return _vector_step(_TUPLE, _load, (array, at))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
+    return _vector_step(types.void, _store, (array, at, lanes))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def higher(_: Any, one: Any, other: Any) -> Any:
+    return _vector_step(
+        _TUPLE, lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y), (one, other)
+    )
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def plus(_: Any, one: Any, other: Any) -> Any:
+    return _vector_step(_TUPLE, lambda b, x, y: b.fadd(x, y), (one, other))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def times(_: Any, factor: Any, lanes: Any) -> Any:
+    return _vector_step(_TUPLE, lambda b, x, y: b.fmul(x, y), (factor, lanes))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _square(_: Any, source: Any, at: Any, pitch: Any, out: Any, to: Any, gap: Any) -> Any:
+    return _vector_step(types.void, _transpose, (source, at, pitch, out, to, gap))
+
+
+@step
+def to_lanes(rows: Floats, height: int, width: int, first: int, lanes: Floats) -> None:
+    """Lay up to eight rows side by side, from column `first` on: `lanes[8 * column + row]`."""
+    whole = width - (width - first) % LANES if height == LANES else first
+    for column in range(first, whole, LANES):
+        _square(rows, column, width, lanes, LANES * column, LANES)
+    for column in range(whole, width):
+        for row in range(height):
+            lanes[LANES * column + row] = rows[row * width + column]
+
+
+@step
+def to_rows(lanes: Floats, height: int, width: int, first: int, rows: Floats) -> None:
+    """The reverse of `to_lanes`."""
+    whole = width - (width - first) % LANES if height == LANES else first
+    for column in range(first, whole, LANES):
+        _square(lanes, LANES * column, LANES, rows, column, width)
+    for column in range(whole, width):
+        for row in range(height):
+            rows[row * width + column] = lanes[LANES * column + row]

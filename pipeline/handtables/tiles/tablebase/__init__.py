@@ -1,0 +1,1 @@
+"""Solitaire mahjong, solved for every hand."""
