@@ -1,27 +1,22 @@
 """Bringing a tables folder up to date, and emptying it."""
 
-import shutil
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-
-import duckdb
-from filelock import FileLock, Timeout
 
 from handtables.errors import TablesError
 from handtables.store import database, manifest, parquet
 from handtables.store.fingerprint import fingerprint
 from handtables.store.folder import Folder
+from handtables.store.locking import Progress, exclusive
 from handtables.store.macros import Macro, installable
 from handtables.store.manifest import Manifest, Resource
 from handtables.store.reading import read_table
 from handtables.store.schema import Stage
 from handtables.support import atomic
 from handtables.support.names import unknown
-
-Progress = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -110,36 +105,6 @@ def _is_finished(
     )
 
 
-@contextmanager
-def _exclusive(folder: Folder, progress: Progress) -> Iterator[None]:
-    """Hold the folder's lock, and explain a failure to write."""
-    try:
-        folder.workshop.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder.workshop / "lock")
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            progress("Waiting for another build")
-            lock.acquire()
-        try:
-            for leftover in folder.workshop.glob(f"{atomic.DRAFT_PREFIX}*"):
-                shutil.rmtree(leftover)
-            yield
-        finally:
-            lock.release()
-    except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
-        cause = getattr(error, "strerror", None) or str(error).splitlines()[0]
-        raise TablesError(
-            f"cannot write to {folder.path}: {cause}. Mend that and try again, or choose another "
-            "folder with --tables."
-        ) from error
-    except (RuntimeError, duckdb.InterruptException) as error:
-        # DuckDB turns a Ctrl-C into an error of its own.
-        if "interrupted" not in str(error).lower():
-            raise
-        raise KeyboardInterrupt from None
-
-
 def run_stage(folder: Folder, stage: Stage, built: Manifest) -> list[Written]:
     """Compute and write a stage's tables. They share the time of computing by their rows."""
     started = time.perf_counter()
@@ -186,7 +151,7 @@ def build(
             f"{foreign[0]} was not written by handtables, and a build would replace it. Move it, "
             "or choose another folder with --tables."
         )
-    with _exclusive(folder, progress):
+    with exclusive(folder, progress):
         _remove_retired(folder, stages)
         built = _intact_tables(folder, _declared(stages))
         for stage in wanted:
@@ -211,7 +176,7 @@ def clean(folder: Folder, stages: Sequence[Stage]) -> list[str]:
     """Remove what builds wrote and nothing else. Returns notes for the user."""
     if not folder.path.is_dir():
         return []
-    with _exclusive(folder, lambda _: None):
+    with exclusive(folder, lambda _: None):
         notes = database.remove(folder)
         _remove_retired(folder, stages)
         foreign = _foreign_files(folder, stages)

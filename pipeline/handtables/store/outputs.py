@@ -12,6 +12,7 @@ from typing import BinaryIO
 from handtables.errors import InputError, TablesError
 from handtables.store import manifest
 from handtables.store.folder import Folder, Location, write_ahead_log
+from handtables.store.large.shelf import is_shelved
 from handtables.support.atomic import replacing
 
 DESCRIPTOR = re.compile(r"/(?:dev|proc/\d+(?:/task/\d+)?)/fd/(\d+)")
@@ -45,7 +46,8 @@ def _is_built(path: Path, folder: Folder, is_in_use: bool) -> bool:
 def keep_off_tables(output: Path, tables: Location) -> None:
     """Refuse what a build wrote, in the folder in use or in any other."""
     path, in_use = (Path(os.path.realpath(p)) for p in (output, Folder.locate(tables).path))
-    if any(_is_built(path, Folder(folder), folder == in_use) for folder in path.parents[:2]):
+    is_built = any(_is_built(path, Folder(folder), folder == in_use) for folder in path.parents[:2])
+    if is_built or is_shelved(path):
         raise InputError(f"{output} belongs to the built tables. Choose another path.")
 
 

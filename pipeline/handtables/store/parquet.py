@@ -8,18 +8,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from handtables.store.schema import Table, Type
+from handtables.store.schema import CHANCE_DECIMALS, Table, Type
 
 ROW_GROUP_ROWS = 1 << 19
 BATCH_ROWS = 1 << 14
 WRITER = f"pyarrow {pa.__version__}"
 
 
+def arrow_type(kind: Type) -> pa.DataType:
+    if kind is Type.CHANCE:
+        return pa.decimal32(CHANCE_DECIMALS + 1, CHANCE_DECIMALS)
+    return pa.type_for_alias(kind.arrow)
+
+
 def arrow_schema(table: Table) -> pa.Schema:
     fields = [
         pa.field(
             column.name,
-            pa.type_for_alias(column.type.arrow),
+            arrow_type(column.type),
             nullable=False,
             metadata={"description": column.description},
         )

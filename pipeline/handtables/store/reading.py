@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from handtables.store import manifest, parquet
 from handtables.store.folder import Folder
-from handtables.store.schema import Table
+from handtables.store.large.shelf import Shelf
+from handtables.store.schema import LargeTable, Table
 from handtables.support.forks import require_polars
 
 Arrays = dict[str, NDArray[Any]]
@@ -28,6 +29,13 @@ def checked_path(folder: Folder, table: Table) -> Path:
 def scan_table(folder: Folder, table: Table) -> pl.LazyFrame:
     require_polars(f"reading {table.name} as a frame")
     return pl.scan_parquet(checked_path(folder, table), glob=False, hive_partitioning=False)
+
+
+def scan_large_table(folder: Folder, table: LargeTable) -> pl.LazyFrame:
+    require_polars(f"reading {table.name} as a frame")
+    schema = pl.DataFrame(parquet.arrow_schema(table).empty_table()).schema
+    files = pl.scan_parquet(Shelf(folder, table).files(), glob=False, hive_partitioning=True)
+    return files.select(table.column_names).cast(dict(schema))  # type: ignore[arg-type]
 
 
 def read_table(folder: Folder, table: Table, *columns: str) -> pl.DataFrame:

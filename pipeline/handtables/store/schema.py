@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 Frames = Mapping[str, "pl.DataFrame"]
 
+CHANCE_DECIMALS = 5
+
 
 class Type(Enum):
     """The column types that every reader understands: Arrow, DuckDB and Frictionless names."""
@@ -22,6 +24,7 @@ class Type(Enum):
     INT32 = ("int32", "INTEGER", "integer")
     INT64 = ("int64", "BIGINT", "integer")
     DOUBLE = ("double", "DOUBLE", "number")
+    CHANCE = ("decimal32", f"DECIMAL({CHANCE_DECIMALS + 1},{CHANCE_DECIMALS})", "number")
     BOOLEAN = ("bool", "BOOLEAN", "boolean")
     TEXT = ("string", "VARCHAR", "string")
 
@@ -62,6 +65,24 @@ class Table:
     @property
     def column_names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+
+@dataclass(frozen=True, kw_only=True)
+class LargeTable(Table):
+    """A table that only its own command builds, in a folder of that name.
+
+    The last two columns are a run of whole numbers and their values. The others name its folders.
+    """
+
+    command: str
+    # The command's option for each partition column.
+    options: tuple[str, ...]
+    # Raise it when a key or a value changes its meaning. No other change makes a part stale.
+    version: int
+
+    @property
+    def partitions(self) -> tuple[str, ...]:
+        return self.key[:-1]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,100 @@
+"""Looking keys up in a large table, and checking its parts."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from handtables.errors import TablesError
+from handtables.store.large.checked import CheckedFile, DamageError
+from handtables.store.large.shelf import FILE_ROWS, Part, Partition, Shelf, file_name
+from handtables.support.jit import in_parallel
+
+# What a look-up of one key must read and decode.
+GROUP_ROWS = 1 << 15
+
+Steps = NDArray[np.int32]
+
+
+def _steps(column: pa.ChunkedArray) -> Steps:
+    array = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    return np.frombuffer(array.buffers()[1], np.int32)[array.offset :][: len(array)]
+
+
+class Reader:
+    """Values come as they are stored: whole numbers of the column's last decimal."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        self.shelf, self.parts = shelf, shelf.parts()
+        self._columns = shelf.table.column_names[-1:]
+
+    def missing(self, partition: Partition) -> TablesError:
+        """It names the one part only if its neighbours are built."""
+        is_begun = any(own[:-1] == partition[:-1] for own in self.parts)
+        return self.shelf.not_built(partition if is_begun else partition[:-1] if self.parts else ())
+
+    def part(self, partition: Partition) -> Part:
+        if partition not in self.parts:
+            raise self.missing(partition)
+        return self.parts[partition]
+
+    @contextmanager
+    def _opened(self, partition: Partition, number: int) -> Iterator[pq.ParquetFile]:
+        with checked_file(self.shelf, partition, self.part(partition), number) as file:
+            yield pq.ParquetFile(file, pre_buffer=False)
+
+    def whole_file(self, partition: Partition, number: int) -> Steps:
+        with self._opened(partition, number) as file:
+            return _steps(file.read(self._columns, use_threads=False).column(0))
+
+    def take(self, partition: Partition, keys: NDArray[Any]) -> Steps:
+        """It reads each row group that holds one of the keys, once."""
+        rows, out = keys - self.part(partition).first_key, np.empty(len(keys), np.int32)
+        groups = (rows // GROUP_ROWS).astype(np.uint16)
+        order, counts = np.argsort(groups, kind="stable"), np.bincount(groups)
+        ends, wanted = np.cumsum(counts), np.flatnonzero(counts)
+        files = wanted // (FILE_ROWS // GROUP_ROWS)
+        numbers = np.unique(files).tolist()
+
+        def read(some: slice) -> None:
+            for number in numbers[some]:
+                with self._opened(partition, number) as file:
+                    for group in wanted[files == number].tolist():
+                        at = order[ends[group] - counts[group] : ends[group]]
+                        own = group % (FILE_ROWS // GROUP_ROWS)
+                        stored = file.read_row_group(own, self._columns, use_threads=False)
+                        out[at] = _steps(stored.column(0))[rows[at] % GROUP_ROWS]
+
+        # Threads pay only for many row groups.
+        in_parallel(read, len(numbers), 1 if len(wanted) > 100 else len(numbers) + 1)
+        return out
+
+
+@contextmanager
+def checked_file(
+    shelf: Shelf, partition: Partition, part: Part, number: int
+) -> Iterator[CheckedFile]:
+    path = shelf.place(partition) / file_name(number)
+    try:
+        with CheckedFile(path, part.sizes[number], part.checksums[number]) as file:
+            yield file
+    except DamageError as damage:
+        raise shelf.fault(f"{path} {damage}", partition) from None
+
+
+def damage(shelf: Shelf, partition: Partition, part: Part) -> TablesError | None:
+    """Reads every byte of the part."""
+
+    def read(numbers: slice) -> None:
+        with checked_file(shelf, partition, part, numbers.start) as file:
+            file.read()
+
+    try:
+        in_parallel(read, len(part.sizes), 1)
+    except TablesError as error:
+        return error
+    return None
