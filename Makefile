@@ -6,7 +6,7 @@ STAGES := $(filter-out __init__ catalog,$(basename $(notdir $(wildcard pipeline/
 
 # Each build already uses every core, and two pips must not share an environment.
 .NOTPARALLEL:
-.PHONY: all tables verify test test-all test-interop lint bench docs clean help $(STAGES)
+.PHONY: all tables tablebase verify test test-all test-interop lint bench docs clean help $(STAGES)
 
 all: tables ## set up .venv and build every table
 	@echo
@@ -18,6 +18,9 @@ tables: .venv/installed ## build what is missing, stale or damaged
 
 $(STAGES): .venv/installed
 	@$(HANDTABLES) build $@
+
+tablebase: tables ## solve solitaire mahjong for every hand: minutes, 11 GB of disk, 5 GB of memory
+	@$(HANDTABLES) tablebase build
 
 verify: tables ## build, then check checksums, schemas, keys and invariants
 	@$(HANDTABLES) verify
@@ -43,7 +46,7 @@ bench: .venv/installed-dev tables ## measure speed beside the peers; ONLY=name p
 docs: .venv/installed tables ## regenerate the data dictionary, content hashes and CLI reference
 	$(BIN)/python -m tools.generate_docs
 
-clean: .venv/installed ## remove the built tables; your own files and database tables stay
+clean: .venv/installed ## remove the built tables; the tablebase, your own files and database tables stay
 	@$(HANDTABLES) clean
 
 help: ## show this list

@@ -41,6 +41,8 @@ def scan(name: str, tables: Location = None) -> pl.LazyFrame:
     """One table as a Polars LazyFrame."""
     from handtables.stages import catalog
     from handtables.store.folder import Folder
-    from handtables.store.reading import scan_table
+    from handtables.store.reading import scan_large_table, scan_table
 
+    if large := catalog.large_tables().get(name):
+        return scan_large_table(Folder.locate(tables), large)
     return scan_table(Folder.locate(tables), catalog.table(name))

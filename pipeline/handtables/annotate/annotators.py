@@ -86,6 +86,8 @@ class Mahjong:
     # With a number of upgrades, the expected score is added too.
     upgrades: int | None = None
     rules: str = "tenhou"
+    # Whether the chances are the tablebase's, in place of the search's.
+    tablebase: bool = False
     usual_names = ("hand", "tehai", "手牌", "hands", "tiles", "mpsz")
     example = hand.EXAMPLE
     in_parts = f"{MAJIANG}|(?i)^{_PART}(?:[,\t]{_PART})*$|^[^,\t]*(?:[,\t]{_MELD})+$"
@@ -100,6 +102,8 @@ class Mahjong:
 
     @property
     def batch_rows(self) -> int | None:
+        if self.tablebase and self.upgrades is None:
+            return None
         return WIN_BATCH_ROWS if self.has_turns or self.win_at_turn is not None else None
 
     def check(self, hands: pl.Series) -> pl.Series:
@@ -131,7 +135,12 @@ class Mahjong:
         options = {"tables": self.tables, "keep_red": True, **visible}
         answers = mahjong.analyze(mpsz, self.players, **options)
         if turn is not None:
-            chances = mahjong.best_chances(mpsz, turn, self.players, **options)
+            if self.tablebase:
+                best = mahjong.tablebase_best(mpsz, turn, self.players, self.tables, keep_red=True)
+                is_good = answers["error"].is_null()
+                chances = best.select(pl.when(is_good).then(pl.all()).name.prefix("tablebase_"))
+            else:
+                chances = mahjong.best_chances(mpsz, turn, self.players, **options)
             answers = answers.drop("error").hstack(chances).with_columns(answers["error"])
         if turn is not None and self.upgrades is not None:
             stakes |= {"upgrades": self.upgrades, "players": self.players, "rules": self.rules}

@@ -2,6 +2,7 @@
 
 from handtables.charts.drawing import save
 from handtables.charts.mahjong import (
+    best_play,
     discards,
     expected_scores,
     starting_shanten,
@@ -11,6 +12,7 @@ from handtables.charts.mahjong import (
 from handtables.charts.poker import poker_categories
 
 __all__ = [
+    "best_play",
     "discards",
     "expected_scores",
     "poker_categories",

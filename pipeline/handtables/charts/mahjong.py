@@ -14,9 +14,9 @@ from handtables.charts.drawing import COLORS, new_axes, rows_with
 from handtables.errors import InputError
 from handtables.sql.running import run_query
 from handtables.sql.saved_queries import SavedQuery
-from handtables.store.folder import Location
+from handtables.store.folder import Location, folder_path
 from handtables.support.forks import require_polars
-from handtables.tiles.rules import TURNS, unseen_at_start
+from handtables.tiles.rules import DRAWING_SIZES, TURNS, unseen_at_start
 
 UNSEEN = unseen_at_start(4)
 
@@ -149,4 +149,21 @@ def starting_shanten(players: int = 4, tiles: int = 13, tables: Location = None)
     axes.bar_label(bars, fmt=lambda p: f"{p:.1%}" if p >= 0.001 else f"1 in\n{1 / p:,.0f}")
     axes.grid(False, axis="x")
     _chance_by_count(axes)
+    return figure
+
+
+def best_play(players: int = 4, tiles: int = DRAWING_SIZES[-1], tables: Location = None) -> Figure:
+    """The tablebase's mean over all deals, by turn, for each shanten."""
+    from handtables.mahjong.tablebase.findings import findings
+
+    found = findings(players, tiles, folder_path(tables))
+    title = f"The chance to win with the best play: {tiles} tiles, {players} players"
+    figure, axes = new_axes(title, "Turn", "Mean chance to win")
+    for shanten, wins in enumerate(found.wins.T):
+        axes.plot(
+            found.turns, wins, label=f"{shanten}-shanten" if shanten else "Ready", markersize=4
+        )
+    axes.plot(found.turns, found.means, "--", color="0.4", marker="", label="A random deal")
+    _chance_by_count(axes)
+    figure.legend(loc="outside right center")
     return figure

@@ -20,6 +20,7 @@ from handtables.cli import (
     poker,
     query,
     score,
+    tablebase,
 )
 from handtables.cli.common import Tables, note
 from handtables.cli.stopping import stoppable
@@ -35,7 +36,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-for module in (folder, catalog, query, discard, mahjong, score, poker, annotate, export, plot):
+TOPICS = (folder, catalog, query, discard, mahjong, score, tablebase, poker, annotate, export, plot)
+for module in TOPICS:
     app.add_typer(module.commands)
 
 

@@ -31,6 +31,7 @@ OPTIONS = {
         "--river-column",
         "--turn-column",
         "--expected-score",
+        "--tablebase",
         "--upgrades",
         "--rules",
     },
@@ -108,6 +109,10 @@ def annotate(
         bool,
         typer.Option("--expected-score", help="Mahjong: at that turn, add the best score too."),
     ] = False,
+    tablebase: Annotated[
+        bool,
+        typer.Option("--tablebase", help="Mahjong: take those chances from the tablebase."),
+    ] = False,
     upgrades: Upgrades = 1,
     win_column: Annotated[
         str | None, _option("--win-column", "C", "Score: the winning tiles. Default: win.")
@@ -145,6 +150,7 @@ def annotate(
         "--players": players != 4,
         "--win-at-turn": win_at_turn is not None,
         "--expected-score": expected_score,
+        "--tablebase": tablebase,
         "--upgrades": upgrades != 1,
         "--win-column": win_column is not None,
         "--rules": rules != "tenhou",
@@ -156,8 +162,11 @@ def annotate(
         raise InputError(f"{option} is for {games} only")
     if win_at_turn is not None and turn_column is not None:
         raise InputError("--win-at-turn and --turn-column both give the turn; leave one out")
-    if expected_score and win_at_turn is None and turn_column is None:
-        raise InputError("--expected-score needs a turn: pass --win-at-turn or --turn-column")
+    for option in ("--expected-score", "--tablebase"):
+        if given[option] and win_at_turn is None and turn_column is None:
+            raise InputError(f"{option} needs a turn: pass --win-at-turn or --turn-column")
+    if tablebase and (seen_column or river_column):
+        remark("the tablebase's columns know nothing of seen tiles or the river")
     if game is GameName.MAHJONG and not expected_score and (upgrades, rules) != (1, "tenhou"):
         raise InputError("--upgrades and --rules go with --expected-score")
     if standard_or(file) is None and sys.stdin.isatty():
@@ -172,6 +181,7 @@ def annotate(
             "turn" in others,
             upgrades if expected_score else None,
             rules,
+            tablebase,
         )
     elif game is GameName.SCORE:
         annotator, others["win"] = (

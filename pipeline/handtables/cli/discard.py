@@ -1,5 +1,6 @@
 """The discard command."""
 
+from itertools import starmap, zip_longest
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -21,9 +22,10 @@ from handtables.cli.typed_hands import (
     typed_indicators,
     typed_tiles,
 )
+from handtables.errors import TablesError
 from handtables.store.folder import folder_path
 from handtables.support.printing import Format, markdown_text
-from handtables.tiles.hand import mpsz
+from handtables.tiles.hand import Hand, mpsz
 from handtables.tiles.rules import MAX_TURNS, TURNS
 from handtables.tiles.scoring.yaku import dora_of
 
@@ -33,14 +35,16 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 USUAL_TURN = 6
+FIGURES = {"win", "best play", "good wait", "next ukeire"}
 
 
-def _rounded(row: "Advice") -> dict[str, object]:
+def _rounded(row: "Advice", best_play: float | None) -> dict[str, object]:
     marks = ["furiten"] * row.furiten + ["steps back"] * row.steps_back
     return {
         "discard": row.discard or "-",
         "score": round(row.score),
         "win": f"{row.win:.1%}",
+        "best play": "" if best_play is None else f"{best_play:.1%}",
         "riichi": "yes" if row.riichi else "no" if row.shanten == 0 else "",
         "shanten": row.shanten,
         "kinds": row.kinds,
@@ -52,10 +56,27 @@ def _rounded(row: "Advice") -> dict[str, object]:
     }
 
 
-def _print_rounded(rows: list["Advice"], form: Format) -> None:
-    shown = list(map(_rounded, rows))
+def _best_play(
+    rows: list["Advice"], hand: Hand, players: int, turn: int, folder: str
+) -> list[float]:
+    """Each row's chance in the tablebase. Nothing if that part is not built, or is damaged."""
+    from handtables.mahjong.tablebase import lookups
+
+    try:
+        reader = lookups.reader_of(folder)
+        if turn not in lookups.built_turns(reader, hand, players):
+            return []
+        wins = lookups.by_discard(reader, hand, players, [turn], plays_on=True)
+    except TablesError as error:
+        remark(f"the best play is left out: {error}")
+        return []
+    return [wins[row.discard and row.discard.replace("0", "5")][0] for row in rows]
+
+
+def _print_rounded(rows: list["Advice"], best_play: list[float], form: Format) -> None:
+    shown = list(starmap(_rounded, zip_longest(rows, best_play)))
     columns = [name for name in shown[0] if any(row[name] != "" for row in shown)]
-    for name in {"win", "good wait", "next ukeire"} & set(columns) if form is Format.TABLE else ():
+    for name in FIGURES & set(columns) if form is Format.TABLE else ():
         width = max(len(name), *(len(str(row[name])) for row in shown))
         for row in shown:
             row[name] = f"{row[name]:>{width}}"
@@ -107,14 +128,20 @@ def discard(
     if found.upgrades < upgrades:
         remark(f"this hand is too far from ready for {upgrades}, so it is searched with {used}")
     rows = advice.advise(position, found, turn, folder)
+    best_play = _best_play(rows, held, players, turn, folder) if turns == TURNS else []
     if form in (Format.CSV, Format.JSON):
-        print_rows(advice.Advice._fields, rows, form)
+        full = [(*row, *best_play[at : at + 1]) for at, row in enumerate(rows)]
+        print_rows([*advice.Advice._fields, *["best_play"] * bool(best_play)], full, form)
         return
     shown = mpsz(dora_of(tile, players) for tile in position.indicators) or "none"
     state = state_of(advice.shanten_of(position, folder))
     title = f"{held}: {state}, at turn {turn} of {turns}, dora {shown}"
     print(markdown_text(title) if form is Format.MARKDOWN else title, end="\n\n")
-    _print_rounded(rows, form)
+    _print_rounded(rows, best_play, form)
     print(
         f"\nAssumes one player who wins by self-draw, with {used}: no opponents, calls or ippatsu."
     )
+    if best_play:
+        print(
+            "Best play is the tablebase's chance, which knows no yaku and no seen or melded tiles."
+        )

@@ -1,17 +1,18 @@
 """Commands for the tables folder: build, verify and clean."""
 
-from typing import Annotated
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from handtables.cli.common import Tables, note, print_rows, status
 from handtables.store.folder import Folder
+from handtables.support.printing import size_text
+
+if TYPE_CHECKING:
+    from handtables.store.verify import Finding
 
 commands = typer.Typer()
-
-
-def _size(size: int) -> str:
-    return f"{size / 1e6:.1f} MB" if size >= 100_000 else f"{size / 1e3:.1f} kB"
 
 
 @commands.command()
@@ -39,7 +40,7 @@ def build(
             (
                 w.name,
                 f"{w.rows:10,}" if w.rows is not None else "",
-                f"{_size(w.size):>8}",
+                f"{size_text(w.size):>8}",
                 f"{w.seconds:5.1f} s",
             )
             for w in report.written
@@ -48,6 +49,18 @@ def build(
     for message in report.notes:
         note(message)
     print(f"{folder.path} is up to date{' in ' + ', '.join(stages) if stages else ''}.")
+
+
+def print_findings(findings: Iterable["Finding"]) -> str:
+    """Returns how many faults there are, in words; nothing if there is none."""
+    faults = 0
+    for finding in findings:
+        faults += len(finding.problems)
+        for problem in finding.problems:
+            print(f"FAULT  {finding.subject}: {problem}")
+        if not finding.problems:
+            print(f"ok     {finding.subject}")
+    return f"{faults} fault{'s' * (faults > 1)}" if faults else ""
 
 
 @commands.command()
@@ -59,15 +72,9 @@ def verify(tables: Tables = None) -> None:
     from handtables.stages import catalog
     from handtables.store import verify as verifier
 
-    folder, faults = Folder.locate(tables), 0
-    for finding in verifier.verify(folder, catalog.stages()):
-        faults += len(finding.problems)
-        for line in [f"FAULT  {finding.subject}: {problem}" for problem in finding.problems]:
-            print(line)
-        if not finding.problems:
-            print(f"ok     {finding.subject}")
-    if faults:
-        raise folder.fault(f"{folder.path} has {faults} fault{'s' * (faults > 1)}")
+    folder = Folder.locate(tables)
+    if faults := print_findings(verifier.verify(folder, catalog.stages())):
+        raise folder.fault(f"{folder.path} has {faults}")
 
 
 @commands.command()

@@ -8,6 +8,8 @@ import typer
 
 from handtables.cli.common import OutputFormat, Players, Tables, data_stdout, print_rows, status
 from handtables.cli.typed_hands import HandWords, River, Seen, state_of, typed_hand
+from handtables.errors import InputError
+from handtables.store.folder import folder_path
 from handtables.support.json_text import json_text
 from handtables.support.printing import Format
 from handtables.tiles.hand import mpsz, with_reds
@@ -99,6 +101,31 @@ def mahjong(
         print_rows(Option._fields, found.options, form)
 
 
+def _print_best_play(
+    found: "Explanation", players: int, turn: int, form: Format, tables: Tables
+) -> None:
+    from handtables.mahjong.tablebase import lookups
+
+    wins = lookups.by_discard(lookups.reader_of(folder_path(tables)), found.hand, players, [turn])
+    red, options = found.hand.red_discards, {option.discard: option for option in found.options}
+    rows = [
+        (red.get(t, t), wins[t][0], option.shanten, option.ukeire, option.accepted_tiles)
+        for t, option in options.items()
+        if t in wins
+    ] or [(None, 1.0, found.shanten, 0, "")]
+    rows.sort(key=lambda row: (-row[1], row[0] in red.values()))
+    columns = ("discard", "win", "shanten", "ukeire", "accepted_tiles")
+    if form is not Format.TABLE:
+        print_rows(columns, rows, form)
+    elif found.shanten < 0:
+        print(f"{found.hand}: {state_of(found.shanten)}")
+    else:
+        print(f"{found.hand}: {state_of(found.shanten)}, at turn {turn} of {TURNS}\n")
+        shown = [(row[0] or "-", f"{row[1]:7.2%}", *row[2:]) for row in rows]
+        print_rows(("discard", f"{'win':>7}", *columns[2:]), shown)
+        print("\nThe best play for a self-draw. It knows nothing of points, seen or melded tiles.")
+
+
 @commands.command()
 def win(
     hand: HandWords,
@@ -110,6 +137,9 @@ def win(
     players: Players = 4,
     seen: Seen = "",
     river: River = "",
+    tablebase: Annotated[
+        bool, typer.Option("--tablebase", help="Rank every discard, with the best play after it.")
+    ] = False,
     form: OutputFormat = Format.TABLE,
     tables: Tables = None,
 ) -> None:
@@ -123,6 +153,14 @@ def win(
     found = explain(typed_hand(hand, players, seen, river), players, tables)
     turn = int(found.hand.must_discard) if turn is None else turn
     checked_turn(turn, turns)
+    if tablebase:
+        if seen or river or turns != TURNS:
+            raise InputError(
+                f"the tablebase knows nothing of seen tiles, and always has {TURNS} turns. Leave "
+                "out --seen, --river and --turns, or --tablebase."
+            )
+        _print_best_play(found, players, turn, form, tables)
+        return
     with status() as progress:
         progress(f"Solving {found.hand}")
         best = ranked(found.hand, players, turn, turns, keep_red=True)

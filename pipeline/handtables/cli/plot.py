@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from handtables.cli.common import Players, Tables
+from handtables.cli.tablebase import Size
 from handtables.cli.typed_hands import (
     Dora,
     HandWords,
@@ -22,7 +23,7 @@ from handtables.cli.typed_hands import (
 )
 from handtables.errors import InputError
 from handtables.tiles.hand import mpsz
-from handtables.tiles.rules import TURNS, unseen_at_start
+from handtables.tiles.rules import DRAWING_SIZES, TURNS, unseen_at_start
 
 commands = typer.Typer()
 plot = typer.Typer(no_args_is_help=True)
@@ -162,6 +163,17 @@ def starting_shanten(
     Example: handtables plot starting-shanten --tiles 14 -o shanten.svg
     """
     _draw("starting_shanten", output, players, tiles, tables)
+
+
+@plot.command()
+def best_play(
+    output: Picture, players: Players = 4, tiles: Size = DRAWING_SIZES[-1], tables: Tables = None
+) -> None:
+    """The chance to win with the best play, by turn and shanten. It needs the tablebase.
+
+    Example: handtables plot best-play -o best-play.png
+    """
+    _draw("best_play", output, players, tiles, tables)
 
 
 @plot.command()

@@ -30,6 +30,8 @@ __all__ = [
     "score",
     "scores",
     "shanten",
+    "tablebase_best",
+    "tablebase_chances",
     "win_chances",
 ]
 
@@ -114,6 +116,35 @@ def best_chances(
     from handtables.mahjong import batch, chances
 
     return chances.best_at(batch.Batch.of(hands, players, seen, river, keep_red), turn, turns)
+
+
+def tablebase_chances(hand: str, players: int = 4, tables: Location = None) -> pl.DataFrame:
+    """`discard, turn, win` with the best play, for every discard and every turn that is built.
+
+    The rows are as in `win_chances`. The tablebase knows nothing of seen or melded tiles.
+    """
+    from handtables.mahjong.tablebase import lookups
+
+    return lookups.by_turn(read_hand(hand, players), players, folder_path(tables))
+
+
+def tablebase_best(
+    hands: Iterable[Any],
+    turn: int | Iterable[Any],
+    players: int = 4,
+    tables: Location = None,
+    *,
+    keep_red: bool = False,
+) -> pl.DataFrame:
+    """`discard, win` of the best play, a row for each hand. `turn` is a number or a column.
+
+    A bad or missing hand gives nulls; `analyze` has the cause.
+    """
+    from handtables.mahjong import batch
+    from handtables.mahjong.tablebase import lookups
+
+    column = batch.Batch.of(hands, players, keep_red=keep_red)
+    return lookups.best_frame(column, turn, folder_path(tables))
 
 
 def expected_scores(

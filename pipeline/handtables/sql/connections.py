@@ -1,17 +1,19 @@
 """Connections with every table and macro, and their errors in our words."""
 
+import glob
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import duckdb
 
-from handtables.errors import InputError
+from handtables.errors import InputError, TablesError
 from handtables.sql import python_functions
 from handtables.sql.macros import public_macros
-from handtables.store.connection import open_database
+from handtables.store.connection import identifier, literal, open_database
 from handtables.store.folder import Folder, Location
+from handtables.store.large.shelf import Shelf
 from handtables.support.atomic import scratch_path
 
 # A macro refuses its input through a failing cast (see queries/macros/common.sql).
@@ -21,9 +23,28 @@ MISSING = re.compile(r"with name \"?(\w+)\"? does not exist")
 
 
 def open_connection(tables: Location) -> duckdb.DuckDBPyConnection:
-    connection = open_database(Folder.locate(tables))
-    python_functions.install(connection)
+    folder = Folder.locate(tables)
+    connection = open_database(folder)
+    python_functions.install(connection, str(folder.path))
+    # The catalog is slow to import, so it is asked only if there is something like a manifest.
+    if any(folder.path.glob("*/*.json")):
+        _add_large_tables(connection, folder)
     return connection
+
+
+def _add_large_tables(connection: duckdb.DuckDBPyConnection, folder: Folder) -> None:
+    """As views. One that cannot be read is left out, and `_explain` says why if it is asked for."""
+    from handtables.stages import catalog
+
+    for table in catalog.large_tables().values():
+        with suppress(TablesError, duckdb.Error):
+            files = ", ".join(literal(glob.escape(str(f))) for f in Shelf(folder, table).files())
+            columns = ", ".join(map(identifier, table.column_names))
+            types = {c.name: c.type.sql for c in table.columns if c.name in table.partitions}
+            connection.execute(
+                f"CREATE VIEW {table.name} AS SELECT {columns} "
+                f"FROM read_parquet([{files}], hive_partitioning = true, hive_types = {types})"
+            )
 
 
 def _explain(error: duckdb.Error, folder: Folder) -> Exception:
@@ -39,6 +60,10 @@ def _explain(error: duckdb.Error, folder: Folder) -> Exception:
     missing = MISSING.search(str(error))
     if missing and missing[1] in {*catalog.tables(), *public_macros()}:
         return folder.fault(f"{missing[1]} is not built in {folder.path}")
+    if missing and (large := catalog.large_tables().get(missing[1])):
+        shelf = Shelf(folder, large)
+        shelf.files()
+        return shelf.fault(f"{shelf.path} is damaged")
     return InputError(str(error))
 
 

@@ -8,6 +8,7 @@ from handtables.sql import python_functions
 from handtables.sql.macros import public_macros
 from handtables.sql.saved_queries import saved_queries
 from handtables.stages import catalog
+from handtables.store.schema import LargeTable
 from handtables.support.names import unknown
 from handtables.support.printing import Row
 
@@ -30,9 +31,11 @@ class Entry:
 
 def entries() -> Iterator[Entry]:
     rows: Sequence[Row]
-    for table in catalog.tables().values():
+    for _, table in sorted({**catalog.tables(), **catalog.large_tables()}.items()):
         rows = [(column.name, column.type.sql, column.description) for column in table.columns]
         text = f"{table.description} Key: {', '.join(table.key)}."
+        if isinstance(table, LargeTable):
+            text += f" It is optional: `handtables {table.command} build` makes it."
         yield Entry("table", table.name, table.name, text, ("column", "type", "meaning"), rows)
     for name, macro in (public_macros() | {m.name: m for m in python_functions.MACROS}).items():
         rows = re.findall(r"(\w+)(?: := ('[^']*'|\w+))?", macro.parameters)

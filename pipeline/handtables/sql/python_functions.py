@@ -48,6 +48,13 @@ MACROS = (
         ),
     ),
     _macro(
+        "tablebase_win",
+        "hand, turn, players := 4",
+        "The tablebase's chance that a hand wins from this turn on, after its best discard. It "
+        "knows nothing of seen or melded tiles.",
+        _or_refusal("_tablebase_wins(hand::VARCHAR, turn::DOUBLE, players::INTEGER)"),
+    ),
+    _macro(
         "hand_score",
         _SCORE_PARAMETERS,
         "A struct of han, fu, yakuman, points and yaku for a winning hand, which includes its "
@@ -74,6 +81,16 @@ def _solve_hand(hand: str, turn: float, seen: str, players: int, river: str) -> 
     return {"answer": chance, "refusal": None}
 
 
+def _tablebase_wins(folder: str, hands: Any, turns: Any, players: Any) -> Any:
+    import pyarrow as pa
+
+    from handtables.mahjong.tablebase.lookups import wins_or_refusals
+
+    wins, refusals = wins_or_refusals(hands, turns, players, folder)
+    parts = [pa.array(wins), pa.array(refusals, pa.string())]
+    return pa.StructArray.from_arrays(parts, ["answer", "refusal"])
+
+
 def _score_hands(*columns: Any) -> Any:
     import pyarrow as pa
 
@@ -96,7 +113,14 @@ vars(_score_hands)["__signature__"] = Signature(
 )
 
 
-def install(connection: duckdb.DuckDBPyConnection) -> None:
+def install(connection: duckdb.DuckDBPyConnection, folder: str) -> None:
+    connection.create_function(
+        "_tablebase_wins",
+        lambda hands, turns, players: _tablebase_wins(folder, hands, turns, players),
+        ["VARCHAR", "DOUBLE", "INTEGER"],
+        "STRUCT(answer DOUBLE, refusal VARCHAR)",
+        type=duckdb.func.ARROW,
+    )
     connection.create_function(
         "_solve_hand",
         _solve_hand,

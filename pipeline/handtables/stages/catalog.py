@@ -4,22 +4,23 @@ import importlib
 import pkgutil
 from functools import cache
 from graphlib import TopologicalSorter
+from types import ModuleType
 
 import handtables.stages
-from handtables.store.schema import Stage, Table
+from handtables.errors import InputError
+from handtables.store.schema import LargeTable, Stage, Table
 from handtables.support.names import unknown
+
+
+def _modules() -> list[ModuleType]:
+    names = (module.name for module in pkgutil.iter_modules(handtables.stages.__path__))
+    return [importlib.import_module(f"handtables.stages.{n}") for n in names if n != "catalog"]
 
 
 @cache
 def stages() -> tuple[Stage, ...]:
     """The stages, each after those that it reads."""
-    names = [module.name for module in pkgutil.iter_modules(handtables.stages.__path__)]
-    declared: list[Stage] = [
-        importlib.import_module(f"handtables.stages.{name}").STAGE
-        for name in names
-        if name != "catalog"
-    ]
-    found = {stage.name: stage for stage in declared}
+    found: dict[str, Stage] = {module.STAGE.name: module.STAGE for module in _modules()}
     graph = {name: [source.name for source in stage.inputs] for name, stage in found.items()}
     return tuple(found[name] for name in TopologicalSorter(graph).static_order())
 
@@ -29,7 +30,17 @@ def tables() -> dict[str, Table]:
     return {table.name: table for table in sorted(declared, key=lambda table: table.name)}
 
 
+def large_tables() -> dict[str, LargeTable]:
+    """Those that no stage builds."""
+    declared = (value for module in _modules() for value in vars(module).values())
+    return {table.name: table for table in declared if isinstance(table, LargeTable)}
+
+
 def table(name: str) -> Table:
+    if name in large_tables():
+        raise InputError(
+            f"{name} is too large for this. Its Parquet files can be read as they are."
+        )
     if name not in tables():
-        raise unknown("table", name, tables())
+        raise unknown("table", name, [*tables(), *large_tables()])
     return tables()[name]

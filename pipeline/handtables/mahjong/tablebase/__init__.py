@@ -1,0 +1,1 @@
+"""Building the tablebase, looking hands up in it, and what it shows."""
