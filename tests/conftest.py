@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -15,13 +16,27 @@ from tests.commands import run_here
 ROOT = Path(__file__).parents[1]
 
 
+def copy_without_tablebase(tables, place):
+    return shutil.copytree(tables, place, ignore=shutil.ignore_patterns("tablebase"))
+
+
 @pytest.fixture(scope="session", autouse=True)
-def tables():
-    """The built tables. Tests only read them."""
-    folder = Folder.locate(os.environ.get(ENVIRONMENT_VARIABLE) or ROOT / "tables")
-    os.environ[ENVIRONMENT_VARIABLE] = str(folder.path)
-    build(folder, catalog.stages(), macros())
-    return folder.path
+def tables(tmp_path_factory):
+    """The built tables, with no tablebase. Tests only read them."""
+    path = Folder.locate(os.environ.get(ENVIRONMENT_VARIABLE) or ROOT / "tables").path
+    build(Folder(path), catalog.stages(), macros())
+    if (path / "tablebase").exists():
+        path = copy_without_tablebase(path, tmp_path_factory.mktemp("plain") / "tables")
+    os.environ[ENVIRONMENT_VARIABLE] = str(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def solved(tables, cli, tmp_path_factory):
+    """Tables with the tablebase of up to seven tiles. Tests only read them."""
+    path = copy_without_tablebase(tables, tmp_path_factory.mktemp("solved") / "tables")
+    cli("tablebase", "build", "--tiles", "1,4,7", "--tables", path)
+    return path
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -11,7 +11,7 @@ import pytest
 
 import handtables
 from tests.commands import run_here
-from tests.conftest import ROOT
+from tests.conftest import ROOT, copy_without_tablebase
 from tools.generate_docs import GENERATED
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -57,16 +57,19 @@ def run_console(block, run):
 )
 def test_the_examples_hold(page, run, tables, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("tables").symlink_to(tables)
+    if "$ handtables tablebase build" in page.read_text("utf-8"):
+        monkeypatch.setenv("HANDTABLES_DIR", str(copy_without_tablebase(tables, "tables")))
+    else:
+        Path("tables").symlink_to(tables)
     Path(".venv").symlink_to(sys.prefix)
     names = {}
-    with handtables.connect() as connection:
-        for language, block in BLOCK.findall(page.read_text("utf-8")):
-            if language == "console":
-                run_console(block, run)
-            elif language == "python":
-                exec(block, names)
-            else:
+    for language, block in BLOCK.findall(page.read_text("utf-8")):
+        if language == "console":
+            run_console(block, run)
+        elif language == "python":
+            exec(block, names)
+        else:
+            with handtables.connect() as connection:
                 assert connection.execute(block).fetchall(), block
 
 

@@ -208,6 +208,8 @@ EVERY_MACRO = {
     "shanten_thirteen_orphans('19m19p19s1234567z')": "0",
     "accepted_tiles('23m11z'), ukeire('23m11z')": "14m,8",
     "max(ukeire) FROM discards('12m')": "3",
+    "tablebase_key('234578m689p357s1z')": "226230573",
+    "count(DISTINCT key) FROM tablebase_discards('12m')": "2",
     "win_probability([123], 1)": "1.0",
     "count(*) FROM stage_probabilities([8], 1)": "4",
     "poker_rank('AsKsQsJsTs'), try_poker_rank('AsKsQsJs9s')": "1,323",

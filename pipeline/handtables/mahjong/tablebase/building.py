@@ -109,7 +109,7 @@ def _solve(
     for turn in solver.turns():
         if turn in turns:
             writer.publish((players, tiles, turn), own, partial(solver.steps, scale=SCALE))
-        place = f"turn {turn} of {tiles} tiles, {players} players"
+        place = f"turn {turn} of {tiles}-tile hands, {players} players"
         clock.advance(len(own) * (1 + (turn in turns)), place)
         if turn == min(turns):
             return
@@ -141,4 +141,4 @@ def verify(shelf: Shelf) -> Iterator[Finding]:
         raise shelf.not_built()
     for (players, tiles), own in groupby(reader.parts, lambda partition: partition[:2]):
         problems = _game_problems(reader, (players, tiles), [turn for *_, turn in own])
-        yield Finding(f"{players} players, {tiles} tiles", problems)
+        yield Finding(f"players={players}/tiles={tiles}", problems)
