@@ -5,6 +5,8 @@ import re
 import shlex
 import subprocess
 import sys
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -63,14 +65,16 @@ def test_the_examples_hold(page, run, tables, tmp_path, monkeypatch):
         Path("tables").symlink_to(tables)
     Path(".venv").symlink_to(sys.prefix)
     names = {}
-    for language, block in BLOCK.findall(page.read_text("utf-8")):
-        if language == "console":
-            run_console(block, run)
-        elif language == "python":
-            exec(block, names)
-        else:
-            with handtables.connect() as connection:
-                assert connection.execute(block).fetchall(), block
+    with ExitStack() as stack:
+        # Not before it is needed, so that it has what the page has built.
+        connect = cache(lambda: stack.enter_context(handtables.connect()))
+        for language, block in BLOCK.findall(page.read_text("utf-8")):
+            if language == "console":
+                run_console(block, run)
+            elif language == "python":
+                exec(block, names)
+            else:
+                assert connect().execute(block).fetchall(), block
 
 
 @pytest.mark.parametrize("path", GENERATED)

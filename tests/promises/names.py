@@ -89,13 +89,17 @@ def _sql():
             described = connection.execute(f"DESCRIBE FROM {source}").fetchall()
             return [f"{name} column {at} {row[0]} {row[1]}" for at, row in enumerate(described)]
 
+        attached = connection.execute("SELECT name FROM (SHOW ALL TABLES)").fetchall()
         for call in TABLE_MACROS:
             yield from columns(f"macro {call.partition('(')[0]}", call)
         for entry in _printed("list"):
             name = f"{entry['kind']} {entry['name']}"
             yield name
             rows = _printed("describe", entry["name"])
-            if entry["kind"] == "table":
+            if entry["kind"] == "table" and (entry["name"],) not in attached:
+                for at, row in enumerate(rows):
+                    yield f"{name} column {at} {row['column']} {row['type']}"
+            elif entry["kind"] == "table":
                 yield from columns(name, entry["name"])
             elif entry["kind"] == "macro":
                 for place, row in enumerate(rows):
