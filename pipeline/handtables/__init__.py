@@ -30,11 +30,14 @@ __all__ = [
 ]
 
 
-def connect(tables: Location = None) -> duckdb.DuckDBPyConnection:
-    """An in-memory DuckDB connection with every table and macro attached, read-only."""
+def connect(tables: Location = None, logs: Location = None) -> duckdb.DuckDBPyConnection:
+    """An in-memory DuckDB connection with every table and macro attached, read-only.
+
+    `logs` is a folder that `handtables logs import` wrote; its tables are added as views.
+    """
     from handtables.sql.connections import open_connection
 
-    return open_connection(tables)
+    return open_connection(tables, logs)
 
 
 def scan(name: str, tables: Location = None) -> pl.LazyFrame:

@@ -1,9 +1,14 @@
 """The recipes are run from docs/recipes.md itself."""
 
+import sys
+
 import pandas as pd
 import polars as pl
 import pytest
 
+from benchmarks.log_writers import tenhou_xml
+from handtables import logs
+from tests.logs.games import NAMES, SEEDS, game
 from tests.routes import answers, cases, code_blocks
 
 SPELLINGS = ["9m1m1m 406P 987s 1z1z2z2z", "19m456p789s11z [2222p]", "1z", "0p5p0s5s", "1z (2222p)"]
@@ -55,10 +60,11 @@ def spark(recipes, tmp_path_factory):
     }
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        patch.setenv("PYSPARK_PYTHON", sys.executable)
         patch.delenv("SPARK_REMOTE", raising=False)
         with SparkSession.builder.master("local[2]").config(map=settings).getOrCreate() as session:
-            [block] = code_blocks("recipes.md", "python interop")
-            exec(block, recipes)
+            for block in code_blocks("recipes.md", "python interop"):
+                exec(block, recipes)
             yield session
 
 
@@ -86,3 +92,14 @@ def test_sparks_parquet_comes_back_from_annotate_with_its_times_and_the_new_colu
     found = spark.read.parquet(str(tmp_path / "out.parquet"))
     assert found.dtypes[:2] == log.dtypes
     assert tuple(found.selectExpr("string(until)", "ukeire").first()) == ("9999-12-31 00:00:00", 8)
+
+
+@pytest.mark.interop
+@pytest.mark.parametrize("name", ["positions", "wins"])
+def test_spark_reads_logs_as_one_machine_does(recipes, spark, tmp_path, name):
+    for key in SEEDS:
+        (tmp_path / f"{key}.xml").write_text(tenhou_xml(game(*key), NAMES))
+    found = recipes["spark_logs"](spark, list(map(str, tmp_path.iterdir())), name)
+    assert found.rdd.getNumPartitions() > 1
+    key, wanted = found.columns[:3], logs.read(tmp_path)[name]
+    assert pl.from_arrow(found.toArrow()).sort(key).equals(wanted.sort(key))

@@ -1,8 +1,12 @@
 """Games that together hold the rare turns of play."""
 
+from copy import deepcopy
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from benchmarks.selfplay import play
+from handtables import logs
 
 # (players, seed). Any change to the bots deals other games, and calls for a new search.
 SEEDS = [
@@ -89,3 +93,15 @@ SCRIPTED = [
     {"type": "end_kyoku"},
     {"type": "end_game"},
 ]
+NAMES = ["<b>&amp;$SEATS", "雀士", "NoName", "NoName"]
+
+
+def changed(events, change):
+    """`change` gets a copy of each event, and returns those that take its place."""
+    return [new for event in deepcopy(events) for new in change(event)]
+
+
+def read(text, **options):
+    with TemporaryDirectory() as folder:
+        (file := Path(folder, "game.log")).write_bytes(text.encode() if type(text) is str else text)
+        return logs.read(file, **options)

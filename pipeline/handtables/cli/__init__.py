@@ -15,6 +15,7 @@ from handtables.cli import (
     discard,
     export,
     folder,
+    logs,
     mahjong,
     plot,
     poker,
@@ -36,8 +37,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-TOPICS = (folder, catalog, query, discard, mahjong, score, tablebase, poker, annotate, export, plot)
-for module in TOPICS:
+GAMES = (discard, mahjong, score, tablebase, logs, poker)
+for module in (folder, catalog, query, *GAMES, annotate, export, plot):
     app.add_typer(module.commands)
 
 

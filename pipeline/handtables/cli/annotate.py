@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from handtables.cli.common import Players, Tables, remark, standard_or
+from handtables.cli.common import OnError, Players, Tables, remark, standard_or
 from handtables.cli.typed_hands import RuleSet, Upgrades
 from handtables.errors import InputError
 
@@ -38,11 +38,6 @@ OPTIONS = {
     GameName.POKER: {"--deck"},
     GameName.SCORE: {"--players", "--win-column", "--rules"},
 }
-
-
-class OnError(StrEnum):
-    STOP = "stop"
-    KEEP = "keep"
 
 
 def _option(name: str, metavar: str, text: str, *aliases: str) -> Any:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, TextIO
 
@@ -20,6 +21,11 @@ OutputFormat = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="How to print the answer.")
 ]
 Players = Annotated[int, typer.Option("--players", min=3, max=4, help="3 or 4.")]
+
+
+class OnError(StrEnum):
+    STOP = "stop"
+    KEEP = "keep"
 
 
 def data_stdout() -> TextIO:

@@ -7,7 +7,7 @@ import typer
 
 from handtables.cli.common import Tables, note, print_rows, status
 from handtables.store.folder import Folder
-from handtables.support.printing import size_text
+from handtables.support.printing import counted, size_text
 
 if TYPE_CHECKING:
     from handtables.store.verify import Finding
@@ -60,7 +60,7 @@ def print_findings(findings: Iterable["Finding"]) -> str:
             print(f"FAULT  {finding.subject}: {problem}")
         if not finding.problems:
             print(f"ok     {finding.subject}")
-    return f"{faults} fault{'s' * (faults > 1)}" if faults else ""
+    return counted(faults, "fault") if faults else ""
 
 
 @commands.command()

@@ -52,6 +52,9 @@ def query(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to this file.")
     ] = None,
+    logs: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Add the tables that `logs import` wrote.")
+    ] = None,
     tables: Tables = None,
 ) -> None:
     """Run SQL on the tables and macros.
@@ -63,7 +66,7 @@ def query(
 
     output = standard_or(output)
     form = form or (_file_format(output) if output else Format.TABLE)
-    answer = run_query(find_query(sql), _parameters(param or []), tables, output, remark)
+    answer = run_query(find_query(sql), _parameters(param or []), tables, output, remark, logs)
     if output:
         # The query ends first, so that it can still refuse to replace a file that it read.
         with open_output(output, tables) as out, answer as (columns, rows):

@@ -1,6 +1,7 @@
 """Connections with every table and macro, and their errors in our words."""
 
 import glob
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,6 +10,7 @@ from pathlib import Path
 import duckdb
 
 from handtables.errors import InputError, TablesError
+from handtables.logs.tables import TABLES as LOG_TABLES
 from handtables.sql import python_functions
 from handtables.sql.macros import public_macros
 from handtables.store.connection import identifier, literal, open_database
@@ -22,14 +24,42 @@ VOLATILE = 'Alias "_volatile" referenced'
 MISSING = re.compile(r"with name \"?(\w+)\"? does not exist")
 
 
-def open_connection(tables: Location) -> duckdb.DuckDBPyConnection:
+def open_connection(tables: Location, logs: Location = None) -> duckdb.DuckDBPyConnection:
     folder = Folder.locate(tables)
     connection = open_database(folder)
     python_functions.install(connection, str(folder.path))
     # The catalog is slow to import, so it is asked only if there is something like a manifest.
     if any(folder.path.glob("*/*.json")):
         _add_large_tables(connection, folder)
+    if logs is not None:
+        try:
+            _add_logs(connection, logs)
+        except BaseException:
+            connection.close()
+            raise
     return connection
+
+
+def _listed(files: list[Path]) -> str:
+    return f"[{', '.join(literal(glob.escape(str(file))) for file in files)}]"
+
+
+def _add_logs(connection: duckdb.DuckDBPyConnection, location: str | os.PathLike[str]) -> None:
+    from handtables.logs.folder import LogsFolder
+
+    (logs := LogsFolder.locate(location)).check()
+    for name, table in LOG_TABLES.items():
+        nothing = ", ".join(f"NULL::{c.type.sql} AS {identifier(c.name)}" for c in table.columns)
+        files = logs.files(name)
+        rows = f"FROM read_parquet({_listed(files)}, hive_partitioning = false)"
+        try:
+            connection.execute(
+                f"CREATE VIEW {name} AS {rows if files else f'SELECT {nothing} LIMIT 0'}"
+            )
+        except duckdb.Error as error:
+            for file in files:
+                logs.read(file, [])
+            raise TablesError(f"cannot read {logs.path}: {error}") from None
 
 
 def _add_large_tables(connection: duckdb.DuckDBPyConnection, folder: Folder) -> None:
@@ -38,12 +68,12 @@ def _add_large_tables(connection: duckdb.DuckDBPyConnection, folder: Folder) -> 
 
     for table in catalog.large_tables().values():
         with suppress(TablesError, duckdb.Error):
-            files = ", ".join(literal(glob.escape(str(f))) for f in Shelf(folder, table).files())
+            files = _listed(Shelf(folder, table).files())
             columns = ", ".join(map(identifier, table.column_names))
             types = {c.name: c.type.sql for c in table.columns if c.name in table.partitions}
             connection.execute(
                 f"CREATE VIEW {table.name} AS SELECT {columns} "
-                f"FROM read_parquet([{files}], hive_partitioning = true, hive_types = {types})"
+                f"FROM read_parquet({files}, hive_partitioning = true, hive_types = {types})"
             )
 
 
@@ -64,14 +94,19 @@ def _explain(error: duckdb.Error, folder: Folder) -> Exception:
         shelf = Shelf(folder, large)
         shelf.files()
         return shelf.fault(f"{shelf.path} is damaged")
+    if missing and missing[1].lower() in LOG_TABLES:
+        return InputError(
+            f"there is no table {missing[1]}. For that of game logs, pass --logs DIR, a folder "
+            "that `handtables logs import` wrote."
+        )
     return InputError(str(error))
 
 
 @contextmanager
-def answering(tables: Location) -> Iterator[duckdb.DuckDBPyConnection]:
+def answering(tables: Location, logs: Location = None) -> Iterator[duckdb.DuckDBPyConnection]:
     """A connection whose errors come out as handtables' own."""
     try:
-        with scratch_path(Path()) as spill, open_connection(tables) as connection:
+        with scratch_path(Path()) as spill, open_connection(tables, logs) as connection:
             connection.execute("SET temp_directory = ?", [str(spill)])
             connection.execute("SET enable_progress_bar = false")
             yield connection

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from handtables.logs.tables import TABLES as LOG_TABLES
 from handtables.sql import python_functions
 from handtables.sql.macros import public_macros
 from handtables.sql.saved_queries import saved_queries
@@ -31,11 +32,14 @@ class Entry:
 
 def entries() -> Iterator[Entry]:
     rows: Sequence[Row]
-    for _, table in sorted({**catalog.tables(), **catalog.large_tables()}.items()):
+    built = {**catalog.tables(), **catalog.large_tables()}
+    for table in (*(built[name] for name in sorted(built)), *LOG_TABLES.values()):
         rows = [(column.name, column.type.sql, column.description) for column in table.columns]
         text = f"{table.description} Key: {', '.join(table.key)}."
         if isinstance(table, LargeTable):
             text += f" It is optional: `handtables {table.command} build` makes it."
+        if table.name in LOG_TABLES:
+            text += " It is in a folder of imported game logs: pass `--logs DIR`."
         yield Entry("table", table.name, table.name, text, ("column", "type", "meaning"), rows)
     for name, macro in (public_macros() | {m.name: m for m in python_functions.MACROS}).items():
         rows = re.findall(r"(\w+)(?: := ('[^']*'|\w+))?", macro.parameters)

@@ -102,13 +102,14 @@ def run_query(
     tables: Location = None,
     output: Path | None = None,
     note: Callable[[str], None] = lambda _: None,
+    logs: Location = None,
 ) -> Iterator[tuple[list[str], Rows]]:
     """The column names and rows of the last statement. Parameters are bound, never pasted.
 
     If the query has read the file `output`, the block ends in an error.
     """
     read = [query.file] if query.file else []
-    with answering(tables) as connection:
+    with answering(tables, logs) as connection:
         statements = connection.extract_statements(query.sql)
         if not statements:
             raise InputError("the query is empty")

@@ -14,6 +14,8 @@ Location = str | os.PathLike[str] | None
 
 ENVIRONMENT_VARIABLE = "HANDTABLES_DIR"
 DEFAULT = "tables"
+# What a folder of imported game logs holds.
+LOGS_MANIFEST, LOGS_PARTS = "handtables-logs.json", "parts"
 
 
 def folder_path(location: Location) -> str:

@@ -15,7 +15,7 @@ Progress = Callable[[str], None]
 
 
 @contextmanager
-def exclusive(folder: Folder, progress: Progress) -> Iterator[None]:
+def exclusive(folder: Folder, progress: Progress, option: str = "--tables") -> Iterator[None]:
     """Hold the folder's lock, and explain a failure to write."""
     try:
         folder.workshop.mkdir(parents=True, exist_ok=True)
@@ -35,7 +35,7 @@ def exclusive(folder: Folder, progress: Progress) -> Iterator[None]:
         cause = getattr(error, "strerror", None) or str(error).splitlines()[0]
         raise TablesError(
             f"cannot write to {folder.path}: {cause}. Mend that and try again, or choose another "
-            "folder with --tables."
+            f"folder with {option}."
         ) from error
     except (RuntimeError, duckdb.InterruptException) as error:
         # DuckDB turns a Ctrl-C into an error of its own.

@@ -11,12 +11,13 @@ from typing import BinaryIO
 
 from handtables.errors import InputError, TablesError
 from handtables.store import manifest
-from handtables.store.folder import Folder, Location, write_ahead_log
+from handtables.store.folder import LOGS_MANIFEST, LOGS_PARTS, Folder, Location, write_ahead_log
 from handtables.store.large.shelf import is_shelved
 from handtables.support.atomic import replacing
 
 DESCRIPTOR = re.compile(r"/(?:dev|proc/\d+(?:/task/\d+)?)/fd/(\d+)")
 MOST_LINKS = 40
+LOGS_OWN = LOGS_MANIFEST, LOGS_PARTS
 
 
 def descriptor(path: Path) -> int | None:
@@ -49,6 +50,11 @@ def keep_off_tables(output: Path, tables: Location) -> None:
     is_built = any(_is_built(path, Folder(folder), folder == in_use) for folder in path.parents[:2])
     if is_built or is_shelved(path):
         raise InputError(f"{output} belongs to the built tables. Choose another path.")
+    if any(
+        (folder / LOGS_MANIFEST).exists() and path.relative_to(folder).parts[0] in LOGS_OWN
+        for folder in path.parents
+    ):
+        raise InputError(f"{output} belongs to imported logs. Choose another path.")
 
 
 def keep_off_inputs(output: Path | None, inputs: Iterable[Path | None]) -> None:

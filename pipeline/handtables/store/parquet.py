@@ -26,7 +26,7 @@ def arrow_schema(table: Table) -> pa.Schema:
         pa.field(
             column.name,
             arrow_type(column.type),
-            nullable=False,
+            nullable=column.nullable,
             metadata={"description": column.description},
         )
         for column in table.columns

@@ -37,6 +37,7 @@ class Column:
     name: str
     type: Type
     description: str
+    nullable: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Invariant:
 
 @dataclass(frozen=True)
 class Table:
-    """Rows are unique in `key` and sorted by it. No column is null."""
+    """Rows are unique in `key` and sorted by it. No column of a stage's table is null."""
 
     name: str
     description: str

@@ -27,6 +27,10 @@ class Format(StrEnum):
     MARKDOWN = "markdown"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def size_text(size: int) -> str:
     unit, name = (1e9, "GB") if size >= 1e9 else (1e6, "MB") if size >= 1e5 else (1e3, "kB")
     return f"{size / unit:.1f} {name}"

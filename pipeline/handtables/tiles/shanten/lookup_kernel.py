@@ -228,7 +228,7 @@ def _ukeire(accepted: int, concealed: Counts, outside: Counts) -> int:
 
 
 @step
-def _best_discard(
+def best_discard(
     keys: Suits, hand: Counts, outside: Counts, red: int, tables: Summaries, masks: Masks
 ) -> tuple[int, int, int]:
     """The discard, or -1 for a hand about to draw; then the accepted tiles and their ukeire.
@@ -275,6 +275,6 @@ def analyze(
         if in_range:
             by_form = _by_form(_summaries(keys, tables), tables)
         if by_form[REGULAR] != REFUSED:
-            best = _best_discard(keys, hands[row], outside[row], reds[row], tables, masks)
+            best = best_discard(keys, hands[row], outside[row], reds[row], tables, masks)
         out[REGULAR, row], out[SEVEN_PAIRS, row], out[THIRTEEN_ORPHANS, row] = by_form
         out[DISCARD, row], out[ACCEPTED, row], out[UKEIRE, row] = best

@@ -1,0 +1,107 @@
+"""The logs command: import and review."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from handtables.cli.common import OnError, Tables, note, remark, standard_or, status
+from handtables.cli.typed_hands import Upgrades
+from handtables.errors import InputError
+from handtables.store.folder import folder_path
+from handtables.support.printing import counted
+
+commands = typer.Typer()
+logs = typer.Typer(no_args_is_help=True)
+commands.add_typer(
+    logs,
+    name="logs",
+    help="Game logs of mjai and Tenhou.\n\nExample: handtables logs import logs/ -o games",
+)
+
+
+@logs.command("import")
+def import_(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="PATH...", help="Logs, folders, zip archives or SQLite collections."
+        ),
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to add the games to.")
+    ],
+    on_error: Annotated[
+        OnError, typer.Option(case_sensitive=False, help="At a broken log: stop, or list it.")
+    ] = OnError.STOP,
+    tables: Tables = None,
+) -> None:
+    """Replay logs into Parquet tables, for `query --logs`. Only new games are added.
+
+    Example: handtables logs import logs/ 2024.zip -o games
+    """
+    from handtables.logs.folder import LogsFolder
+    from handtables.logs.importing import import_logs
+    from handtables.logs.intake import Intake
+
+    def on_broken(source: str, fault: str) -> bool:
+        if on_error is OnError.KEEP:
+            note(f"broken: {source}: {fault}")
+        else:
+            faults.append(f"{source}: {fault}")
+        return not faults
+
+    faults: list[str] = []
+    intake = Intake(folder_path(tables), on_broken)
+    with status(plain=True) as progress:
+        import_logs(paths, LogsFolder.locate(output), intake, progress)
+    added = f"Added {counted(intake.new, 'game')} to {output}"
+    if faults:
+        raise InputError(f"{faults[0]}. {added} before it. To go on, pass --on-error keep.")
+    if not (intake.new or intake.repeated or intake.broken):
+        raise InputError(f"found no game in {', '.join(map(str, paths[:3]))}")
+    besides = {
+        "already there": intake.repeated,
+        "unfinished, and kept": intake.stopped_early,
+        "broken, and left out": intake.broken,
+    }
+    print("; ".join([added, *(f"{n:,} {what}" for what, n in besides.items() if n)]) + ".")
+    if intake.empty:
+        remark(f"{counted(intake.empty, 'file')} held no game")
+    if intake.disputed_wins:
+        wins = counted(intake.disputed_wins, "win")
+        remark(f"the scorer gives other points than the log for {wins}; see wins.agrees")
+
+
+@logs.command()
+def review(
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="A log.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE.html", help="The page to write.")
+    ],
+    seat: Annotated[
+        int | None,
+        typer.Option(min=0, max=3, help="From 0, the first dealer. Default: the first not hidden."),
+    ] = None,
+    game: Annotated[
+        str | None,
+        typer.Option(metavar="N|ID", help="Of several: its number from 1, its id or Tenhou's."),
+    ] = None,
+    top: Annotated[int, typer.Option(min=1, help="How many discards to show.")] = 10,
+    upgrades: Upgrades = 1,
+    tables: Tables = None,
+) -> None:
+    """Write a page of the discards that cost one seat the most expected score.
+
+    Example: handtables logs review game.mjlog --seat 2 -o review.html
+    """
+    from handtables.logs.review import costs, page
+    from handtables.store.outputs import keep_off_inputs, open_output
+
+    target = standard_or(output)
+    keep_off_inputs(target, [path])
+    with open_output(target, tables) as out, status() as progress:
+        found = costs.review(path, game, seat, upgrades, folder_path(tables), progress)
+        out.write(page.render(found, top).encode())
+    if target:
+        print(f"Wrote {output}")

@@ -1,0 +1,168 @@
+"""What every reader makes of a log: games, their rounds, and each round's stream of moves."""
+
+import hashlib
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from handtables.tiles.rules import FULL_HAND, KINDS, TILE_NAMES
+
+DEALT = FULL_HAND - 1
+FIVES = (4, 13, 22)
+# A tile is its kind, or one of three red fives, or hidden.
+RED, HIDDEN = KINDS, KINDS + len(FIVES)
+NAMES = (*TILE_NAMES, "0m", "0p", "0s", "?")
+KIND_OF = (*range(KINDS), *FIVES, 0)
+NORTH_TILE = 30
+
+# The moves before WIN are the play, which every format tells alike.
+DRAW, DISCARD, CHI, PON, OPEN_KAN, ADDED_KAN, CLOSED_KAN, NORTH, RIICHI = range(1, 10)
+WIN, NO_WIN, INDICATOR = range(RIICHI + 1, RIICHI + 4)
+# What a discard has in place of another seat.
+FROM_HAND, TSUMOGIRI, NOT_TOLD = range(3)
+
+# A move is one word: its kind, seat, other seat, tile, three more tiles, and place in the log.
+SEAT, OTHER, TILE, MORE, PLACE = 4, 6, 8, 14, 32
+TILE_BITS = MORE - TILE
+KIND_MASK, SEAT_MASK, TILE_MASK = (1 << SEAT) - 1, 3, (1 << TILE_BITS) - 1
+
+ID_DEAL, ID_PLAY = 6, 10
+MOST_ROUNDS = 1000
+
+
+def move(kind: int, seat: int, tile: int = 0, other: int = 0, more: Sequence[int] = ()) -> int:
+    word = kind | seat << SEAT | other << OTHER | tile << TILE
+    for at, own in enumerate(sorted(more)):
+        word |= own << MORE + TILE_BITS * at
+    return word
+
+
+def parts_of(word: int) -> tuple[int, int, int, int]:
+    """A move's kind, seat, other seat and tile."""
+    return (
+        word & KIND_MASK,
+        word >> SEAT & SEAT_MASK,
+        word >> OTHER & SEAT_MASK,
+        word >> TILE & TILE_MASK,
+    )
+
+
+def closed_kan(seat: int, tiles: Sequence[int]) -> int:
+    first, *more = sorted(tiles)
+    return move(CLOSED_KAN, seat, first, more=more)
+
+
+class BrokenError(Exception):
+    """What is wrong with a log. Whoever catches it may know the place better."""
+
+    def __init__(self, cause: str, place: int | None = None) -> None:
+        super().__init__(cause, place)
+        self.cause, self.place = cause, place
+
+
+@dataclass(slots=True)
+class Win:
+    """None is whatever the log does not tell."""
+
+    seat: int
+    from_seat: int
+    deltas: list[int] | None
+    ura: Sequence[int] = ()
+    han: int | None = None
+    fu: int | None = None
+    points: int | None = None
+    yaku: dict[str, int] | None = None
+    # For a hand that was hidden until now: its concealed tiles, and the winning one.
+    shown: Sequence[int] = ()
+    tile: int = HIDDEN
+
+
+@dataclass(slots=True)
+class Round:
+    """None is whatever the log does not tell. The ledger works out the rest."""
+
+    place: int
+    wind: int | None
+    dealer: int | None
+    counters: int | None
+    sticks: int | None
+    scores: list[int] | None
+    deal: list[bytes]
+    moves: "array[int]" = field(default_factory=lambda: array("q"))
+    wins: list[Win] = field(default_factory=list)
+    ending: str | None = None
+    deltas: list[int] | None = None
+    outcomes: Sequence[str | None] = ()
+
+    def add(self, word: int, place: int) -> None:
+        self.moves.append(word | place << PLACE)
+
+    def add_win(self, win: Win, place: int) -> None:
+        self.wins.append(win)
+        self.add(move(WIN, win.seat, other=win.from_seat), place)
+
+    def end_in_draw(self, ending: str | None, deltas: list[int] | None, place: int) -> None:
+        self.ending, self.deltas = ending, deltas
+        self.add(move(NO_WIN, 0), place)
+
+
+@dataclass(slots=True)
+class Game:
+    format: str
+    # How to word a place, such as "line {}".
+    places: str
+    source: str = ""
+    log_id: str | None = None
+    id: str = ""
+    moves: int = 0
+    players: int = 4
+    names: Sequence[str] = ()
+    ratings: Sequence[float] = ()
+    room: str | None = None
+    red_fives: int = 3
+    open_tanyao: bool = True
+    # In a room with payments of its own the scores need not add up; an excerpt may skip rounds.
+    has_own_payments: bool = False
+    may_skip_rounds: bool = False
+    rounds: list[Round] = field(default_factory=list)
+    finished: bool = False
+    final_scores: list[int] | None = None
+    fault: str | None = None
+
+    @property
+    def rules(self) -> str:
+        reds = f",red_fives={self.red_fives}" * (self.red_fives != 3)
+        return f"tenhou{reds}{',open_tanyao=no' * (not self.open_tanyao)}"
+
+    @property
+    def round(self) -> Round:
+        if not self.rounds:
+            raise BrokenError("this comes before the first deal")
+        return self.rounds[-1]
+
+    def start(self, new: Round) -> None:
+        if len(self.rounds) == MOST_ROUNDS:
+            raise BrokenError(f"the game has more than {MOST_ROUNDS:,} rounds")
+        self.rounds.append(new)
+
+    def refuse(self, error: BrokenError, place: int | None = None) -> None:
+        place = place if error.place is None else error.place
+        self.fault = f"{self.places.format(place)}: {error.cause}"
+
+    def play(self) -> NDArray[np.uint32]:
+        """The deals and the play, without what formats tell differently."""
+        parts = []
+        for own in self.rounds:
+            parts += [np.frombuffer(b"".join(own.deal), np.uint8).astype(np.int64) << TILE]
+            parts += [np.frombuffer(own.moves, np.int64)]
+        words = np.concatenate(parts).astype("<u4") & ~np.uint32(SEAT_MASK << OTHER)
+        return np.compress(words & KIND_MASK < WIN, words)
+
+
+def game_id(play: NDArray[np.uint32], players: int) -> str:
+    """It starts with the first deal's hash, so that a log is known again after it has grown."""
+    deal, whole = (hashlib.sha256(own.data).hexdigest() for own in (play[: players * DEALT], play))
+    return deal[:ID_DEAL] + whole[:ID_PLAY]

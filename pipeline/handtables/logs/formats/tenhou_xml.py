@@ -1,0 +1,195 @@
+"""Tenhou's XML, or mjlog. Tags are scanned, since real logs are not all valid XML."""
+
+import re
+from array import array
+from collections.abc import Iterator, Mapping
+from urllib.parse import unquote
+
+from handtables.logs import events
+from handtables.logs.events import FIVES, OTHER, PLACE, RED, BrokenError, Game, Round, Win, move
+from handtables.logs.formats import fields
+from handtables.tiles.rules import COPIES, KINDS
+from handtables.tiles.scoring.yaku import YAKUMAN
+
+Attributes = dict[str, str]
+
+TAG = re.compile(r"<([^<>]*)>")
+COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+NAME = re.compile(r"/?\w*")
+TURN = re.compile(r"[TUVWDEFG]\d+")
+
+NO_REDS, NO_OPEN_TANYAO, OWN_PAYMENTS = 0x2, 0x4, 0xE00
+ROOMS = {0: "general", 0x80: "upper", 0x20: "special", 0xA0: "phoenix"}
+ENDINGS = {
+    "nm": "nagashi_mangan",
+    "yao9": "nine_terminals",
+    "kaze4": "four_winds",
+    "reach4": "four_riichi",
+    "kan4": "four_kans",
+    "ron3": "triple_ron",
+}
+YAKU_BY_ID = dict(
+    enumerate(
+        (
+            "menzen_tsumo riichi ippatsu chankan rinshan haitei houtei pinfu tanyao iipeikou "
+            f"{'seat_wind ' * 4}{'round_wind ' * 4}haku hatsu chun double_riichi chiitoitsu chanta "
+            "ittsu sanshoku sanshoku_doukou sankantsu toitoi sanankou shousangen honroutou "
+            "ryanpeikou junchan honitsu chinitsu renhou tenhou chiihou daisangen suuankou "
+            "suuankou_tanki tsuuiisou ryuuiisou chinroutou chuuren junsei_chuuren kokushi "
+            "kokushi_13 daisuushii shousuushii suukantsu dora ura_dora red_five"
+        ).split()
+    )
+)
+
+_PLAIN = {number: number // COPIES for number in range(COPIES * KINDS)}
+# By the set's red fives.
+TILES = {0: _PLAIN, 3: _PLAIN | {COPIES * five: RED + suit for suit, five in enumerate(FIVES)}}
+# The same for the tag of a draw or a discard: its move, whether it draws, and its tile's number.
+TURNS = {
+    reds: {
+        f"{letter}{number}{end}": (move(kind, seat, tile), kind == events.DRAW, number)
+        for kind, letters in ((events.DRAW, "TUVW"), (events.DISCARD, "DEFG"))
+        for seat, letter in enumerate(letters)
+        for number, tile in tiles.items()
+        for end in ("", "/")
+    }
+    for reds, tiles in TILES.items()
+}
+
+
+def _numbers(tag: Attributes, name: str, fewest: int = 0) -> list[int]:
+    text = tag.get(name, "")
+    try:
+        found = list(map(int, text.split(","))) if text else []
+    except ValueError:
+        raise fields.wrong(name, text, "whole numbers between commas") from None
+    if len(found) < fewest:
+        raise fields.wrong(name, tag.get(name), f"{fewest} number{'s' * (fewest > 1)}")
+    return found
+
+
+def _seat(tag: Attributes, name: str) -> int:
+    return fields.seat(name, _numbers(tag, name, 1)[0])
+
+
+def _meld(seat: int, code: int, tiles: Mapping[int, int]) -> int:
+    giver, called = (seat + (code & 3)) % 4, 0
+    if code & 4:
+        base, called = divmod(code >> 10, 3)
+        # Always from the seat before, which not every writer spells out.
+        lowest, kind, giver = 9 * (base // 7) + base % 7, events.CHI, (seat + 3) % 4
+        numbers = [COPIES * (lowest + at) + (code >> 3 + 2 * at & 3) for at in range(3)]
+    elif code & 24:
+        base, called = divmod(code >> 9, 3)
+        numbers, kind = [COPIES * base + copy for copy in range(COPIES)], events.PON
+        left_out = numbers.pop(code >> 5 & 3)
+        if not code & 8:
+            return move(events.ADDED_KAN, seat, fields.tile("the added tile", left_out, tiles))
+    elif code & 32:
+        return move(events.NORTH, seat, fields.tile("the north", code >> 8, tiles))
+    else:
+        base, called = divmod(code >> 8, COPIES)
+        numbers, kind = [COPIES * base + copy for copy in range(COPIES)], events.OPEN_KAN
+    meld = fields.tiles("the meld", numbers, tiles)
+    if kind == events.OPEN_KAN and giver == seat:
+        return events.closed_kan(seat, meld)
+    return move(kind, seat, meld.pop(called), giver, meld)
+
+
+def _start_round(game: Game, tag: Attributes, place: int) -> None:
+    if not game.rounds and not tag.get("hai3"):
+        game.players = 3
+    seed, tiles = _numbers(tag, "seed", 6), TILES[game.red_fives]
+    wind, dealer = divmod(fields.number("the round", seed[0], 0, fields.ROUND_NUMBERS - 1), 4)
+    hands = (f"hai{seat}" for seat in range(game.players))
+    new = Round(
+        place,
+        wind,
+        _seat(tag, "oya") if "oya" in tag else dealer,
+        fields.count("the counters", seed[1]),
+        fields.count("the sticks", seed[2]),
+        fields.scores("ten", _numbers(tag, "ten"), game.players, 100),
+        [fields.dealt(name, _numbers(tag, name), tiles) for name in hands],
+    )
+    new.add(move(events.INDICATOR, 0, fields.tile("the indicator", seed[5], tiles)), place)
+    game.start(new)
+
+
+def _deltas(game: Game, tag: Attributes) -> list[int]:
+    """Also notes the final scores, which come with the last result."""
+    if "owari" in tag:
+        whole = {"owari": ",".join(tag["owari"].split(",")[::2])}
+        game.final_scores = fields.scores("owari", _numbers(whole, "owari"), game.players, 100)
+        game.finished = True
+    return fields.scores("sc", _numbers(tag, "sc")[1::2], game.players, 100)
+
+
+def _win(game: Game, tag: Attributes) -> Win:
+    ura = fields.tiles("doraHaiUra", _numbers(tag, "doraHaiUra"), TILES[game.red_fives])
+    win = Win(_seat(tag, "who"), _seat(tag, "fromWho"), _deltas(game, tag), ura)
+    fu, points, *_ = _numbers(tag, "ten", 2) if "ten" in tag else (0, 0)
+    win.fu = fields.number("fu", fu, 0, 1000) or None
+    win.points = fields.number("the points", points, 0, fields.MOST_POINTS) or None
+    listed = _numbers(tag, "yaku")
+    pairs = [*zip(listed[::2], listed[1::2], strict=False)]
+    pairs += [(number, YAKUMAN) for number in _numbers(tag, "yakuman")]
+    if pairs and all(number in YAKU_BY_ID for number, _ in pairs):
+        win.yaku = {YAKU_BY_ID[number]: fields.number("han", han, 0, 99) for number, han in pairs}
+    return win
+
+
+def _apply(game: Game, name: str, tag: Attributes, place: int) -> None:
+    tiles = TILES[game.red_fives]
+    match name:
+        case "GO":
+            [bits, *_] = _numbers(tag, "type", 1)
+            game.red_fives = 0 if bits & NO_REDS else 3
+            game.open_tanyao, game.room = not bits & NO_OPEN_TANYAO, ROOMS[bits & max(ROOMS)]
+            game.has_own_payments = bool(bits & OWN_PAYMENTS or tag.get("csrule"))
+        case "UN" if "n0" in tag and "n1" in tag and not game.names:
+            game.names = fields.texts([unquote(tag.get(f"n{seat}", "")) for seat in range(4)])
+            game.ratings = fields.ratings(tag.get("rate", "").split(","))
+        case "INIT":
+            _start_round(game, tag, place)
+        case "N":
+            code = fields.number("m", _numbers(tag, "m", 1)[0], 0, 0xFFFF)
+            game.round.add(_meld(_seat(tag, "who"), code, tiles), place)
+        case "REACH" if tag.get("step") != "2":
+            game.round.add(move(events.RIICHI, _seat(tag, "who")), place)
+        case "DORA":
+            tile = fields.tile("hai", _numbers(tag, "hai", 1)[0], tiles)
+            game.round.add(move(events.INDICATOR, 0, tile), place)
+        case "AGARI":
+            game.round.add_win(_win(game, tag), place)
+        case "RYUUKYOKU":
+            game.round.end_in_draw(ENDINGS.get(tag.get("type", "")), _deltas(game, tag), place)
+        case "/mjloggm":
+            # Tenhou ends a whole game with `owari`. Looser writers have neither it nor names.
+            game.finished |= not game.names
+        case _ if TURN.fullmatch(name):
+            _ = game.round
+            raise fields.wrong("the tile", name[1:], "a number from 0 to 135")
+
+
+def games(text: str) -> Iterator[Game]:
+    game, drawn, turns = Game("tenhou_xml", "tag {}"), -1, TURNS[3]
+    moves: array[int] | None = None
+    for place, tag in enumerate(TAG.findall(COMMENT.sub("", text)), 1):
+        if (turn := turns.get(tag) or turns.get(tag.rstrip("/ \t\r\n"))) and moves is not None:
+            word, draws, number = turn
+            moves.append(word | (not draws and number == drawn) << OTHER | place << PLACE)
+            drawn = number if draws else -1
+            continue
+        name = NAME.findall(tag[:20])[0]
+        if name == "mjloggm":
+            yield game
+            game = Game("tenhou_xml", "tag {}")
+        elif not game.fault:
+            attributes = {key: one or other for key, one, other in ATTRIBUTE.findall(tag)}
+            try:
+                _apply(game, name, attributes, place)
+            except BrokenError as error:
+                game.refuse(error, place)
+        turns, moves = TURNS[game.red_fives], game.rounds[-1].moves if game.rounds else None
+    yield game

@@ -1,0 +1,156 @@
+"""How each round ended and who paid: what a log leaves out is filled in, and the rest checked."""
+
+from collections.abc import Iterator, Sequence
+from operator import add, sub
+from typing import NamedTuple
+
+from handtables.logs import events
+from handtables.logs.events import KIND_OF, BrokenError, Game, Round
+from handtables.logs.replay import refusal, replay
+
+STICK = 1000
+STARTING_SCORES = {4: 25_000, 3: 35_000}
+MOST_FOR_TENPAI = 3000
+UNFINISHED = "unfinished"
+WINS, WALL_ENDS = ("ron", "tsumo"), ("exhaustive", "nagashi_mangan")
+
+
+class End(NamedTuple):
+    """Of a round, as the replay left it."""
+
+    fault: int
+    culprit: int
+    last: int
+    is_over: bool
+    dealer: int
+    wall: int
+    steps: int
+    kans: int
+    interrupted: bool
+
+
+class Seat(NamedTuple):
+    hidden: bool
+    waits: int
+    turns: int
+    riichi_turn: int
+
+
+def _kind_of_draw(own: Round, end: End, seats: Sequence[Seat]) -> str:
+    kind, discarder, _, tile = events.parts_of(end.last)
+    if kind == events.DRAW:
+        return "nine_terminals"
+    others = [seat for at, seat in enumerate(seats) if at != discarder and not seat.hidden]
+    claims = [seat.waits >> KIND_OF[tile] & 1 for seat in others]
+    if sum(claims) == 3 and not any(own.deltas or ()):
+        return "triple_ron"
+    if end.wall == 0:
+        return WALL_ENDS[max(own.deltas or [0]) > MOST_FOR_TENPAI]
+    if end.steps == 4 and not end.interrupted:
+        return "four_winds"
+    if sum(seat.riichi_turn > 0 for seat in seats) == 4:
+        return "four_riichi"
+    return "four_kans" if end.kans == 4 else "triple_ron" if all(claims) else "abort"
+
+
+def _outcomes(own: Round, seats: Sequence[Seat]) -> list[str | None]:
+    deltas, found = own.deltas or [0] * len(seats), list[str | None]([None] * len(seats))
+    if own.wins:
+        found = ["paid" if own.ending == "tsumo" else "bystander" for _ in seats]
+        found[own.wins[0].from_seat] = "deal_in"
+        for win in own.wins:
+            found[win.seat] = "win"
+    elif own.ending == "nagashi_mangan":
+        found = ["nagashi_mangan" if delta > 0 else "paid" for delta in deltas]
+    elif own.ending == "exhaustive":
+        known = [seat for seat in seats if not seat.hidden]
+        for at, seat in enumerate(seats):
+            # With nothing paid, all are as ready as any one.
+            like = known[0] if seat.hidden and known and own.deltas else seat
+            if any(deltas) or not like.hidden:
+                found[at] = "tenpai" if (deltas[at] > 0 if any(deltas) else like.waits) else "noten"
+    elif own.ending != UNFINISHED:
+        found = ["abort" for _ in seats]
+    return found
+
+
+def _close(own: Round, end: End, seats: Sequence[Seat]) -> list[int]:
+    """Set its ending and deltas. Returns what each seat paid for riichi."""
+    if own.wins:
+        own.ending = WINS[own.wins[0].seat == own.wins[0].from_seat]
+        told = [win.deltas for win in own.wins if win.deltas is not None]
+        own.deltas = list(map(sum, zip(*told, strict=True))) if len(told) == len(own.wins) else None
+    elif not end.is_over:
+        own.ending = UNFINISHED
+    else:
+        own.ending = own.ending or _kind_of_draw(own, end, seats)
+        if own.deltas is None and own.ending not in WALL_ENDS:
+            own.deltas = [0] * len(seats)
+    paid = [STICK * (seat.riichi_turn > 0) for seat in seats]
+    kind, discarder, _, _ = events.parts_of(end.last)
+    is_claimed = own.ending in ("ron", "triple_ron") and kind == events.DISCARD
+    if is_claimed and seats[discarder].riichi_turn == seats[discarder].turns:
+        paid[discarder] = 0
+    return paid
+
+
+def _follow(own: Round, before: Round | None, dealer: int) -> None:
+    """The oldest mjai logs tell neither wind nor counters."""
+    own.dealer = dealer
+    if own.wind is None:
+        own.wind = ((before.wind or 0) + (dealer < (before.dealer or 0))) % 4 if before else 0
+    if own.counters is None:
+        stays = before and (before.dealer == dealer or not before.wins)
+        own.counters = (before.counters or 0) + 1 if before and stays else 0
+
+
+def _settle(game: Game, ends: Sequence[tuple[End, list[Seat]]]) -> None:
+    scores: list[int] | None = [STARTING_SCORES[game.players]] * game.players
+    sticks, before = 0, None
+    for own, after, (end, seats) in zip(game.rounds, [*game.rounds[1:], None], ends, strict=True):
+        if end.fault:
+            raise refusal(own, end.fault, end.culprit)
+        if after and not end.is_over:
+            raise BrokenError("a round starts, but the one before has no result", after.place)
+        _follow(own, before, end.dealer)
+        own.scores = scores = own.scores or scores
+        own.sticks = sticks = sticks if own.sticks is None else own.sticks
+        paid = _close(own, end, seats)
+        left, sticks = scores and list(map(sub, scores, paid)), sticks + sum(paid) // STICK
+        if own.deltas is None and left and after and after.scores:
+            own.deltas = list(map(sub, after.scores, left))
+        scores = own.deltas and left and list(map(add, left, own.deltas))
+        taken, sticks = (STICK * sticks, 0) if own.wins else (0, sticks)
+        if not game.has_own_payments and own.deltas and sum(own.deltas) != taken:
+            cause = f"the deltas add up to {sum(own.deltas)}, but the sticks won to {taken}"
+            raise BrokenError(cause, own.moves[-1] >> events.PLACE)
+        is_chained = not (game.has_own_payments or game.may_skip_rounds)
+        if is_chained and scores and after and after.scores and after.scores != scores:
+            cause = f"the scores are {after.scores}, but the round before leaves {scores}"
+            raise BrokenError(cause, after.place)
+        own.outcomes, before = _outcomes(own, seats), own
+    game.finished &= game.rounds[-1].ending != UNFINISHED
+    if scores:
+        scores = scores.copy()
+        scores[scores.index(max(scores))] += STICK * sticks
+    game.final_scores = (game.final_scores or scores) if game.finished else None
+
+
+def _ends(games: Sequence[Game], folder: str) -> Iterator[tuple[End, list[Seat]]]:
+    played = replay(games, folder, with_positions=False)
+    ends = played.rounds[list(End._fields)].tolist()
+    seats = played.seats[list(Seat._fields)][:, : games[0].players].tolist()
+    for end, own in zip(ends, seats, strict=True):
+        yield End._make(end), list(map(Seat._make, own))
+
+
+def settle(games: Sequence[Game], folder: str) -> None:
+    """Afterwards each game is whole, or has its fault."""
+    for players in STARTING_SCORES:
+        own = [game for game in games if game.players == players and not game.fault]
+        ends = _ends(own, folder)
+        for game in own:
+            try:
+                _settle(game, [next(ends) for _ in game.rounds])
+            except BrokenError as error:
+                game.refuse(error)

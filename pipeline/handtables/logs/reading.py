@@ -1,0 +1,98 @@
+"""A stored log to its games: unpacking it, and telling its format by its content."""
+
+import bz2
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+
+from handtables.logs.events import DEALT, BrokenError, Game, game_id
+from handtables.logs.formats import mjai, tenhou_json, tenhou_xml
+from handtables.logs.sources import MOST_BYTES, SQLITE, TOO_LARGE, ZIP, Log
+
+# The games of each of several logs.
+Read = list[list[Game]]
+
+TENHOU_ID = re.compile(r"\d{10}gm-[0-9a-f]{4}-\d{4,5}-x?[0-9a-f]{8,12}")
+ROUNDS = re.compile(r'"log"\s*:\s*\[')
+EVENT = re.compile(r'"type"\s*:')
+XML = re.compile(r"<(?:mjloggm|INIT)\b")
+CHUNK = 1 << 18
+
+
+def _unpacked(data: bytes) -> bytes:
+    for magic, opener in ((b"\x1f\x8b", gzip.open), (b"BZh", bz2.open)):
+        if data.startswith(magic):
+            try:
+                with opener(io.BytesIO(data)) as file:
+                    # Asking for the limit at once would reserve that much for every log.
+                    start = file.read(CHUNK)
+                    return start if len(start) < CHUNK else start + file.read(MOST_BYTES)
+            except (OSError, EOFError, zlib.error) as error:
+                raise BrokenError(f"it cannot be unpacked: {error}") from None
+    return data
+
+
+def _reader(text: str) -> Callable[[str], Iterator[Game]] | None:
+    start = text[:1000].lstrip()[:1]
+    if start == "<":
+        return tenhou_xml.games if XML.search(text) else None
+    if start == "{" and '"log"' in text and ROUNDS.search(text):
+        return tenhou_json.games
+    if start in ("{", "["):
+        return mjai.games if EVENT.search(text) else None
+    return tenhou_json.games if tenhou_json.LINK in text else None
+
+
+def _games(log: Log) -> list[Game]:
+    if log.fault:
+        raise BrokenError(log.fault)
+    data = _unpacked(log.data)
+    if data.startswith((ZIP, SQLITE)):
+        raise BrokenError("it is an archive or a collection inside another; unpack it first")
+    if len(data) > MOST_BYTES:
+        raise BrokenError(TOO_LARGE)
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        # A log may stop in the middle of a character.
+        if error.reason != "unexpected end of data":
+            raise BrokenError(f"byte {error.start:,} is not UTF-8; save it as UTF-8") from None
+        text = data.decode("utf-8-sig", "ignore")
+    if reader := _reader(text):
+        return list(reader(text))
+    if text.strip():
+        raise BrokenError("it is not mjai, Tenhou XML or Tenhou JSON")
+    return []
+
+
+def _may_be_a_log(log: Log) -> bool:
+    is_packed = log.data.startswith((b"\x1f\x8b", b"BZh", SQLITE))
+    return not log.is_stray or is_packed or bool(_reader(log.data[:CHUNK].decode(errors="ignore")))
+
+
+def games_of(log: Log) -> list[Game]:
+    """A broken game has its `fault`. A log that stops before its first deal has no game."""
+    try:
+        found = _games(log)
+    except BrokenError as error:
+        return [Game("", "", log.source, fault=error.cause)] * _may_be_a_log(log)
+    for game in found:
+        if game.rounds and not all(game.rounds[-1].deal) and len(game.rounds[-1].moves) == 1:
+            game.rounds.pop()
+    found = [game for game in found if game.rounds or game.fault]
+    named = TENHOU_ID.findall(log.source)
+    for game in found:
+        game.source, game.log_id = log.source, game.log_id or (named[-1] if named else None)
+        for own in game.rounds:
+            if not game.fault and set(map(len, own.deal)) != {DEALT}:
+                game.refuse(BrokenError("not every seat is dealt its tiles", own.place))
+        if not game.fault:
+            play = game.play()
+            game.id, game.moves = game_id(play, game.players), len(play)
+    return found
+
+
+def read_all(logs: Sequence[Log]) -> Read:
+    return list(map(games_of, logs))

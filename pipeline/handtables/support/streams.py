@@ -1,0 +1,51 @@
+"""Working through a stream on every core, with only a little of it in memory."""
+
+import multiprocessing
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from typing import TypeVar
+
+from handtables.errors import HandtablesError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def in_order(
+    pool: Executor, work: Callable[[Item], Result], items: Iterable[Item], ahead: int
+) -> Iterator[Result]:
+    """Like `pool.map`, with at most `ahead` items begun and not yet handed on."""
+    begun: deque[Future[Result]] = deque()
+    for item in items:
+        begun.append(pool.submit(work, item))
+        while begun and (len(begun) >= ahead or begun[0].done()):
+            yield begun.popleft().result()
+    while begun:
+        yield begun.popleft().result()
+
+
+def _end_with_parent() -> None:
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def processes(count: int) -> Iterator[Executor]:
+    """For plain Python work. They are forked at once, before the caller takes locks or memory."""
+    context = multiprocessing.get_context("fork" if hasattr(os, "fork") else None)
+    pool = ProcessPoolExecutor(count, context, _end_with_parent)
+    try:
+        pool.submit(int).result()
+        yield pool
+    except BrokenExecutor:
+        raise HandtablesError("a worker was killed, perhaps for lack of memory") from None
+    finally:
+        pool.shutdown(cancel_futures=True)

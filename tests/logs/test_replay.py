@@ -1,0 +1,243 @@
+"""Self-play in every format and dialect, against a plain replay and other scorers."""
+
+import json
+from functools import cache
+from urllib.parse import quote
+
+import polars as pl
+import pytest
+from polars.testing import assert_frame_equal
+
+from benchmarks.log_writers import mjai_text, tenhou_json, tenhou_xml
+from handtables import logs, mahjong
+from tests.logs import oracle
+from tests.logs.games import NAMES, SCRIPTED, SEEDS, changed, game, read
+
+GAMES = [*(pytest.param(own, id=str(own)) for own in SEEDS), pytest.param(None, id="scripted")]
+PLAY = ["rounds", "round_seats", "wins", "positions"]
+
+
+def events_of(key):
+    return game(*key) if key else SCRIPTED
+
+
+@cache
+def tables_of(key):
+    return read(mjai_text(events_of(key)))
+
+
+def assert_same(found, wanted, names=PLAY):
+    for name in names:
+        assert_frame_equal(found[name], wanted[name])
+
+
+@pytest.mark.parametrize("key", GAMES)
+def test_positions_are_those_of_a_plain_replay(key):
+    wanted = oracle.positions(events_of(key))
+    found = tables_of(key)["positions"].select(*wanted[0]).to_dicts()
+    assert next(((a, b) for a, b in zip(found, wanted, strict=True) if a != b), None) is None
+
+
+@pytest.mark.parametrize("key", GAMES)
+@pytest.mark.parametrize("write", [tenhou_xml, tenhou_json])
+def test_tenhous_formats_give_the_same_tables_and_their_own_yaku_are_the_scorers(key, write):
+    found, wanted = read(write(events_of(key), NAMES)), tables_of(key)
+    assert_same(found, wanted)
+    assert found["seats"]["name"].to_list() == NAMES[: len(found["seats"])]
+    assert_frame_equal(*(own["seats"].drop("name", "rating") for own in (found, wanted)))
+    assert found["games"].select("room", "rules", "finished").row(0) == ("phoenix", "tenhou", True)
+
+
+@pytest.mark.parametrize("key", GAMES)
+def test_wins_have_the_value_that_another_scorer_gives_and_the_scores_add_up(key):
+    found, told = tables_of(key), [e["meta"] for e in events_of(key) if e["type"] == "hora"]
+    assert found["wins"].select("han", "points").rows() == [(m["han"], m["points"]) for m in told]
+    assert found["wins"]["agrees"].all()
+    starts = found["round_seats"].group_by("round").agg(pl.col("score").sum())
+    on_table = starts.join(found["rounds"], "round").select(
+        pl.col("score") + 1000 * pl.col("sticks")
+    )
+    assert set(on_table["score"]) == {found["seats"]["final_score"].sum()}
+
+
+def test_the_games_hold_every_ending_but_four_winds():
+    endings = {ending for key in SEEDS for ending in tables_of(key)["rounds"]["ending"]}
+    assert len(endings) == 8
+
+
+def test_every_position_is_one_that_the_other_functions_take():
+    at = tables_of(SEEDS[4])["positions"]
+    found = mahjong.analyze(at["hand"], 4, at["seen"] + at["indicators"], river=at["river"])
+    assert found["ukeire"].to_list() == at["best_ukeire"].to_list()
+
+
+def mortal(event):
+    """No reasons. With three players, a dummy fourth seat."""
+    event.pop("reason", None)
+    event["type"] = event["type"].replace("kita", "nukidora")
+    for key, dummy in (("scores", 0), ("deltas", 0), ("tehais", ["?"] * 13)):
+        if len(event.get(key, ())) == 3:
+            event[key] = [*event[key], dummy]
+    return [event | {"comment": {"type": "nothing", "q": [0.5] * 40}}]
+
+
+def original(event):
+    event.pop("kyotaku", None)
+    event.pop("scores", None)
+    if "ura_markers" in event:
+        event["uradora_markers"] = event.pop("ura_markers")
+    if event["type"] == "reach_accepted":
+        event["deltas"] = [-1000 * (seat == event["actor"]) for seat in range(4)]
+    return [event, {"type": "none"}]
+
+
+@pytest.mark.parametrize("key", SEEDS, ids=str)
+@pytest.mark.parametrize("dialect", [mortal, original])
+def test_mjais_dialects_give_the_same_tables(key, dialect):
+    assert_same(read(mjai_text(changed(game(*key), dialect))), tables_of(key), [*PLAY, "seats"])
+
+
+def test_the_oldest_mjai_logs_lack_much_that_can_be_worked_out():
+    def oldest(event):
+        if event["type"] != "start_kyoku":
+            return [{k: v for k, v in event.items() if k not in ("tsumogiri", "deltas")}]
+        deals = [{"type": "haipai", "actor": n, "pais": p} for n, p in enumerate(event["tehais"])]
+        return [{key: event[key] for key in ("type", "oya", "dora_marker")}, *deals]
+
+    found, wanted = read(mjai_text(changed(game(*SEEDS[3]), oldest))), tables_of(SEEDS[3])
+    assert_same(found, wanted, ["rounds", "wins"])
+    at = wanted["positions"].with_columns(tsumogiri=pl.col("drawn").eq_missing(pl.col("discard")))
+    assert_frame_equal(found["positions"], at)
+    assert found["round_seats"]["delta"].is_null().all()
+
+
+def test_missing_deltas_come_from_the_next_scores():
+    events = changed(game(*SEEDS[0]), lambda e: [{k: v for k, v in e.items() if k != "deltas"}])
+    found, wanted = read(mjai_text(events))["round_seats"], tables_of(SEEDS[0])["round_seats"]
+    assert_frame_equal(found[:-4], wanted[:-4])
+
+
+def test_one_seats_view_gives_nulls_for_the_other_hands():
+    def hidden(event):
+        if event["type"] == "start_kyoku":
+            event["tehais"] = [h if n == 2 else ["?"] * 13 for n, h in enumerate(event["tehais"])]
+        return [event | {"pai": "?"} if event["type"] == "tsumo" and event["actor"] != 2 else event]
+
+    found, wanted = read(mjai_text(changed(game(*SEEDS[4]), hidden))), tables_of(SEEDS[4])
+    private = "^(hand|(best_)?(shanten|ukeire)|furiten|waits|best_discard|drawn)$"
+    at = wanted["positions"].with_columns(pl.when(seat=2).then(pl.col(private)).name.keep())
+    assert_frame_equal(found["positions"].drop("game"), at.drop("game"))
+    assert found["wins"]["points"].equals(wanted["wins"]["points"])
+    assert found["wins"]["han"].is_null().equals(wanted["wins"]["seat"] != 2, check_names=False)
+
+
+def test_a_shown_winning_hand_is_scored_though_it_was_hidden():
+    def hidden(event):
+        if event["type"] == "start_kyoku":
+            event["tehais"][2] = ["?"] * 13
+        return [event | {"hora_tehais": ["7m", "7m", "3p", "4p"], "fan": 100}]
+
+    assert read(mjai_text(changed(SCRIPTED, hidden)))["wins"][:, 1:].equals(
+        tables_of(None)["wins"][:, 1:]
+    )
+
+
+def test_four_winds_are_known_without_a_reason():
+    turns = [
+        {"type": kind, "actor": seat, "pai": "E"}
+        for seat in range(4)
+        for kind in ("tsumo", "dahai")
+    ]
+    start = SCRIPTED[1] | {"tehais": [["?"] * 13] * 4}
+    rounds = read(mjai_text([start, *turns, {"type": "ryukyoku"}]))["rounds"]
+    assert rounds["ending"].to_list() == ["four_winds"]
+
+
+def test_an_indicator_before_the_replacement_draw_is_seen_by_the_discarder():
+    events, kinds = list(game(*SEEDS[3])), [event["type"] for event in game(*SEEDS[3])]
+    at = next(n for n in range(len(kinds)) if kinds[n : n + 3] == ["daiminkan", "tsumo", "dora"])
+    events[at + 1 : at + 3] = events[at + 2], events[at + 1]
+    row = kinds[:at].count("dahai")
+    early, late = (
+        own["positions"]["indicators"] for own in (read(mjai_text(events)), tables_of(SEEDS[3]))
+    )
+    assert early[row] == late[row + 1] != late[row]
+
+
+XML_QUIRKS = {
+    "comments and lines": lambda x: x.replace("><", " >\r\n<!-- <T5/> -->\n<").replace(
+        "/ >", " />"
+    ),
+    "a declaration and a byte order mark": lambda x: '\ufeff<?xml version="1.0"?>\n' + x,
+    "owari twice": lambda x: x.replace(' owari="', ' owari="1,0,2,0,3,0,4,0" owari="'),
+    "reconnections": lambda x: x.replace("<D", '<BYE who="1"/><UN n1="%41"/><D'),
+    "chips": lambda x: x.replace('"/></mjloggm>', ',0,0,0,0,0,0,0,0" chip="0,0"/></mjloggm>'),
+}
+
+
+@pytest.mark.parametrize("quirk", XML_QUIRKS)
+def test_real_xml_has_quirks(quirk):
+    text = tenhou_xml(game(*SEEDS[3]), NAMES)
+    assert XML_QUIRKS[quirk](text) != text
+    assert_same(read(XML_QUIRKS[quirk](text)), read(text), [*PLAY, "seats"])
+
+
+def test_the_rules_come_from_the_log():
+    text = tenhou_xml(game(*SEEDS[0]), NAMES).replace('type="169"', 'type="175"')
+    found = read(text)
+    assert found["games"]["rules"].item() == "tenhou,red_fives=0,open_tanyao=no"
+    assert not found["positions"]["hand"].str.contains("0").any()
+    assert found["wins"]["points"].equals(tables_of(SEEDS[0])["wins"]["points"])
+    assert not found["wins"]["agrees"].all()
+
+
+def translated(log):
+    for own in log["log"]:
+        for told in own[-1][2::2]:
+            told[3:] = ["Mangan", "Riichi(?)"]
+        own[-1][0] = own[-1][0] if own[-1][0] == "和了" else "Ryuukyoku"
+    return json.dumps(log, indent=1)
+
+
+def without_fourth_seat(log):
+    return json.dumps({"log": [[*own[:13], own[-1]] for own in log["log"]]})
+
+
+@pytest.mark.parametrize(
+    ("key", "rewrite"),
+    [
+        (SEEDS[1], translated),
+        (SEEDS[2], translated),
+        (SEEDS[6], without_fourth_seat),
+        (SEEDS[3], lambda log: f"https://example.org/6/#json={quote(json.dumps(log))}&ts=0\n"),
+    ],
+)
+def test_json_comes_from_converters_and_editors(key, rewrite):
+    assert_same(read(rewrite(json.loads(tenhou_json(game(*key), NAMES)))), tables_of(key))
+
+
+def test_json_may_hold_only_some_rounds():
+    rounds = json.loads(tenhou_json(game(*SEEDS[0]), NAMES))["log"]
+    found = read(json.dumps({"log": rounds[1::2]}))["rounds"]
+    assert found[:, 2:].equals(tables_of(SEEDS[0])["rounds"][1::2, 2:])
+
+
+def test_a_stream_may_hold_several_games_in_arrays():
+    one, other = (mjai_text(game(*key)).splitlines() for key in (SEEDS[0], SEEDS[5]))
+    lines = ['{"type":"hello"}', *one, *other]
+    text = "\r\n\r\n".join(f"[{','.join(lines[at : at + 7])}]" for at in range(0, len(lines), 7))
+    both = pl.concat([tables_of(SEEDS[0])["positions"], tables_of(SEEDS[5])["positions"]])
+    assert_frame_equal(read(text)["positions"], both)
+
+
+@pytest.mark.parametrize("write", [lambda events, _: mjai_text(events), tenhou_xml])
+def test_a_log_that_stops_anywhere_is_kept_and_flagged(write, tmp_path):
+    text, whole = write(game(*SEEDS[4]), NAMES), tables_of(SEEDS[4])["positions"]
+    for cut in range(len(text) // 4, len(text) - 500, len(text) // 25):
+        found = read(text[:cut])
+        assert found["games"]["finished"].to_list() == [False]
+        assert found["seats"]["rank"].is_null().all()
+        at = found["positions"].drop("game", "outcome", "dealt_in")
+        assert_frame_equal(at, whole.select(at.columns).head(len(at)))
+    assert len(at) > 0.9 * len(whole)
+    assert logs.read(tmp_path)["positions"].schema == whole.schema
