@@ -74,6 +74,11 @@ def test_a_log_past_the_limit_is_refused(pack):
         read(pack(b" " * 1_000_000) * (MOST_BYTES // 1_000_000 + 1))
 
 
+def test_a_log_of_too_many_lines_is_refused():
+    with pytest.raises(InputError, match="over 2,000,000 lines"):
+        read(MJAI + "\n" * 2_000_000)
+
+
 def test_one_broken_game_of_a_stream_spares_the_others():
     text = mjai_text(game(*SEEDS[0])) + MJAI.replace('"7p"', '"7q"') + MJAI
     found = read(text, on_error="keep")

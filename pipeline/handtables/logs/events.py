@@ -31,6 +31,7 @@ KIND_MASK, SEAT_MASK, TILE_MASK = (1 << SEAT) - 1, 3, (1 << TILE_BITS) - 1
 
 ID_DEAL, ID_PLAY = 6, 10
 MOST_ROUNDS = 1000
+TOO_EARLY = "this comes before the first deal"
 
 
 def move(kind: int, seat: int, tile: int = 0, other: int = 0, more: Sequence[int] = ()) -> int:
@@ -63,7 +64,7 @@ class BrokenError(Exception):
         self.cause, self.place = cause, place
 
 
-@dataclass(slots=True)
+@dataclass
 class Win:
     """None is whatever the log does not tell."""
 
@@ -80,7 +81,7 @@ class Win:
     tile: int = HIDDEN
 
 
-@dataclass(slots=True)
+@dataclass
 class Round:
     """None is whatever the log does not tell. The ledger works out the rest."""
 
@@ -109,7 +110,7 @@ class Round:
         self.add(move(NO_WIN, 0), place)
 
 
-@dataclass(slots=True)
+@dataclass
 class Game:
     format: str
     # How to word a place, such as "line {}".
@@ -140,7 +141,7 @@ class Game:
     @property
     def round(self) -> Round:
         if not self.rounds:
-            raise BrokenError("this comes before the first deal")
+            raise BrokenError(TOO_EARLY)
         return self.rounds[-1]
 
     def start(self, new: Round) -> None:

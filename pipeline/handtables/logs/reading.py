@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from handtables.logs.events import DEALT, BrokenError, Game, game_id
 from handtables.logs.formats import mjai, tenhou_json, tenhou_xml
-from handtables.logs.sources import MOST_BYTES, SQLITE, TOO_LARGE, ZIP, Log
+from handtables.logs.sources import MOST_BYTES, SQLITE, ZIP, Log
 
 # The games of each of several logs.
 Read = list[list[Game]]
@@ -19,6 +19,8 @@ ROUNDS = re.compile(r'"log"\s*:\s*\[')
 EVENT = re.compile(r'"type"\s*:')
 XML = re.compile(r"<(?:mjloggm|INIT)\b")
 CHUNK = 1 << 18
+MOST_PIECES = 2_000_000
+LIMIT = "the limit for one log; split it between its games"
 
 
 def _unpacked(data: bytes) -> bytes:
@@ -52,7 +54,9 @@ def _games(log: Log) -> list[Game]:
     if data.startswith((ZIP, SQLITE)):
         raise BrokenError("it is an archive or a collection inside another; unpack it first")
     if len(data) > MOST_BYTES:
-        raise BrokenError(TOO_LARGE)
+        raise BrokenError(f"it is over {MOST_BYTES // 10**6} MB unpacked, {LIMIT}")
+    if len(data) > MOST_PIECES and max(map(data.count, b"\n<")) > MOST_PIECES:
+        raise BrokenError(f"it has over {MOST_PIECES:,} lines or tags, {LIMIT}")
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:

@@ -15,7 +15,6 @@ from handtables.store.folder import LOGS_MANIFEST
 
 # Of one log, unpacked. A game takes 10 to 100 kB, or 2 MB with its bots' comments.
 MOST_BYTES = 64_000_000
-TOO_LARGE = f"it is over {MOST_BYTES // 10**6} MB unpacked, the limit for one log. Split it"
 BUNDLE_LOGS, BUNDLE_BYTES = 64, 4_000_000
 ZIP, SQLITE = b"PK\x03\x04", b"SQLite format 3\0"
 SUFFIXES = {".json", ".jsonl", ".mjson", ".mjai", ".mjlog", ".xml", ".gz", ".bz2", ".zip", ".db"}

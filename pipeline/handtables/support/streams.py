@@ -1,5 +1,6 @@
 """Working through a stream on every core, with only a little of it in memory."""
 
+import gc
 import multiprocessing
 import os
 import threading
@@ -40,6 +41,8 @@ def _end_with_parent() -> None:
 @contextmanager
 def processes(count: int) -> Iterator[Executor]:
     """For plain Python work. They are forked at once, before the caller takes locks or memory."""
+    # Else each collection of garbage, in any of them, would touch and so copy all that is shared.
+    gc.freeze()
     context = multiprocessing.get_context("fork" if hasattr(os, "fork") else None)
     pool = ProcessPoolExecutor(count, context, _end_with_parent)
     try:
@@ -49,3 +52,4 @@ def processes(count: int) -> Iterator[Executor]:
         raise HandtablesError("a worker was killed, perhaps for lack of memory") from None
     finally:
         pool.shutdown(cancel_futures=True)
+        gc.unfreeze()

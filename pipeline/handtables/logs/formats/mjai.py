@@ -1,12 +1,11 @@
 """mjai JSON Lines, in the dialects of the original server, Mortal, RiichiEnv and jansou."""
 
-from array import array
 from collections.abc import Iterator
 from typing import Any
 
 from handtables.logs import events
-from handtables.logs.events import HIDDEN, NAMES, PLACE, BrokenError, Game, Round, Win, move
-from handtables.logs.formats import fields
+from handtables.logs.events import HIDDEN, NAMES, BrokenError, Game, Round, Win, move
+from handtables.logs.formats import fields, runs
 from handtables.tiles.scoring.situation import MOST_COUNTERS, WIND_LETTERS
 
 Event = dict[str, Any]
@@ -32,9 +31,7 @@ ENDINGS = {
 # The original server counts a yakuman as this many han.
 YAKUMAN_FAN = 100
 
-# Nearly every line of a log has stood in another, so each short one is parsed once.
-_moves_by_line: dict[str, int] = {}
-SHORT_LINE, MOST_LINES = 120, 50_000
+_moves_by_line = dict.fromkeys(("", "\r"), runs.NOTHING)
 
 
 def _move(kind: str, event: Event) -> int | None:
@@ -125,7 +122,8 @@ def _win(game: Game, event: Event) -> Win:
     )
 
 
-def _apply(game: Game, kind: str, event: Event, place: int) -> None:
+def _apply(game: Game, kind: str, event: Event, place: int) -> int:
+    """Returns the word that may stand for the event wherever it comes again, or 0."""
     match kind:
         case "start_game":
             game.names = fields.texts(event.get("names"))
@@ -147,6 +145,8 @@ def _apply(game: Game, kind: str, event: Event, place: int) -> None:
         case _:
             if word := _move(kind, event):
                 game.round.add(word, place)
+            return word or runs.NOTHING
+    return 0
 
 
 def _events(line: str, is_last: bool) -> list[Event]:
@@ -166,12 +166,9 @@ def _events(line: str, is_last: bool) -> list[Event]:
 
 def games(text: str) -> Iterator[Game]:
     game, lines = Game("mjai", "line {}"), text.split("\n")
-    moves: array[int] | None = None
-    known = _moves_by_line.get
-    for place, line in enumerate(lines, 1):
-        if (word := known(line)) and moves is not None:
-            moves.append(word | place << PLACE)
-            continue
+    for run, index in runs.runs(runs.look_up(lines, _moves_by_line), 1):
+        line, place = lines[index] if index < len(lines) else "", index + 1
+        runs.add_run(game, run)
         try:
             found = _events(line, 1 < place == len(lines))
             for event in found:
@@ -179,13 +176,13 @@ def games(text: str) -> Iterator[Game]:
                 if kind == "start_game" or (kind == "start_kyoku" and game.finished):
                     yield game
                     game = Game("mjai", "line {}")
-                if not game.fault:
-                    _apply(game, kind, event, place)
-            is_short = len(found) == 1 and len(line) < SHORT_LINE
-            if is_short and len(_moves_by_line) < MOST_LINES:
-                _moves_by_line[line] = _move(found[0]["type"], found[0]) or 0
+                if (
+                    not game.fault
+                    and (word := _apply(game, kind, event, place))
+                    and len(found) == 1
+                ):
+                    runs.learn(_moves_by_line, line, word)
         except BrokenError as error:
             if not game.fault:
                 game.refuse(error, place)
-        moves = game.rounds[-1].moves if game.rounds else None
     yield game

@@ -1,19 +1,32 @@
 """Tenhou's XML, or mjlog. Tags are scanned, since real logs are not all valid XML."""
 
 import re
-from array import array
 from collections.abc import Iterator, Mapping
 from urllib.parse import unquote
 
+import numpy as np
+
 from handtables.logs import events
-from handtables.logs.events import FIVES, OTHER, PLACE, RED, BrokenError, Game, Round, Win, move
-from handtables.logs.formats import fields
+from handtables.logs.events import (
+    FIVES,
+    KIND_MASK,
+    OTHER,
+    PLACE,
+    RED,
+    BrokenError,
+    Game,
+    Round,
+    Win,
+    move,
+)
+from handtables.logs.formats import fields, runs
 from handtables.tiles.rules import COPIES, KINDS
 from handtables.tiles.scoring.yaku import YAKUMAN
 
 Attributes = dict[str, str]
 
-TAG = re.compile(r"<([^<>]*)>")
+GO = re.compile(r"<(GO\b[^<>]*)>")
+LOOSE_TURN = re.compile(r"<([TUVWDEFG]\d+)\b[^<>]*>[^<]*")
 COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 NAME = re.compile(r"/?\w*")
@@ -45,14 +58,13 @@ YAKU_BY_ID = dict(
 _PLAIN = {number: number // COPIES for number in range(COPIES * KINDS)}
 # By the set's red fives.
 TILES = {0: _PLAIN, 3: _PLAIN | {COPIES * five: RED + suit for suit, five in enumerate(FIVES)}}
-# The same for the tag of a draw or a discard: its move, whether it draws, and its tile's number.
-TURNS = {
+# The same for the moves of tags. That of a draw or a discard has its tile's number, from 1, on top.
+KNOWN = {
     reds: {
-        f"{letter}{number}{end}": (move(kind, seat, tile), kind == events.DRAW, number)
+        f"{letter}{number}/>": move(kind, seat, tile) | number + 1 << PLACE
         for kind, letters in ((events.DRAW, "TUVW"), (events.DISCARD, "DEFG"))
         for seat, letter in enumerate(letters)
         for number, tile in tiles.items()
-        for end in ("", "/")
     }
     for reds, tiles in TILES.items()
 }
@@ -139,8 +151,9 @@ def _win(game: Game, tag: Attributes) -> Win:
     return win
 
 
-def _apply(game: Game, name: str, tag: Attributes, place: int) -> None:
-    tiles = TILES[game.red_fives]
+def _apply(game: Game, name: str, tag: Attributes, place: int) -> int:
+    """Returns the word that may stand for the tag wherever it comes again, or 0."""
+    tiles, word = TILES[game.red_fives], 0
     match name:
         case "GO":
             [bits, *_] = _numbers(tag, "type", 1)
@@ -154,12 +167,12 @@ def _apply(game: Game, name: str, tag: Attributes, place: int) -> None:
             _start_round(game, tag, place)
         case "N":
             code = fields.number("m", _numbers(tag, "m", 1)[0], 0, 0xFFFF)
-            game.round.add(_meld(_seat(tag, "who"), code, tiles), place)
+            word = _meld(_seat(tag, "who"), code, tiles)
         case "REACH" if tag.get("step") != "2":
-            game.round.add(move(events.RIICHI, _seat(tag, "who")), place)
+            word = move(events.RIICHI, _seat(tag, "who"))
         case "DORA":
             tile = fields.tile("hai", _numbers(tag, "hai", 1)[0], tiles)
-            game.round.add(move(events.INDICATOR, 0, tile), place)
+            word = move(events.INDICATOR, 0, tile)
         case "AGARI":
             game.round.add_win(_win(game, tag), place)
         case "RYUUKYOKU":
@@ -168,28 +181,52 @@ def _apply(game: Game, name: str, tag: Attributes, place: int) -> None:
             # Tenhou ends a whole game with `owari`. Looser writers have neither it nor names.
             game.finished |= not game.names
         case _ if TURN.fullmatch(name):
-            _ = game.round
             raise fields.wrong("the tile", name[1:], "a number from 0 to 135")
+    if word:
+        game.round.add(word, place)
+    return word
+
+
+def _words(tags: list[str], known: dict[str, int]) -> runs.Words:
+    """A discard is tsumogiri when its number is that of the draw before it."""
+    words = runs.look_up(tags, known)
+    [turns] = np.nonzero(numbers := words >> PLACE)
+    words ^= numbers << PLACE
+    is_same = numbers[turns[1:]] == numbers[turns[:-1]]
+    words[turns[1:]] |= (is_same & (words[turns[1:]] & KIND_MASK == events.DISCARD)) << OTHER
+    return words
+
+
+def _game(text: str, first_place: int) -> Game:
+    game, tags = Game("tenhou_xml", "tag {}"), text.split("<")[1:]
+    if tags and ">" not in tags[-1]:
+        tags.pop()
+    # The rules come first, since they say what the numbers of tiles mean.
+    if go := GO.search(text):
+        _try(game, go[1], first_place + text.count("<", 0, go.start()))
+    known = KNOWN[game.red_fives]
+    for run, index in runs.runs(_words(tags, known), first_place):
+        runs.add_run(game, run)
+        is_due = index < len(tags) and not game.fault
+        if is_due and (word := _try(game, tags[index], first_place + index)):
+            runs.learn(known, tags[index], word)
+    return game
+
+
+def _try(game: Game, tag: str, place: int) -> int:
+    attributes = {key: one or other for key, one, other in ATTRIBUTE.findall(tag)}
+    try:
+        return _apply(game, NAME.findall(tag[:20])[0], attributes, place)
+    except BrokenError as error:
+        game.refuse(error, place)
+        return 0
 
 
 def games(text: str) -> Iterator[Game]:
-    game, drawn, turns = Game("tenhou_xml", "tag {}"), -1, TURNS[3]
-    moves: array[int] | None = None
-    for place, tag in enumerate(TAG.findall(COMMENT.sub("", text)), 1):
-        if (turn := turns.get(tag) or turns.get(tag.rstrip("/ \t\r\n"))) and moves is not None:
-            word, draws, number = turn
-            moves.append(word | (not draws and number == drawn) << OTHER | place << PLACE)
-            drawn = number if draws else -1
-            continue
-        name = NAME.findall(tag[:20])[0]
-        if name == "mjloggm":
-            yield game
-            game = Game("tenhou_xml", "tag {}")
-        elif not game.fault:
-            attributes = {key: one or other for key, one, other in ATTRIBUTE.findall(tag)}
-            try:
-                _apply(game, name, attributes, place)
-            except BrokenError as error:
-                game.refuse(error, place)
-        turns, moves = TURNS[game.red_fives], game.rounds[-1].moves if game.rounds else None
-    yield game
+    text, place = COMMENT.sub("", text), 1
+    # As Tenhou writes them, all tags but the first and the last end in "/>" and have no gaps.
+    if text.count("/><") < text.count("<") - 2 or " />" in text:
+        text = LOOSE_TURN.sub(r"<\1/>", text)
+    for own in re.split("(?=<mjloggm)", text) if text.count("<mjloggm") > 1 else [text]:
+        yield _game(own, place)
+        place += own.count("<")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from handtables.support.bits import has_bit, word
+from handtables.support.bits import has_bit, lowest_index, without_lowest, word
 from handtables.support.jit import kernel, routine, step
 from handtables.tiles import rules
 from handtables.tiles.rules import COPIES, FULL_HAND, KINDS, MELDS, SHARES
@@ -222,8 +222,9 @@ def with_copies(keys: Suits, tile: int, more: int) -> Suits:
 @step
 def _ukeire(accepted: int, concealed: Counts, outside: Counts) -> int:
     live = 0
-    for tile in range(KINDS):
-        live += has_bit(accepted, tile) * (COPIES - word(concealed[tile] + outside[tile]))
+    while accepted:
+        tile, accepted = lowest_index(accepted), without_lowest(accepted)
+        live += COPIES - word(concealed[tile] + outside[tile])
     return live
 
 
