@@ -83,10 +83,10 @@ def measure() -> Iterator[Ratio | Budget]:
             (folder / name).mkdir()
         with ProcessPoolExecutor() as pool:
             list(pool.map(_write, [folder] * SEEDS, range(SEEDS)))
-        yield from measure_in(folder)
+        yield from _measure_in(folder)
 
 
-def measure_in(folder: Path) -> Iterator[Ratio | Budget]:
+def _measure_in(folder: Path) -> Iterator[Ratio | Budget]:
     _import(folder / "mjai" / "0-0.gz")
     peer = _peer([folder / "mjai" / f"{seed}-0.gz" for seed in range(PEER_GAMES)])
     for form in ("mjai", "xml"):

@@ -64,6 +64,7 @@ def test_the_examples_hold(page, run, tables, tmp_path, monkeypatch):
     else:
         Path("tables").symlink_to(tables)
     Path(".venv").symlink_to(sys.prefix)
+    Path("docs").symlink_to(ROOT / "docs")
     names = {}
     with ExitStack() as stack:
         # Not before it is needed, so that it has what the page has built.

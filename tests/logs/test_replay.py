@@ -169,6 +169,7 @@ XML_QUIRKS = {
         "/ >", " />"
     ),
     "a declaration and a byte order mark": lambda x: '\ufeff<?xml version="1.0"?>\n' + x,
+    "single quotes": lambda x: x.replace('"', "'"),
     "owari twice": lambda x: x.replace(' owari="', ' owari="1,0,2,0,3,0,4,0" owari="'),
     "reconnections": lambda x: x.replace("<D", '<BYE who="1"/><UN n1="%41"/><D'),
     "chips": lambda x: x.replace('"/></mjloggm>', ',0,0,0,0,0,0,0,0" chip="0,0"/></mjloggm>'),
@@ -228,6 +229,11 @@ def test_a_stream_may_hold_several_games_in_arrays():
     text = "\r\n\r\n".join(f"[{','.join(lines[at : at + 7])}]" for at in range(0, len(lines), 7))
     both = pl.concat([tables_of(SEEDS[0])["positions"], tables_of(SEEDS[5])["positions"]])
     assert_frame_equal(read(text)["positions"], both)
+
+
+def test_a_game_may_be_one_array_over_many_lines():
+    events = list(map(json.loads, mjai_text(SCRIPTED).splitlines()))
+    assert_same(read(json.dumps(events, indent=2)), tables_of(None))
 
 
 @pytest.mark.parametrize("write", [lambda events, _: mjai_text(events), tenhou_xml])

@@ -155,11 +155,11 @@ class Game:
 
     def play(self) -> NDArray[np.uint32]:
         """The deals and the play, without what formats tell differently."""
-        parts = []
-        for own in self.rounds:
-            parts += [np.frombuffer(b"".join(own.deal), np.uint8).astype(np.int64) << TILE]
-            parts += [np.frombuffer(own.moves, np.int64)]
-        words = np.concatenate(parts).astype("<u4") & ~np.uint32(SEAT_MASK << OTHER)
+        dealt = np.frombuffer(b"".join(b"".join(own.deal) for own in self.rounds), np.uint8)
+        deals = (dealt.astype(np.int64) << TILE).reshape(len(self.rounds), -1)
+        pairs = zip(deals, self.rounds, strict=True)
+        stream = b"".join(part for deal, own in pairs for part in (deal.data, own.moves))
+        words = np.frombuffer(stream, np.int64).astype("<u4") & ~np.uint32(SEAT_MASK << OTHER)
         return np.compress(words & KIND_MASK < WIN, words)
 
 

@@ -81,7 +81,8 @@ def games_of(log: Log) -> list[Game]:
     try:
         found = _games(log)
     except BrokenError as error:
-        return [Game("", "", log.source, fault=error.cause)] * _may_be_a_log(log)
+        place = f"line {error.place}: " * bool(error.place)
+        return [Game("", "", log.source, fault=place + error.cause)] * _may_be_a_log(log)
     for game in found:
         if game.rounds and not all(game.rounds[-1].deal) and len(game.rounds[-1].moves) == 1:
             game.rounds.pop()

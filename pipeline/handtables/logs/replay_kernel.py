@@ -54,7 +54,7 @@ SEAT = np.dtype(
     [("waits", "i8")]
     + [
         (name, "i1")
-        for name in ("turns", "melds", "calls", "norths", "riichi_turn", "shanten", "deal_shanten")
+        for name in ("turns", "melds", "calls", "norths", "riichi_turn", "deal_shanten")
     ]
     + [(name, "?") for name in ("hidden", "declares", "double", "ippatsu", "passed", "won")]
 )
@@ -428,13 +428,28 @@ def _note_waits(at: Records, texts: Texts, row: int, mat: Mat, own: Records) -> 
 
 
 @step
-def _note_state(mat: Mat, own: Records, seat: int, tables: Summaries, masks: Masks) -> int:
-    """Returns the ukeire."""
-    if own.hidden:
-        return 0
-    own.shanten, _, accepted, ukeire = _analyze(mat, seat, tables, masks)
-    own.waits = accepted if own.shanten == 0 else 0
-    return ukeire
+def _play_noted(
+    at: Records,
+    texts: Texts,
+    row: int,
+    mat: Mat,
+    now: Records,
+    seats: Records,
+    move: int,
+    tables: Summaries,
+    masks: Masks,
+) -> None:
+    seat, accepted = _seat(move), 0
+    _note_choice(at, texts, row, mat, now, seats, move)
+    if not at.hidden:
+        shanten, at.best_discard, accepted, at.best_ukeire = _analyze(mat, seat, tables, masks)
+        at.best_shanten = max(shanten, 0)
+    at.shanten, at.ukeire = at.best_shanten, at.best_ukeire
+    _play(mat, now, seats, move, tables)
+    if not at.hidden and at.discard != at.best_discard:
+        at.shanten, _, accepted, at.ukeire = _analyze(mat, seat, tables, masks)
+    seats[seat].waits = accepted if at.shanten == 0 else 0
+    _note_waits(at, texts, row, mat, seats[seat])
 
 
 @kernel
@@ -463,28 +478,20 @@ def replay(
             if now.fault:
                 break
             move = now.culprit = moves[index]
-            seat, is_noted = _seat(move), _kind(move) == DISCARD and row < len(positions)
-            if is_noted:
-                at = positions[row]
-                at.round = number
-                _note_choice(at, texts, row, mat, now, seats, move)
-                if not at.hidden:
-                    shanten, at.best_discard, _, at.best_ukeire = _analyze(mat, seat, tables, masks)
-                    at.best_shanten = max(shanten, 0)
-            now.fault = _play(mat, now, seats, move, tables)
-            if is_noted:
-                at = positions[row]
-                at.ukeire = _note_state(mat, seats[seat], seat, tables, masks)
-                at.shanten = seats[seat].shanten
-                _note_waits(at, texts, row, mat, seats[seat])
+            if _kind(move) == DISCARD and row < len(positions):
+                positions[row].round = number
+                _play_noted(positions[row], texts, row, mat, now, seats, move, tables, masks)
                 row += 1
+            else:
+                now.fault = _play(mat, now, seats, move, tables)
             if _kind(move) < RIICHI:
                 _release(mat, now)
             elif _kind(move) == WIN and _kind(now.last) == DISCARD and row:
                 positions[row - 1].dealt_in = True
-        for seat in range(0 if now.fault else 4):
-            _note_state(mat, seats[seat], seat, tables, masks)
         for seat in range(4):
+            if not (now.fault or now.is_won or seats[seat].hidden):
+                shanten, _, accepted, _ = _analyze(mat, seat, tables, masks)
+                seats[seat].waits = accepted if shanten == 0 else 0
             if now.fault:
                 _clear(mat.held[seat])
                 now.indicators = 0

@@ -15,6 +15,8 @@ from handtables.errors import HandtablesError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+RARELY = 200_000
+
 
 def in_order(
     pool: Executor, work: Callable[[Item], Result], items: Iterable[Item], ahead: int
@@ -41,8 +43,10 @@ def _end_with_parent() -> None:
 @contextmanager
 def processes(count: int) -> Iterator[Executor]:
     """For plain Python work. They are forked at once, before the caller takes locks or memory."""
-    # Else each collection of garbage, in any of them, would touch and so copy all that is shared.
+    # Else collecting garbage would copy what is shared, and take a tenth of the time.
+    thresholds = gc.get_threshold()
     gc.freeze()
+    gc.set_threshold(RARELY)
     context = multiprocessing.get_context("fork" if hasattr(os, "fork") else None)
     pool = ProcessPoolExecutor(count, context, _end_with_parent)
     try:
@@ -52,4 +56,5 @@ def processes(count: int) -> Iterator[Executor]:
         raise HandtablesError("a worker was killed, perhaps for lack of memory") from None
     finally:
         pool.shutdown(cancel_futures=True)
+        gc.set_threshold(*thresholds)
         gc.unfreeze()

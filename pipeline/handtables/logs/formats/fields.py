@@ -58,8 +58,9 @@ def items(name: str, value: object, fewest: int = 0, most: int = 1000) -> list[A
 
 
 def scores(name: str, value: object, players: int, unit: int = 1) -> list[int]:
-    most = MOST_POINTS // unit
-    return [unit * number(name, own, -most, most) for own in items(name, value, players)[:players]]
+    most, listed = MOST_POINTS // unit, items(name, value, players)[:players]
+    found = [unit * own for own in listed if type(own) is int and -most <= own <= most]
+    return found if len(found) == players else [number(name, own, -most, most) for own in listed]
 
 
 def tile(name: str, value: Any, known: Mapping[Any, int]) -> int:
@@ -72,7 +73,7 @@ def tile(name: str, value: Any, known: Mapping[Any, int]) -> int:
 def tiles(name: str, value: object, known: Mapping[Any, int], size: int | None = None) -> list[int]:
     listed = items(name, value, size or 0, size or DEALT + 1)
     try:
-        return [known[own] for own in listed]
+        return list(map(known.__getitem__, listed))
     except (KeyError, TypeError):
         return [tile(f"an item of {name}", own, known) for own in listed]
 

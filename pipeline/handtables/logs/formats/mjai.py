@@ -1,5 +1,7 @@
 """mjai JSON Lines, in the dialects of the original server, Mortal, RiichiEnv and jansou."""
 
+import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -28,6 +30,7 @@ ENDINGS = {
     }.items()
     for reason in reasons.split()
 }
+SPREAD_ARRAY = re.compile(r"\s*\[[ \r]*\n|\[\{.*\},\r?\n")
 # The original server counts a yakuman as this many han.
 YAKUMAN_FAN = 100
 
@@ -165,17 +168,22 @@ def _events(line: str, is_last: bool) -> list[Event]:
 
 
 def games(text: str) -> Iterator[Game]:
-    game, lines = Game("mjai", "line {}"), text.split("\n")
+    if SPREAD_ARRAY.match(text):
+        listed = (fields.items("the log", own, most=len(text)) for own in fields.json_values(text))
+        places, lines = "event {}", [json.dumps(event) for own in listed for event in own]
+    else:
+        places, lines = "line {}", text.split("\n")
+    game = Game("mjai", places)
     for run, index in runs.runs(runs.look_up(lines, _moves_by_line), 1):
         line, place = lines[index] if index < len(lines) else "", index + 1
         runs.add_run(game, run)
         try:
             found = _events(line, 1 < place == len(lines))
             for event in found:
-                kind = event["type"]
+                kind = event["type"].strip().lower()
                 if kind == "start_game" or (kind == "start_kyoku" and game.finished):
                     yield game
-                    game = Game("mjai", "line {}")
+                    game = Game("mjai", places)
                 if (
                     not game.fault
                     and (word := _apply(game, kind, event, place))

@@ -28,7 +28,7 @@ Attributes = dict[str, str]
 GO = re.compile(r"<(GO\b[^<>]*)>")
 LOOSE_TURN = re.compile(r"<([TUVWDEFG]\d+)\b[^<>]*>[^<]*")
 COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+ATTRIBUTE = re.compile(r'\s(\w++)\s*+=\s*+"([^"]*+)', re.ASCII)
 NAME = re.compile(r"/?\w*")
 TURN = re.compile(r"[TUVWDEFG]\d+")
 
@@ -58,6 +58,7 @@ YAKU_BY_ID = dict(
 _PLAIN = {number: number // COPIES for number in range(COPIES * KINDS)}
 # By the set's red fives.
 TILES = {0: _PLAIN, 3: _PLAIN | {COPIES * five: RED + suit for suit, five in enumerate(FIVES)}}
+BY_TEXT = {reds: {str(n): tile for n, tile in tiles.items()} for reds, tiles in TILES.items()}
 # The same for the moves of tags. That of a draw or a discard has its tile's number, from 1, on top.
 KNOWN = {
     reds: {
@@ -112,7 +113,7 @@ def _meld(seat: int, code: int, tiles: Mapping[int, int]) -> int:
 def _start_round(game: Game, tag: Attributes, place: int) -> None:
     if not game.rounds and not tag.get("hai3"):
         game.players = 3
-    seed, tiles = _numbers(tag, "seed", 6), TILES[game.red_fives]
+    seed, reds = _numbers(tag, "seed", 6), game.red_fives
     wind, dealer = divmod(fields.number("the round", seed[0], 0, fields.ROUND_NUMBERS - 1), 4)
     hands = (f"hai{seat}" for seat in range(game.players))
     new = Round(
@@ -122,9 +123,9 @@ def _start_round(game: Game, tag: Attributes, place: int) -> None:
         fields.count("the counters", seed[1]),
         fields.count("the sticks", seed[2]),
         fields.scores("ten", _numbers(tag, "ten"), game.players, 100),
-        [fields.dealt(name, _numbers(tag, name), tiles) for name in hands],
+        [fields.dealt(name, tag.get(name, "").split(","), BY_TEXT[reds]) for name in hands],
     )
-    new.add(move(events.INDICATOR, 0, fields.tile("the indicator", seed[5], tiles)), place)
+    new.add(move(events.INDICATOR, 0, fields.tile("the indicator", seed[5], TILES[reds])), place)
     game.start(new)
 
 
@@ -214,9 +215,8 @@ def _game(text: str, first_place: int) -> Game:
 
 
 def _try(game: Game, tag: str, place: int) -> int:
-    attributes = {key: one or other for key, one, other in ATTRIBUTE.findall(tag)}
     try:
-        return _apply(game, NAME.findall(tag[:20])[0], attributes, place)
+        return _apply(game, NAME.findall(tag[:20])[0], dict(ATTRIBUTE.findall(tag)), place)
     except BrokenError as error:
         game.refuse(error, place)
         return 0
@@ -224,6 +224,8 @@ def _try(game: Game, tag: str, place: int) -> int:
 
 def games(text: str) -> Iterator[Game]:
     text, place = COMMENT.sub("", text), 1
+    if "='" in text:
+        text = text.replace("'", '"')
     # As Tenhou writes them, all tags but the first and the last end in "/>" and have no gaps.
     if text.count("/><") < text.count("<") - 2 or " />" in text:
         text = LOOSE_TURN.sub(r"<\1/>", text)
