@@ -103,6 +103,13 @@ def test_importing_again_adds_only_new_games_and_no_build_touches_them(source, t
     assert direct.equals(stored(out)["positions"])
 
 
+def test_logs_may_be_imported_into_their_own_folder_again(source, cli):
+    cli("logs", "import", source, "-o", source)
+    (source / "new.xml").write_bytes(xml(2))
+    done = cli("logs", "import", source, "-o", source)
+    assert done.stdout == f"Added 1 game to {source}; 3 already there.\n"
+
+
 @pytest.mark.parametrize("cut", [5000, -22])
 def test_a_log_that_has_grown_replaces_its_beginning(source, tmp_path, cli, cut):
     text = mjai_text(game(*SEEDS[2]))

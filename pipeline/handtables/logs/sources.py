@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from handtables.errors import InputError
-from handtables.store.folder import LOGS_MANIFEST
+from handtables.store.folder import LOGS_MANIFEST, LOGS_PARTS
 
 # Of one log, unpacked. A game takes 10 to 100 kB, or 2 MB with its bots' comments.
 MOST_BYTES = 64_000_000
@@ -40,11 +40,13 @@ def _is_stray(path: PurePath) -> bool:
 
 
 def _walk(folder: Path, visited: set[str]) -> Iterator[str]:
-    if (real := os.path.realpath(folder)) in visited or (folder / LOGS_MANIFEST).exists():
+    if (real := os.path.realpath(folder)) in visited:
         return
     visited.add(real)
+    # Logs may have been imported into the very folder that holds them.
+    imported = (LOGS_MANIFEST, LOGS_PARTS) if (folder / LOGS_MANIFEST).exists() else ()
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if _is_hidden(entry.name):
+        if _is_hidden(entry.name) or entry.name in imported:
             continue
         if entry.is_dir():
             yield from _walk(Path(entry), visited)
