@@ -8,7 +8,7 @@ from handtables import mahjong
 from handtables.logs.review.costs import review, swaps
 from handtables.logs.review.page import render
 from handtables.tiles.hand import read_tiles
-from tests.logs.games import NAMES, SCRIPTED, changed
+from tests.logs.games import NAMES, SCRIPTED, SEEDS, changed, game
 
 
 class Page(HTMLParser):
@@ -67,6 +67,18 @@ def test_the_page_is_whole_and_names_stay_text(log, tables):
         marked = dict(re.findall(r'tile (played|best)" role="img" aria-label="(..)"', card))
         assert marked == {"played": choice.played.discard, "best": choice.best.discard}
         assert ("Against the riichi" in card) == (choice.position["turn"] > 1)
+
+
+def test_a_step_back_needs_an_upgrade_and_the_page_says_so(log, tables):
+    log.write_text(mjai_text([*SCRIPTED[:9], SCRIPTED[9] | {"pai": "3p"}]))
+    without, with_one = (review(log, None, 2, n, str(tables), lambda _: None) for n in (0, 1))
+    assert (without.unvalued, with_one.unvalued) == (1, 0)
+    assert "a step back with no upgrade: 1." in render(without, 10)
+
+
+def test_a_review_of_three_players_says_that_norths_do_not_count(tmp_path, tables):
+    (log := tmp_path / "three.jsonl").write_text(mjai_text(game(*SEEDS[5])[:12]))
+    assert "Extracted norths" in render(review(log, None, 0, 0, str(tables), lambda _: None), 10)
 
 
 @pytest.mark.parametrize(
