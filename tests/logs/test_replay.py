@@ -1,6 +1,7 @@
 """Self-play in every format and dialect, against a plain replay and other scorers."""
 
 import json
+import re
 from functools import cache
 from urllib.parse import quote
 
@@ -10,6 +11,7 @@ from polars.testing import assert_frame_equal
 
 from benchmarks.log_writers import mjai_text, tenhou_json, tenhou_xml
 from handtables import logs, mahjong
+from handtables.logs.formats.tenhou_xml import ANY_LOOSE_TURN
 from tests.logs import oracle
 from tests.logs.games import NAMES, SCRIPTED, SEEDS, changed, game, read
 
@@ -171,6 +173,8 @@ XML_QUIRKS = {
     "a declaration and a byte order mark": lambda x: '\ufeff<?xml version="1.0"?>\n' + x,
     "single quotes": lambda x: x.replace('"', "'"),
     "owari twice": lambda x: x.replace(' owari="', ' owari="1,0,2,0,3,0,4,0" owari="'),
+    "unknown attributes": lambda x: re.sub(r"(<[TD]\d+)", r'\1 time="3"', x),
+    "Tenhou's own gaps": lambda x: x.replace('"/>', '" />'),
     "reconnections": lambda x: x.replace("<D", '<BYE who="1"/><UN n1="%41"/><D'),
     "chips": lambda x: x.replace('"/></mjloggm>', ',0,0,0,0,0,0,0,0" chip="0,0"/></mjloggm>'),
 }
@@ -181,6 +185,10 @@ def test_real_xml_has_quirks(quirk):
     text = tenhou_xml(game(*SEEDS[3]), NAMES)
     assert XML_QUIRKS[quirk](text) != text
     assert_same(read(XML_QUIRKS[quirk](text)), read(text), [*PLAY, "seats"])
+
+
+def test_xml_as_tenhou_spaces_it_needs_no_tidying():
+    assert not ANY_LOOSE_TURN.search(XML_QUIRKS["Tenhou's own gaps"](tenhou_xml(SCRIPTED, NAMES)))
 
 
 def test_the_rules_come_from_the_log():
@@ -210,6 +218,7 @@ def without_fourth_seat(log):
         (SEEDS[1], translated),
         (SEEDS[2], translated),
         (SEEDS[6], without_fourth_seat),
+        (SEEDS[3], lambda log: f"\r\n {json.dumps(log)}"),
         (SEEDS[3], lambda log: f"https://example.org/6/#json={quote(json.dumps(log))}&ts=0\n"),
     ],
 )
@@ -221,6 +230,27 @@ def test_json_may_hold_only_some_rounds():
     rounds = json.loads(tenhou_json(game(*SEEDS[0]), NAMES))["log"]
     found = read(json.dumps({"log": rounds[1::2]}))["rounds"]
     assert found[:, 2:].equals(tables_of(SEEDS[0])["rounds"][1::2, 2:])
+
+
+@pytest.mark.parametrize("key", SEEDS, ids=str)
+def test_json_without_final_scores_has_ranks_only_if_it_may_be_a_whole_game(key):
+    rounds = json.loads(tenhou_json(game(*key), NAMES))["log"]
+    whole = read(json.dumps({"log": rounds}))["seats"]
+    assert_frame_equal(whole, tables_of(key)["seats"])
+    for some in (rounds[:1], rounds[1:], rounds[-1:]):
+        found = read(json.dumps({"log": some}))
+        assert not found["games"]["finished"].item()
+        assert found["seats"]["rank"].is_null().all()
+
+
+def test_an_events_own_log_does_not_make_it_tenhous_json():
+    events = changed(SCRIPTED, lambda event: [event | {"log": ["thinking"]}])
+    assert_same(read(mjai_text(events)), tables_of(None))
+
+
+def test_joined_files_may_each_have_a_byte_order_mark():
+    text = "".join(f"\ufeff{mjai_text(events_of(key))}" for key in (None, SEEDS[0]))
+    assert len(read(text)["games"]) == 2
 
 
 def test_a_stream_may_hold_several_games_in_arrays():

@@ -104,6 +104,13 @@ def _follow(own: Round, before: Round | None, dealer: int) -> None:
         own.counters = (before.counters or 0) + 1 if before and stays else 0
 
 
+def _may_be_whole(game: Game, last_scores: list[int] | None) -> bool:
+    """A game starts with East 1, and goes on until every seat has dealt or one is below zero."""
+    first, dealers = game.rounds[0], {own.dealer for own in game.rounds}
+    is_over = len(dealers) == game.players or min(last_scores or [0]) < 0
+    return is_over and not (first.wind or first.dealer or first.counters)
+
+
 def _settle(game: Game, ends: Sequence[tuple[End, list[Seat]]]) -> None:
     scores: list[int] | None = [STARTING_SCORES[game.players]] * game.players
     sticks, before = 0, None
@@ -130,6 +137,7 @@ def _settle(game: Game, ends: Sequence[tuple[End, list[Seat]]]) -> None:
             raise BrokenError(cause, after.place)
         own.outcomes, before = _outcomes(own, seats), own
     game.finished &= game.rounds[-1].ending != UNFINISHED
+    game.finished &= not game.may_skip_rounds or _may_be_whole(game, scores)
     if scores:
         scores = scores.copy()
         scores[scores.index(max(scores))] += STICK * sticks

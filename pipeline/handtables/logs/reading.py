@@ -15,7 +15,7 @@ from handtables.logs.sources import MOST_BYTES, SQLITE, ZIP, Log
 Read = list[list[Game]]
 
 TENHOU_ID = re.compile(r"\d{10}gm-[0-9a-f]{4}-\d{4,5}-x?[0-9a-f]{8,12}")
-ROUNDS = re.compile(r'"log"\s*:\s*\[')
+ROUNDS = re.compile(r'"log"\s*:\s*\[\s*[\[\]]')
 EVENT = re.compile(r'"type"\s*:')
 XML = re.compile(r"<(?:mjloggm|INIT)\b")
 CHUNK = 1 << 18

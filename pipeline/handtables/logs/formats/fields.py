@@ -14,7 +14,8 @@ ROUND_NUMBERS = 16
 LONGEST_TEXT = 200
 
 _decoder = json.JSONDecoder()
-_GAP = re.compile(r"\s*")
+# Each of several joined files may bring its byte order mark.
+_GAP = re.compile(r"[\s\ufeff]*")
 
 
 def wrong(name: str, value: object, wanted: str) -> BrokenError:

@@ -199,7 +199,7 @@ def _game(log: object) -> Game:
         if not isinstance(log, dict):
             raise fields.wrong("the game", log, 'an object with a "log"')
         game.names, game.ratings = fields.texts(log.get("name")), fields.ratings(log.get("rate"))
-        game.log_id, game.may_skip_rounds = fields.text(log.get("ref")) or None, "sc" not in log
+        game.log_id, game.may_skip_rounds = fields.text(log.get("ref")) or None, not log.get("sc")
         if isinstance(rule := log.get("rule"), dict):
             shown = fields.text(rule.get("disp"))
             game.room = next((room for sign, room in ROOMS.items() if sign in shown[:2]), None)
@@ -219,7 +219,7 @@ def _game(log: object) -> Game:
 
 
 def games(text: str) -> Iterator[Game]:
-    if not text.startswith("{"):
+    if not text.lstrip().startswith("{"):
         links = (line.partition(LINK)[2] for line in text.split("\n"))
         text = "\n".join(unquote(re.sub(r"&\w+=\w*\s*$", "", link)) for link in links)
     try:

@@ -26,6 +26,8 @@ from handtables.tiles.scoring.yaku import YAKUMAN
 Attributes = dict[str, str]
 
 GO = re.compile(r"<(GO\b[^<>]*)>")
+# Tenhou puts a gap at the end of some tags, but never in or after a draw or a discard.
+ANY_LOOSE_TURN = re.compile(r"<[TUVWDEFG]\d++(?!/><)")
 LOOSE_TURN = re.compile(r"<([TUVWDEFG]\d+)\b[^<>]*>[^<]*")
 COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 ATTRIBUTE = re.compile(r'\s(\w++)\s*+=\s*+"([^"]*+)', re.ASCII)
@@ -226,8 +228,7 @@ def games(text: str) -> Iterator[Game]:
     text, place = COMMENT.sub("", text), 1
     if "='" in text:
         text = text.replace("'", '"')
-    # As Tenhou writes them, all tags but the first and the last end in "/>" and have no gaps.
-    if text.count("/><") < text.count("<") - 2 or " />" in text:
+    if ANY_LOOSE_TURN.search(text):
         text = LOOSE_TURN.sub(r"<\1/>", text)
     for own in re.split("(?=<mjloggm)", text) if text.count("<mjloggm") > 1 else [text]:
         yield _game(own, place)
