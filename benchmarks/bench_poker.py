@@ -10,7 +10,7 @@ import handtables
 from benchmarks.timing import Ratio, seconds
 from handtables import poker
 from handtables.cards.decks import CARD_NAMES, STANDARD
-from handtables.cards.video.lines import OUTCOMES, paying_line
+from handtables.cards.video.outcomes import OUTCOMES, paying_line
 from handtables.poker.paytables import find_paytable
 
 

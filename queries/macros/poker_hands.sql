@@ -1,8 +1,11 @@
 -- A row of _poker_judged with _category, which is NULL for a bad hand.
 CREATE MACRO _poker_categorized(given) AS TABLE
     WITH _flushes AS (FROM _poker_category_lookup WHERE suited)
-    SELECT _h.*, CASE WHEN _good THEN
-        CASE greatest(_r.strength, _c.strength, _d.strength, _e.strength, _s.strength)
+    SELECT _h.*, CASE
+        WHEN NOT _good THEN NULL
+        -- The look-up counts wild cards, and so cannot tell a joker from a deuce.
+        WHEN _deck_jokers > 0 AND _wilds - _poker_jokers(_text) = 4 THEN 'four_deuces'
+        ELSE CASE greatest(_r.strength, _c.strength, _d.strength, _e.strength, _s.strength)
             WHEN _r.strength THEN _r.category
             WHEN _c.strength THEN _c.category
             WHEN _d.strength THEN _d.category

@@ -42,11 +42,18 @@ CREATE MACRO _poker_dealt(cards, deck) AS TABLE
         WHERE _deal IS NOT NULL
     );
 
+-- The deck of a shipped pay table, if the draw tables tell its lines apart. Otherwise an error.
+CREATE MACRO _poker_drawn_deck(name, deck) AS CASE WHEN name IN (
+    SELECT _p.paytable FROM _poker_paytables _p
+    ANTI JOIN _poker_draw_lines _l ON _l.deck = _p.deck AND _l.line = _p.line
+) THEN _refuse('the holds of ' || name || ' need Python: use handtables.connect() or handtables query')::VARCHAR
+ELSE deck END;
+
 -- The 32 holds of five cards on a shipped pay table, best first: `hold` ('' keeps nothing) and
 -- `expected_value`. Of holds that are worth the same, the one that draws fewer cards is first.
 CREATE MACRO holds(cards, paytable) AS TABLE
     WITH _given AS (
-        SELECT _given_cards, _game_deck, _name AS _paytable
+        SELECT _given_cards, _poker_drawn_deck(_name, _game_deck) AS _game_deck, _name AS _paytable
         FROM (SELECT cards AS _given_cards), _poker_paytable(paytable)
     ),
     _hand AS (

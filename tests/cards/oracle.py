@@ -11,10 +11,13 @@ DECK_CARDS = {
     "one_joker": [*CARDS, "Jo"],
     "two_jokers": [*CARDS, "Jo", "Jo"],
     "deuces_wild": CARDS,
+    "sevens_wild": CARDS,
+    "deuces_and_joker": [*CARDS, "Jo"],
     "bug": [*CARDS, "Jo"],
     "short_deck": CARDS[16:],
     "short_deck_trips_high": CARDS[16:],
 }
+WILD_RANKS = {"deuces_wild": "2", "deuces_and_joker": "2", "sevens_wild": "7"}
 BEST = "royal_flush four_deuces wild_royal_flush five_of_a_kind straight_flush four_of_a_kind"
 WORST = "two_pair jacks_or_better low_pair joker_anything high_card"
 BETWEEN = {
@@ -33,11 +36,12 @@ SETS = {
 @cache
 def order(deck):
     between = BETWEEN.get(deck, "full_house flush straight three_of_a_kind")
-    return f"{BEST} {between} {WORST}".split()
+    best = BEST.replace("deuces", "sevens") if deck == "sevens_wild" else BEST
+    return f"{best} {between} {WORST}".split()
 
 
 def is_wild(card, deck):
-    return card == "Jo" or (deck == "deuces_wild" and card[0] == "2")
+    return card == "Jo" or card[0] == WILD_RANKS.get(deck)
 
 
 def _made(ranks, suited, wild, deck):
@@ -57,8 +61,6 @@ def _made(ranks, suited, wild, deck):
 @cache
 def _five(ranks, suited, deck):
     wilds = 5 - len(ranks)
-    if wilds == 4:
-        return "four_deuces"
     found = set()
     for stand_ins in map("".join, combinations_with_replacement(RANKS, wilds)):
         made = set(_made(ranks + stand_ins, suited, wilds, deck))
@@ -73,6 +75,9 @@ def _five(ranks, suited, deck):
 def category(cards, deck):
     found = set()
     for five in combinations(cards, 5):
+        if sum(card[0] == WILD_RANKS.get(deck) for card in five) == 4:
+            found.add(order(deck)[1])
+            continue
         naturals = [card for card in five if not is_wild(card, deck)]
         ranks = "".join(sorted(card[0] for card in naturals))
         found.add(_five(ranks, len({card[1] for card in naturals}) == 1, deck))

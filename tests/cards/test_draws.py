@@ -5,12 +5,12 @@ from itertools import combinations
 from random import Random
 
 import duckdb
-import numpy as np
 import pytest
 
 from handtables import HandError, InputError, poker
 from handtables.cards.video import draws
-from handtables.cards.video.lines import DRAW_DECKS
+from handtables.cards.video.deals import Deals
+from handtables.cards.video.outcomes import DRAW_DECKS, outcome_completions
 from handtables.poker.paytables import find_paytable
 from handtables.sql.running import find_query, run_query
 from tests.cards import oracle
@@ -28,6 +28,10 @@ RETURNS = {
     "joker_poker_kings_or_better": 1.00646297,
     "joker_poker_two_pair": 0.99920499,
     "double_joker_9_5": 0.99970398,
+    "aces_and_eights_8_5": 0.99781762,
+    "tens_or_better_6_5": 0.99138752,
+    "deuces_and_joker": 0.99067538,
+    "bonus_deuces_9_4_4_3": 0.99450154,
 }
 PUBLISHED = {
     "jacks_or_better_9_6": (
@@ -86,7 +90,8 @@ def test_holds_equal_drawing_every_card_and_sql_agrees(rows, name):
     for _ in range(3):
         deal = oracle.rich_hand(random, game.deck, 5)
         found = poker.holds(" ".join(deal), game.pays, game.deck).rows()
-        assert rows("FROM holds(?, ?)", " ".join(deal), name) == found
+        for macro in ("holds", "handtables.holds"):
+            assert rows(f"FROM {macro}(?, ?)", " ".join(deal), name) == found
         rest = list(oracle.DECK_CARDS[game.deck])
         for card in deal:
             rest.remove(card)
@@ -125,7 +130,9 @@ def test_holds_works_on_a_column(rows):
     [
         ("FROM holds('As Ks Qs Js Ts 9s', 'jacks_or_better_9_6')", "has 6 cards; a deal has 5"),
         ("FROM holds('As Ks Qs Js Jo', 'jacks_or_better_9_6')", "has Jo, which is not in"),
-        ("FROM holds('As Ks Qs Js Ts', 'jacks')", "there is no pay table 'jacks'"),
+        ("FROM holds('As Ks Qs Js Ts', 'jacks')", "there is no pay table or file 'jacks'"),
+        ("FROM handtables.holds('As Ks Qs Js Ts', 'jacks')", "there is no pay table 'jacks'"),
+        ("FROM handtables.holds('As Ks Qs Js Ts', 'tens_or_better_6_5')", "need Python"),
         ("SELECT paytable_return('jacks')", "there is no pay table 'jacks'"),
     ],
 )
@@ -189,11 +196,8 @@ def test_plain_sql_prices_a_pay_table_of_ones_own():
 @pytest.mark.slow
 @pytest.mark.parametrize("deck", DRAW_DECKS, ids=lambda deck: deck.name)
 def test_no_two_different_holds_share_a_digest(deck):
-    classes, successors, _ = draws._classes(deck)
-    completions = np.concatenate(draws._completions(deck, classes[5], successors))
-    subsets = draws._subsets(deck, classes[5], classes)
-    numbers, vectors = draws._distinct_vectors(subsets, completions)
+    deals = Deals(deck)
+    completions = outcome_completions(deals)
+    numbers, vectors = draws._distinct_vectors(deals, completions)
     for containing, stored in zip(completions.T.copy(), vectors.T.copy(), strict=True):
-        counts = containing[subsets]
-        draws._exclude_discards(counts)
-        assert (counts == stored[numbers]).all()
+        assert (deals.drawn(containing) == stored[numbers]).all()

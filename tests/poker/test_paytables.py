@@ -10,8 +10,10 @@ import numpy as np
 import pytest
 
 from handtables import InputError, poker
-from handtables.cards.video.lines import LINES
-from handtables.cards.video.pays import MAX_PAY, exact_pays, find_line
+from handtables.cards.decks import STANDARD
+from handtables.cards.video.line_names import find_line
+from handtables.cards.video.outcomes import LINES
+from handtables.cards.video.pays import MAX_PAY, exact_pays
 from handtables.cards.video.shipped import SHIPPED
 from handtables.poker.paytables import find_paytable
 
@@ -56,7 +58,7 @@ def test_a_file_reads_the_same_however_it_is_saved(read, text):
     ("text", "message"),
     [
         ("Royl Flush,800\nFlush,6", "row 1: there is no line 'Royl Flush'. Nearest: royal_flush"),
-        (CLEAN + "Four Deuces,200", "row 5: the standard deck has no line four_deuces"),
+        (CLEAN + "Wild Royal,25", "row 5: the standard deck has no line wild_royal_flush"),
         (CLEAN + "quads,30", "row 5: four_of_a_kind is listed twice"),
         (CLEAN + "Flush,", "row 5 has 'Flush', but not both"),
         (CLEAN + "Flush,-6", "'-6' is not a number"),
@@ -107,7 +109,9 @@ def test_a_mangled_file_is_read_or_refused_and_never_crashes(read):
         except InputError:
             refused += 1
         else:
-            assert all(line in LINES and 0 <= pay <= MAX_PAY for line, pay in pays.items())
+            assert all(
+                find_line(line) == line and 0 <= pay <= MAX_PAY for line, pay in pays.items()
+            )
     assert 0 < refused < 500
 
 
@@ -120,7 +124,7 @@ def test_lines_are_known_by_their_usual_names():
     assert find_line("Royal Flush w/o Deuces") == "royal_flush"
     assert find_line("Royal Flush (Wild)") == "wild_royal_flush"
     assert find_line("Jacks+") == "jacks_or_better"
-    assert find_line("Four 3s") is None
+    assert find_line("Four 3s") == "four_threes"
 
 
 def test_a_machines_five_columns_give_the_pay_a_coin_at_full_bet(read):
@@ -208,7 +212,7 @@ def test_a_shipped_name_stands_for_its_pays():
 
 @pytest.mark.parametrize("pay", [0.1, np.float32(0.1), Decimal("0.1"), Fraction(1, 10), "0,1"])
 def test_a_pay_means_the_decimal_that_it_shows(pay):
-    assert exact_pays([("", "flush", pay)], "standard", LINES) == {"flush": Fraction(1, 10)}
+    assert exact_pays([("", "flush", pay)], STANDARD) == {"flush": Fraction(1, 10)}
 
 
 @pytest.mark.parametrize(
@@ -232,7 +236,7 @@ def test_paytable_reads_its_own_csv_back(cli, tmp_path):
 def test_poker_ranks_holds_on_the_decks_first_pay_table_and_says_so(cli):
     done = cli("poker", "2s", "2d", "Ah", "Kh", "Qh", "--deck", "deuces_wild")
     assert "category: wild_royal_flush" in done.stdout
-    assert ["2s", "2d", "Ah", "Kh", "Qh", "25"] in map(str.split, done.stdout.splitlines())
+    assert ["2s", "2d", "Ah", "Kh", "Qh", "25.000000"] in map(str.split, done.stdout.splitlines())
     assert "deuces_wild_full_pay" in done.stderr
 
 
@@ -246,3 +250,13 @@ def test_a_pay_table_is_refused_for_another_deck_or_by_a_wrong_name():
         find_paytable("jacks_or_better_9_6", "deuces_wild")
     with pytest.raises(InputError, match="Nearest: jacks_or_better_9_6"):
         find_paytable("jacks_or_better")
+
+
+def test_a_player_reads_percentages_odds_and_the_pay_for_five_coins(cli):
+    text = cli("paytable", "deuces_wild_full_pay", "--solve", "Four Deuces").stdout
+    rows = {row[0]: row[1:] for row in map(str.split, text.splitlines()) if row}
+    assert " ".join(rows["royal_flush"]) == "800 4,000 0.0022% 1 in 45,282 1.7667%"
+    assert "nothing" in rows
+    assert not {"two_pair", "jacks_or_better"} & rows.keys()
+    assert "expected return: 100.7620%" in text
+    assert re.search(r"solved pay: 16\d\.\d+ a coin, 81\d\.\d+ for 5 coins", text)

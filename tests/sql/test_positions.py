@@ -95,7 +95,7 @@ def test_neither_settings_nor_the_users_own_names_change_an_answer():
         ("mahjong_merges", "SELECT try_shanten('11m')"),
         ("Mahjong_Honor_Patterns", "FROM discards('11m')"),
         ("poker_decks", "SELECT poker_rank('AsKsQsJsTs')"),
-        ("poker_paytables", "FROM holds('AsKsQsJsTs', 'jacks_or_better_9_6')"),
+        ("poker_paytables", "FROM handtables.holds('AsKsQsJsTs', 'jacks_or_better_9_6')"),
         ("poker_paytable_returns", "SELECT paytable_return('jacks_or_better_9_6')"),
     ],
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import polars as pl
 
@@ -17,10 +17,13 @@ from handtables.tiles.scoring.situation import ARGUMENTS, TILE_LISTS, WINNING_EX
 from handtables.tiles.text.layouts import MAJIANG
 from handtables.tiles.text.notations import mpsz_column
 
+if TYPE_CHECKING:
+    from handtables.poker.paytables import Paytable
+
 # A win chance takes milliseconds, and progress is shown between batches.
 WIN_BATCH_ROWS = 256
 
-# The text of the other columns that a game reads, by their part: seen, river, turn.
+# The text of the other columns that a game reads, by their part: seen, river, turn, held.
 Others = Mapping[str, pl.Series]
 
 _PART = r"\s*(?:[0-9]{1,12}[mpsz]|[mpsz][0-9]{1,12}|[東南西北白發発中]{2,12})\s*"
@@ -189,6 +192,8 @@ class Poker:
     notation: str = "auto"
     deck: str = "standard"
     tables: Location = None
+    # With one, each deal's best hold is added.
+    paytable: "Paytable | None" = None
     usual_names = ("hand", "cards", "hands")
     example = reading.EXAMPLE
     in_parts = "^$"
@@ -196,10 +201,19 @@ class Poker:
     optional_columns = ()
 
     def check(self, hands: pl.Series) -> pl.Series:
-        return self.answer(hands, {})["error"]
+        return Poker(self.notation, self.deck, self.tables).answer(hands, {})["error"]
 
     def answer(self, hands: pl.Series, others: Others) -> pl.DataFrame:
         from handtables import poker
 
         cards, causes = card_column(hands, self.notation)
-        return _with_causes(poker.analyze(cards, self.deck, self.tables), causes)
+        answers = poker.analyze(cards, self.deck, self.tables)
+        if self.paytable is None:
+            return _with_causes(answers, causes)
+        held = None
+        if "held" in others:
+            given = others["held"].str.replace(poker.draw.NO_CARDS, "").replace("", None)
+            held, faults = card_column(given, self.notation)
+            causes = causes.fill_null("comes with a hold that " + faults).set(hands.is_null(), None)
+        best = poker.best_holds(cards.set(causes.is_not_null(), None), self.paytable, held)
+        return _with_causes(answers.drop("error").hstack(best), causes)

@@ -6,7 +6,12 @@ from handtables.support.names import unknown
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
-DEUCE, FOUR, SIX, TEN, JACK, KING, ACE = (RANKS.index(rank) for rank in "246TJKA")
+RANK_WORDS = (
+    *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("jack", "queen", "king", "ace"),
+)
+RANK_PLURALS = ("deuces", *(word + "e" * (word == "six") + "s" for word in RANK_WORDS[1:]))
+DEUCE, FOUR, SIX, SEVEN, TEN, JACK, KING, ACE = (RANKS.index(rank) for rank in "2467TJKA")
 JOKER = len(RANKS) * len(SUITS)
 CARD_NAMES = (*(rank + suit for rank in RANKS for suit in SUITS), "Jo", "Jo")
 
@@ -39,7 +44,7 @@ class Deck:
     description: str
     lowest_rank: int = DEUCE
     jokers: int = 0
-    deuces_wild: bool = False
+    wild_rank: int | None = None
     # The joker is only an ace, unless it completes a straight or a flush.
     bug: bool = False
     # Pairs of categories that change places.
@@ -50,12 +55,27 @@ class Deck:
         return range(len(SUITS) * self.lowest_rank, JOKER + self.jokers)
 
     @property
-    def wild_cards(self) -> range:
-        return range(len(SUITS)) if self.deuces_wild else range(JOKER, JOKER + self.jokers)
+    def wild_four(self) -> range:
+        """The cards of the wild rank."""
+        first = len(SUITS) * (self.wild_rank or 0)
+        return range(first, first + len(SUITS) * (self.wild_rank is not None))
 
     @property
-    def natural_ranks(self) -> range:
-        return range(self.lowest_rank + self.deuces_wild, len(RANKS))
+    def wild_groups(self) -> list[range]:
+        """The cards of a group play alike. A joker is no deuce: it makes no four deuces."""
+        return [group for group in (self.wild_four, range(JOKER, JOKER + self.jokers)) if group]
+
+    @property
+    def wild_cards(self) -> list[int]:
+        return [card for group in self.wild_groups for card in group]
+
+    @property
+    def natural_ranks(self) -> list[int]:
+        return [rank for rank in range(self.lowest_rank, len(RANKS)) if rank != self.wild_rank]
+
+    @property
+    def wild_four_category(self) -> str:
+        return f"four_{RANK_PLURALS[self.wild_rank or DEUCE]}"
 
     @property
     def straights(self) -> list[list[int]]:
@@ -69,6 +89,7 @@ class Deck:
         found = {category: len(CATEGORIES) - place for place, category in enumerate(CATEGORIES)}
         for one, other in self.swapped:
             found[one], found[other] = found[other], found[one]
+        found[self.wild_four_category] = found.pop("four_deuces")
         return found
 
     @property
@@ -84,7 +105,14 @@ DECKS = {
         STANDARD,
         Deck("one_joker", "52 cards and a wild joker.", jokers=1),
         Deck("two_jokers", "52 cards and two wild jokers.", jokers=2),
-        Deck("deuces_wild", "52 cards, of which the four deuces are wild.", deuces_wild=True),
+        Deck("deuces_wild", "52 cards, of which the four deuces are wild.", wild_rank=DEUCE),
+        Deck("sevens_wild", "52 cards, of which the four sevens are wild.", wild_rank=SEVEN),
+        Deck(
+            "deuces_and_joker",
+            "52 cards and a joker. The joker and the four deuces are wild.",
+            jokers=1,
+            wild_rank=DEUCE,
+        ),
         Deck(
             "bug",
             "52 cards and a joker that is an ace, or completes a straight or a flush.",

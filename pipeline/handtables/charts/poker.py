@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from matplotlib.figure import Figure
 
-from handtables.cards.decks import CATEGORIES, deck_named
+from handtables.cards.decks import STANDARD, deck_named
 from handtables.charts.drawing import new_axes, rows_with
 from handtables.store.folder import Location
 
@@ -21,7 +21,9 @@ def poker_categories(
     names = list(dict.fromkeys(deck_named(deck).name for deck in decks))
     counts = pl.concat(rows_with("poker_counts", tables, deck=name, cards=cards) for name in names)
     counts = counts.filter(pl.col("combinations") > 0)
-    shown = [category for category in CATEGORIES if category in counts["category"]]
+    # Four sevens stand where four deuces do.
+    usual = pl.col("category").replace_strict(STANDARD.strengths, default=pl.col("strength"))
+    shown = counts.sort(-usual, "category")["category"].unique(maintain_order=True).to_list()
     title = f"Poker categories in {cards} cards, by deck"
     figure, axes = new_axes(title, "Probability (log scale)", "Category", height=6)
     for name, shift in zip(names, np.linspace(-0.4, 0.4, len(names) + 2)[1:-1], strict=True):

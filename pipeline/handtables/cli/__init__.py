@@ -17,6 +17,7 @@ from handtables.cli import (
     folder,
     logs,
     mahjong,
+    paytable,
     plot,
     poker,
     query,
@@ -37,7 +38,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-GAMES = (discard, mahjong, score, tablebase, logs, poker)
+GAMES = (discard, mahjong, score, tablebase, logs, poker, paytable)
 for module in (folder, catalog, query, *GAMES, annotate, export, plot):
     app.add_typer(module.commands)
 

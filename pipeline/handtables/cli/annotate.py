@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from handtables.cli.common import OnError, Players, Tables, remark, standard_or
+from handtables.cli.typed_cards import hinting_at_deck, typed_paytable
 from handtables.cli.typed_hands import RuleSet, Upgrades
 from handtables.errors import InputError
 
@@ -35,7 +36,7 @@ OPTIONS = {
         "--upgrades",
         "--rules",
     },
-    GameName.POKER: {"--deck"},
+    GameName.POKER: {"--deck", "--paytable", "--held-column"},
     GameName.SCORE: {"--players", "--win-column", "--rules"},
 }
 
@@ -113,7 +114,16 @@ def annotate(
         str | None, _option("--win-column", "C", "Score: the winning tiles. Default: win.")
     ] = None,
     rules: RuleSet = "tenhou",
-    deck: Annotated[str, _option("--deck", "DECK", "Poker: the deck.")] = "standard",
+    deck: Annotated[
+        str | None,
+        _option("--deck", "DECK", "Poker: the deck. Default: the pay table's own, or standard."),
+    ] = None,
+    paytable: Annotated[
+        str | None, _option("--paytable", "NAME|FILE", "Poker: add each deal's best hold.")
+    ] = None,
+    held_column: Annotated[
+        str | None, _option("--held-column", "C", "Poker: the cards held; add the value lost.")
+    ] = None,
     input_form: Annotated[
         str | None,
         _option(
@@ -132,14 +142,14 @@ def annotate(
     sheet: Annotated[str | None, _option("--sheet", "NAME", "The sheet of an xlsx file.")] = None,
     tables: Tables = None,
 ) -> None:
-    """Add shanten and ukeire, a score, or poker category and rank to each row of your file.
+    """Add shanten and ukeire, a score, or a poker category and best hold to each row of your file.
 
     Example: handtables annotate mahjong hands.csv --column tehai -o answers.parquet
     """
     from handtables.annotate import annotation, annotators
     from handtables.annotate.source import Layout
 
-    columns = {"seen": seen_column, "river": river_column, "turn": turn_column}
+    columns = {"seen": seen_column, "river": river_column, "turn": turn_column, "held": held_column}
     others = {part: selector for part, selector in columns.items() if selector is not None}
     given = {
         "--players": players != 4,
@@ -149,7 +159,8 @@ def annotate(
         "--upgrades": upgrades != 1,
         "--win-column": win_column is not None,
         "--rules": rules != "tenhou",
-        "--deck": deck != "standard",
+        "--deck": deck not in (None, "standard"),
+        "--paytable": paytable is not None,
         **{f"--{part}-column": True for part in others},
     }
     for option in (option for option in given if given[option] and option not in OPTIONS[game]):
@@ -160,6 +171,8 @@ def annotate(
     for option in ("--expected-score", "--tablebase"):
         if given[option] and win_at_turn is None and turn_column is None:
             raise InputError(f"{option} needs a turn: pass --win-at-turn or --turn-column")
+    if held_column is not None and paytable is None:
+        raise InputError("--held-column needs the game: pass --paytable")
     if tablebase and (seen_column or river_column):
         remark("the tablebase's columns know nothing of seen tiles or the river")
     if game is GameName.MAHJONG and not expected_score and (upgrades, rules) != (1, "tenhou"):
@@ -184,7 +197,9 @@ def annotate(
             win_column or "win",
         )
     else:
-        annotator = annotators.Poker(notation.lower(), deck, tables)
+        pays = None if paytable is None else typed_paytable(paytable, deck, output)
+        deck = pays.deck if pays else deck or "standard"
+        annotator = annotators.Poker(notation.lower(), deck, tables, pays)
     job = annotation.Job(
         standard_or(file),
         standard_or(output),
@@ -196,7 +211,7 @@ def annotate(
         tables,
     )
     rows_on_screen = job.output is None and sys.stdout.isatty()
-    with _progress_bar(sys.stderr.isatty() and not rows_on_screen) as progress:
+    with _progress_bar(sys.stderr.isatty() and not rows_on_screen) as progress, hinting_at_deck():
         report = annotation.annotate(annotator, job, progress)
     sys.stdout.flush()
     for text in report.remarks():

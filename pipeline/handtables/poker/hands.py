@@ -36,6 +36,8 @@ def _evaluator(path: str, deck: Deck) -> Evaluator:
         columns = ("key", "suited", "wilds", "strength")
         rows = read_arrays(folder, CATEGORY_LOOKUP, *columns, deck=deck.name)
         wilds, scores = rows["wilds"].astype(np.int64), rows["strength"]
+        if not len(scores):
+            raise folder.fault(f"the tables in {folder.path} are older than the {deck.name} deck")
     keys = entries(rows["key"], wilds, rows["suited"].astype(np.int64))
     return Evaluator.of(deck, [(keys, scores.astype(np.int64))])
 

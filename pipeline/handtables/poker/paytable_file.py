@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from handtables.cards.video.pays import MAX_NAME, find_line
+from handtables.cards.video.line_names import MAX_NAME, find_line
 from handtables.errors import InputError
 from handtables.poker.pay_columns import (
     MACHINE_COINS,
@@ -20,7 +20,7 @@ PAY_HEADERS = {"pay", "pays", "payout", "payoff", "prize", "win"}
 TOTALS = {"total", "totals", "total return", "sum", "return", "expected return"}
 NO_PAY = {"", "-", "–", "—"}
 # A game is called by its least pay and the pays of a full house and a flush: Jacks or Better, 9/6.
-GAME_NAMES, GAME_FIGURES = ("jacks_or_better", "kings_or_better"), "[0-9]{1,2}(/[0-9]{1,2})+"
+GAME_FIGURES = "[0-9]{1,2}(/[0-9]{1,2})+"
 WAY_OUT = "Write a line and its pay on each row, like: Full House,9"
 
 # The cells that are not empty, by column, for each row that has any, by its number.
@@ -105,11 +105,15 @@ def _is_for_each_bet(place: str, cells: Cells, header: Cells, coins: Sequence[in
     return not header and pay_at_full_bet(place, list(cells.values())[1:], coins) is not None
 
 
+def _is_least_pair(cell: str) -> bool:
+    return str(find_line(cell)).endswith("_or_better")
+
+
 def _line_before_a_number(cell: str) -> str | None:
     found = re.fullmatch(
         r"(?i)(.*?)[\s:=.]+([0-9][0-9.,/]*)(?: ?(?:coin|credit)s?)?", cell[: 2 * MAX_NAME]
     )
-    if not found or (find_line(found[1]) in GAME_NAMES and re.fullmatch(GAME_FIGURES, found[2])):
+    if not found or (_is_least_pair(found[1]) and re.fullmatch(GAME_FIGURES, found[2])):
         return None
     return find_line(found[1])
 
@@ -119,7 +123,7 @@ def _is_title(place: str, cells: Cells, is_above_header: bool, listed: set[str |
     first, *others = cells.values()
     if not others and _line_before_a_number(first) not in (None, *listed):
         raise InputError(f"{place} has '{first}' in one cell, which reads like a pay. {WAY_OUT}")
-    if others and find_line(first) in GAME_NAMES and re.fullmatch(GAME_FIGURES, others[0]):
+    if others and _is_least_pair(first) and re.fullmatch(GAME_FIGURES, others[0]):
         raise InputError(
             f"{place} may be a title, or a pay of {others[0]} for '{first}'. Remove a title, or "
             "put it in one cell; write a pay as a decimal."

@@ -35,6 +35,7 @@ _SCORE_PARAMETERS = "hand, win, " + ", ".join(
     for name, default in ((name, _DEFAULTS.get(name, "")) for name in ARGUMENTS[2:])
 )
 _SCORE_CALL = f"_score_hands({'::VARCHAR, '.join(ARGUMENTS)}::VARCHAR)"
+_HOLDS_CALL = "_holds(cards::VARCHAR, to_json(paytable)::VARCHAR, coalesce(deck::VARCHAR, ''))"
 _SCORE = "han SMALLINT, fu SMALLINT, yakuman SMALLINT, points INTEGER, yaku VARCHAR"
 
 MACROS = (
@@ -53,6 +54,15 @@ MACROS = (
         "The tablebase's chance that a hand wins from this turn on, after its best discard. It "
         "knows nothing of seen or melded tiles.",
         _or_refusal("_tablebase_wins(hand::VARCHAR, turn::DOUBLE, players::INTEGER)"),
+    ),
+    Macro(
+        "holds",
+        "(cards, paytable, deck := NULL)",
+        "The 32 holds of five cards, best first: `hold` ('' keeps nothing) and `expected_value`. "
+        "The pay table is a shipped one's name, a file's path, or a map or struct of line to pay. "
+        "Without Python it is a shipped one that the draw tables can price, with no `deck`.",
+        f"""CREATE MACRO holds(cards, paytable, deck := NULL) AS TABLE
+            SELECT unnest({_or_refusal(_HOLDS_CALL)}, recursive := true)""",
     ),
     _macro(
         "hand_score",
@@ -89,6 +99,16 @@ def _tablebase_wins(folder: str, hands: Any, turns: Any, players: Any) -> Any:
     wins, refusals = wins_or_refusals(hands, turns, players, folder)
     parts = [pa.array(wins), pa.array(refusals, pa.string())]
     return pa.StructArray.from_arrays(parts, ["answer", "refusal"])
+
+
+def _holds(cards: Any, paytables: Any, decks: Any) -> Any:
+    import pyarrow as pa
+
+    from handtables.poker.draw import holds_or_refusals
+
+    hold = pa.struct({"hold": pa.string(), "expected_value": pa.float64()})
+    found = holds_or_refusals(*(column.to_pylist() for column in (cards, paytables, decks)))
+    return pa.array(found, pa.struct({"answer": pa.list_(hold), "refusal": pa.string()}))
 
 
 def _score_hands(*columns: Any) -> Any:
@@ -132,6 +152,13 @@ def install(connection: duckdb.DuckDBPyConnection, folder: str) -> None:
         _score_hands,
         ["VARCHAR"] * len(ARGUMENTS),
         f"STRUCT(answer STRUCT({_SCORE}), cause VARCHAR, refusal VARCHAR)",
+        type=duckdb.func.ARROW,
+    )
+    connection.create_function(
+        "_holds",
+        _holds,
+        ["VARCHAR"] * 3,
+        "STRUCT(answer STRUCT(hold VARCHAR, expected_value DOUBLE)[], refusal VARCHAR)",
         type=duckdb.func.ARROW,
     )
     for macro in MACROS:

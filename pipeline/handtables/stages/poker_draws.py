@@ -6,9 +6,9 @@ import numpy as np
 import polars as pl
 
 from handtables.cards.decks import CARD_NAMES, FIVE, Deck
-from handtables.cards.keys import sizes
-from handtables.cards.video.draws import HOLDS, Draws, Numbers, draws, single_cards
-from handtables.cards.video.lines import DRAW_DECKS, LINES, OUTCOMES, paying_lines
+from handtables.cards.video.deals import HOLDS, card_ids
+from handtables.cards.video.draws import Draws, Numbers, draws
+from handtables.cards.video.outcomes import DRAW_DECKS, LINES, OUTCOMES, paying_lines
 from handtables.stages.poker_counts import DECK
 from handtables.store.schema import Column, Frames, Invariant, Stage, Table, Type, binomial_sql
 
@@ -101,7 +101,7 @@ LINE_TABLE = Table(
 
 
 def _deal_frame(deck: Deck, found: Draws) -> pl.DataFrame:
-    names = [pl.Series(CARD_NAMES)[sizes(card - 1)] for card in single_cards(found.deals)]
+    names = [pl.Series(CARD_NAMES)[cards] for cards in card_ids(found.deals)]
     return pl.DataFrame({"key": found.deals, "weight": found.weights}).with_columns(
         deck=pl.lit(deck.name), cards=pl.concat_str(names, separator=" ")
     )

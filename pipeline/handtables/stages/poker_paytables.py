@@ -1,11 +1,16 @@
 """The pay tables that come with handtables, and their returns under best play."""
 
+from collections.abc import Iterator
+from functools import lru_cache
+
 import polars as pl
 
 from handtables.cards.decks import Deck
-from handtables.cards.video.draws import HOLDS
-from handtables.cards.video.lines import DRAW_DECKS
-from handtables.cards.video.pricing import Play, pricer_of
+from handtables.cards.video.deals import HOLDS
+from handtables.cards.video.game import Game
+from handtables.cards.video.outcomes import are_stored
+from handtables.cards.video.play import Play
+from handtables.cards.video.pricing import Pricer, pricer_of
 from handtables.cards.video.shipped import SHIPPED
 from handtables.stages import poker_draws
 from handtables.stages.poker_counts import DECK
@@ -62,21 +67,29 @@ RETURNS = Table(
 )
 
 
-def _plays(deck: Deck, inputs: Frames) -> dict[str, Play]:
+def _stored_pricer(deck: Deck, inputs: Frames) -> Pricer:
     deals, vectors = (inputs[t.name].filter(deck=deck.name).to_dict() for t in (DEALS, VECTORS))
     holds = inputs[HOLD_TABLE.name]["vector"].slice(deals["deal"][0] * len(HOLDS))
-    pricer = pricer_of(deck, deals, holds.head(len(deals["deal"]) * len(HOLDS)).to_numpy(), vectors)
-    return {name: pricer.best_play(pays) for name, (own, pays) in SHIPPED.items() if own is deck}
+    return pricer_of(deals, holds.head(len(deals["deal"]) * len(HOLDS)).to_numpy(), vectors)
+
+
+def _plays(inputs: Frames) -> Iterator[tuple[str, Deck, Play]]:
+    pricer = lru_cache(1)(lambda deck: _stored_pricer(deck, inputs))
+    for name, (deck, pays) in SHIPPED.items():
+        if are_stored(deck, pays):
+            yield name, deck, pricer(deck).best_play(pays, pays)
+        else:
+            game = Game(deck, pays)
+            yield name, deck, game.play(game.best)
 
 
 def compute(inputs: Frames) -> Frames:
     lines, returns = [], []
-    for deck in DRAW_DECKS:
-        for name, play in _plays(deck, inputs).items():
-            frame = play.lines().with_row_index("position", 1)
-            lines.append(frame.with_columns(paytable=pl.lit(name), deck=pl.lit(deck.name)))
-            figures = float(play.expected_return), float(play.variance), play.total
-            returns.append((name, deck.name, *figures))
+    for name, deck, play in _plays(inputs):
+        frame = play.lines().with_row_index("position", 1)
+        lines.append(frame.with_columns(paytable=pl.lit(name), deck=pl.lit(deck.name)))
+        figures = float(play.expected_return), float(play.variance), play.total
+        returns.append((name, deck.name, *figures))
     return {
         PAYTABLES.name: pl.concat(lines),
         RETURNS.name: pl.DataFrame(returns, RETURNS.column_names, orient="row"),

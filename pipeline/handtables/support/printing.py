@@ -27,6 +27,19 @@ class Format(StrEnum):
     MARKDOWN = "markdown"
 
 
+class Figure(str):
+    """A number in words or with a unit, which a table aligns like a number."""
+
+
+def percent(share: float, decimals: int = 4) -> Figure:
+    return Figure(f"{share:.{decimals}%}")
+
+
+def amount(number: float, decimals: int = 2) -> Figure:
+    """With thousands marked, and no zeros at the end."""
+    return Figure(re.sub(r"\.0*$|(\.\d*?)0+$", r"\1", f"{number:,.{decimals}f}"))
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
@@ -52,7 +65,7 @@ def _readable(value: object) -> str:
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
+    return isinstance(value, int | float | Decimal | Figure) and not isinstance(value, bool)
 
 
 def _write_table(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> None:

@@ -28,7 +28,7 @@ def _made_by_ranks(deck: Deck, counts: Counts, wilds: int) -> Made:
     second, most = np.sort(counts, axis=0)[-2:]
     lacking_from_second_pair = np.maximum(2 - second, 0)
     return {
-        "four_deuces": deck.deuces_wild and wilds == len(SUITS),
+        deck.wild_four_category: bool(deck.wild_four) and wilds == len(deck.wild_cards),
         "five_of_a_kind": most + wilds >= 5,
         "four_of_a_kind": most + wilds >= 4,
         "full_house": np.maximum(3 - most, 0) + lacking_from_second_pair <= wilds,

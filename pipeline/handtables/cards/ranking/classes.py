@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from handtables.cards.decks import CARD_NAMES, FIVE, HAND_SIZES, RANKS, STANDARD, SUITS
+from handtables.cards.decks import CARD_NAMES, FIVE, HAND_SIZES, RANK_WORDS, RANKS, STANDARD, SUITS
 from handtables.cards.keys import Keys, multisets, one_of_each, rank_counts
 from handtables.cards.ranking.categories import category_evaluator
 from handtables.cards.ranking.evaluator import Evaluator, entries
@@ -14,7 +14,6 @@ from handtables.cards.ranking.evaluator import Evaluator, entries
 # An evaluator keeps the highest score, and the best rank is the lowest: score = this - rank.
 RANK_CEILING = 1 << 13
 
-WORDS = "two three four five six seven eight nine ten jack queen king ace"
 DESCRIPTIONS = {
     "royal_flush": "royal flush",
     "straight_flush": "straight flush, {one[0]} high",
@@ -47,7 +46,7 @@ class HandClass:
 
     @property
     def description(self) -> str:
-        one = [WORDS.split()[rank] for rank in self.ranks]
+        one = [RANK_WORDS[rank] for rank in self.ranks]
         many = [word + ("es" if word == "six" else "s") for word in one]
         return DESCRIPTIONS[self.category].format(one=one, many=many)
 

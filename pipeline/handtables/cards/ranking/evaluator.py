@@ -49,4 +49,12 @@ class Evaluator:
         wild_cards = hand_of(self.deck.wild_cards)
         naturals, wilds = hands & ~wild_cards, sizes(hands & wild_cards)
         by_suit = (self.look_up(keys, wilds, suited=True) for keys in suit_keys(naturals))
-        return reduce(np.maximum, by_suit, self.look_up(rank_keys(naturals), wilds, suited=False))
+        best = reduce(np.maximum, by_suit, self.look_up(rank_keys(naturals), wilds, suited=False))
+        four, strength = self.wild_four
+        return np.where(hands & four == four, np.maximum(best, strength), best)
+
+    @property
+    def wild_four(self) -> tuple[int, int]:
+        """Four deuces and their score, or zeros. An entry cannot tell a joker from a deuce."""
+        four = hand_of(self.deck.wild_four)
+        return four, four and self.deck.strengths[self.deck.wild_four_category]

@@ -41,13 +41,21 @@ def _digit_sum(key: int) -> int:
 
 
 @kernel
-def _score(hands: Keys, wild_cards: int, slots: Keys, slot_scores: Scores, out: Scores) -> None:
+def _score(
+    hands: Keys,
+    wild_cards: int,
+    four: int,
+    four_score: int,
+    slots: Keys,
+    slot_scores: Scores,
+    out: Scores,
+) -> None:
     for row in range(len(hands)):
         naturals, wild = hands[row] & ~wild_cards, hands[row] & wild_cards
         wilds = 0
         while wild:
             wild, wilds = wild & wild - 1, wilds + 1
-        ranks = best = 0
+        ranks, best = 0, four_score if hands[row] & four == four else 0
         for suit in range(4):
             key = naturals >> suit & CLUBS
             ranks += key
@@ -62,7 +70,7 @@ class Scorer:
     def __init__(self, evaluator: Evaluator) -> None:
         self._ids_end = evaluator.deck.cards.stop
         self._deck = hand_of(evaluator.deck.cards)
-        self._wild_cards = hand_of(evaluator.deck.wild_cards)
+        self._wilds = hand_of(evaluator.deck.wild_cards), *evaluator.wild_four
         self._slots = np.zeros(LAST_SLOT + 1, np.int64)
         self._scores = np.zeros(LAST_SLOT + 1, np.int16)
         places = np.empty_like(evaluator.entries)
@@ -75,7 +83,7 @@ class Scorer:
         def work(part: slice) -> None:
             hands = np.empty(part.stop - part.start, np.int64)
             read(part, hands)
-            _score(hands, self._wild_cards, self._slots, self._scores, scores[part])
+            _score(hands, *self._wilds, self._slots, self._scores, scores[part])
 
         in_parallel(work, rows)
         return scores

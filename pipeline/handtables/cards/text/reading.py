@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import product
 
-from handtables.cards.decks import CARD_NAMES, HAND_SIZES, JOKER, RANKS, SUITS, Deck
+from handtables.cards.decks import CARD_NAMES, FIVE, HAND_SIZES, JOKER, RANKS, SUITS, Deck
 from handtables.errors import HandError, require_text
 
 MAX_CHARACTERS = 200
@@ -13,6 +13,8 @@ SUIT_SYMBOLS = ("♣♧", "♦♢", "♥♡", "♠♤")
 EMOJI_STYLE = "\ufe0f"
 # A bad word longer than this is several cards run together.
 LONGEST_CARD = len("joker")
+# The sizes of a video poker deal, and of the cards held from it.
+DEAL, HOLD = range(FIVE, FIVE + 1), range(FIVE + 1)
 EXAMPLE = "As Kd 10h 9c 2s"
 # Unicode has a row for each suit, spades first. It runs from the ace, with a knight after the jack.
 PICTURES = {
@@ -75,7 +77,7 @@ def _fault(cards: Sequence[int], deck: Deck, sizes: range) -> str | None:
 def _checked(text: str, cards: Sequence[int], deck: Deck, sizes: range) -> list[int]:
     if cause := _fault(cards, deck, sizes):
         raise HandError(text, cause)
-    jokers = iter(deck.wild_cards)
+    jokers = iter(range(JOKER, deck.cards.stop))
     return [next(jokers) if card >= JOKER else card for card in cards]
 
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from handtables.cards.decks import FIVE, HAND_SIZES, JOKER
-from handtables.cards.keys import Keys
+from handtables.cards.decks import FIVE, HAND_SIZES, JOKER, Deck
+from handtables.cards.keys import Keys, hand_of
 from handtables.cards.text.reading import MAX_CHARACTERS, SEPARATORS, SPELLINGS
 from handtables.support.jit import kernel, step
 
@@ -55,8 +55,11 @@ def _is_too_long(text: Bytes) -> bool:
 
 
 @step
-def _read_text(text: Bytes, following: States, spelled: Bytes, deck: int) -> int:
-    hand = size = start = 0
+def _read_text(text: Bytes, following: States, spelled: Bytes, deck: int) -> tuple[int, int, int]:
+    """The hand, its size, and its ids in order, the last one in the lowest byte."""
+    hand = size = order = start = 0
+    if _is_too_long(text):
+        return 0, 0, 0
     while start < len(text):
         card, state = NO_CARD, 0
         for place in range(start, len(text)):
@@ -66,12 +69,13 @@ def _read_text(text: Bytes, following: States, spelled: Bytes, deck: int) -> int
             if spelled[state] != NO_CARD:
                 card, start = int(spelled[state]), place + 1
         if card == NO_CARD:
-            return 0
+            return 0, 0, 0
         if card != SEPARATOR:
+            order = order << 8 | card + (card >= JOKER) * (hand >> JOKER)
             hand, size = _with_card(hand, card, deck), size + 1
             if hand == 0:
-                return 0
-    return hand if FIVE <= size <= MOST_CARDS else 0
+                return 0, 0, 0
+    return hand, size, order
 
 
 @kernel
@@ -80,7 +84,25 @@ def read_texts(
 ) -> None:
     for row in range(len(hands)):
         text = data[offsets[row] : offsets[row + 1]]
-        hands[row] = 0 if _is_too_long(text) else _read_text(text, following, spelled, deck)
+        hand, size, _ = _read_text(text, following, spelled, deck)
+        hands[row] = hand if FIVE <= size <= MOST_CARDS else 0
+
+
+@kernel
+def _read_in_order(
+    offsets: Keys, data: Bytes, following: States, spelled: Bytes, deck: int, cards: Keys
+) -> None:
+    for row in range(cards.shape[1]):
+        _, size, order = _read_text(data[offsets[row] : offsets[row + 1]], following, spelled, deck)
+        for place in range(size if size <= FIVE else 0):
+            cards[place, row] = order >> 8 * (size - 1 - place) & 255
+
+
+def cards_in_order(offsets: Keys, data: Bytes, deck: Deck) -> Keys:
+    """Up to five ids for each text, a row for each place, and then -1. A bad text has no cards."""
+    cards = np.full((FIVE, len(offsets) - 1), -1)
+    _read_in_order(offsets, data, *spelling_tree(), hand_of(deck.cards), cards)
+    return cards
 
 
 @kernel

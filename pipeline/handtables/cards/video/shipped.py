@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from handtables.cards.decks import DECKS, Deck
-from handtables.cards.video.pays import Pays
+from handtables.cards.video.finishes import Pays
 
 
 def _paytable(deck: str, pays: str) -> tuple[Deck, Pays]:
@@ -39,6 +39,17 @@ SHIPPED = {
         four_aces=160 four_2_4=80 four_5_k=50 full_house=9 flush=7 straight=4
         three_of_a_kind=2 two_pair=1 jacks_or_better=1""",
     ),
+    "aces_and_eights_8_5": _paytable(
+        "standard",
+        """royal_flush=800 straight_flush=50 four_aces_and_eights=80 four_sevens=50
+        four_2_6_and_9_k=25 full_house=8 flush=5 straight=4 three_of_a_kind=3 two_pair=2
+        jacks_or_better=1""",
+    ),
+    "tens_or_better_6_5": _paytable(
+        "standard",
+        """royal_flush=800 straight_flush=50 four_of_a_kind=25 full_house=6 flush=5
+        straight=4 three_of_a_kind=3 two_pair=2 tens_or_better=1""",
+    ),
     "deuces_wild_full_pay": _paytable(
         "deuces_wild",
         """royal_flush=800 four_deuces=200 wild_royal_flush=25 five_of_a_kind=15
@@ -49,6 +60,18 @@ SHIPPED = {
         "deuces_wild",
         """royal_flush=800 four_deuces=200 wild_royal_flush=25 five_of_a_kind=16
         straight_flush=10 four_of_a_kind=4 full_house=4 flush=3 straight=2
+        three_of_a_kind=1""",
+    ),
+    "bonus_deuces_9_4_4_3": _paytable(
+        "deuces_wild",
+        """royal_flush=800 four_deuces_with_ace=400 four_deuces=200 wild_royal_flush=25
+        five_aces=80 five_3_5=40 five_6_k=20 straight_flush=9 four_of_a_kind=4 full_house=4
+        flush=3 straight=1 three_of_a_kind=1""",
+    ),
+    "deuces_and_joker": _paytable(
+        "deuces_and_joker",
+        """four_deuces_with_joker=2000 royal_flush=800 four_deuces=25 wild_royal_flush=12
+        five_of_a_kind=9 straight_flush=6 four_of_a_kind=3 full_house=3 flush=3 straight=2
         three_of_a_kind=1""",
     ),
     "joker_poker_kings_or_better": _paytable(

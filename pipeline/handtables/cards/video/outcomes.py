@@ -1,4 +1,4 @@
-"""The lines of a video poker pay table, and the outcomes of a draw that they pay."""
+"""The outcomes of a draw that the draw tables count, and the lines that pay them."""
 
 from collections.abc import Collection
 
@@ -7,6 +7,7 @@ import numpy as np
 from handtables.cards.decks import ACE, DECKS, FOUR, KING, STANDARD, Deck
 from handtables.cards.keys import Keys, hand_of, rank_counts, rank_keys
 from handtables.cards.ranking.categories import category_evaluator
+from handtables.cards.video.deals import Counts, Deals
 
 DRAW_DECKS = tuple(DECKS[name] for name in ("standard", "deuces_wild", "one_joker", "two_jokers"))
 
@@ -64,9 +65,21 @@ def paying_line(outcome: str, listed: Collection[str]) -> str:
     return next((line for line in lines if line in listed), lines[-1])
 
 
-def outcomes_of(deck: Deck, hands: Keys) -> Keys:
+def stored_lines(deck: Deck) -> set[str]:
+    """The lines that a deck's outcomes tell apart."""
+    lacking = {line for line in GENERAL_LINES if line.startswith("four") and deck is not STANDARD}
+    lacking |= {"four_deuces"} - {deck.wild_four and deck.wild_four_category}
+    return LINES.keys() - lacking
+
+
+def are_stored(deck: Deck, lines: Collection[str]) -> bool:
+    """Whether the draw tables can price these lines."""
+    return deck in DRAW_DECKS and stored_lines(deck).issuperset(lines)
+
+
+def _outcomes_of(deck: Deck, hands: Keys) -> Keys:
     """The place in OUTCOMES of each hand of five cards."""
-    by_strength = [OUTCOMES.index(category) for _, category in sorted(deck.categories.items())]
+    by_strength = [OUTCOMES.index(category) for _, category in sorted(STANDARD.categories.items())]
     found = np.array(by_strength)[category_evaluator(deck).score(hands) - 1]
     wild_cards = hand_of(deck.wild_cards)
     counts = rank_counts(rank_keys(hands & ~wild_cards))
@@ -83,3 +96,9 @@ def outcomes_of(deck: Deck, hands: Keys) -> Keys:
             "four_5_k": found == OUTCOMES.index("four_of_a_kind"),
         }
     return np.select(list(refinements.values()), list(map(OUTCOMES.index, refinements)), found)
+
+
+def outcome_completions(deals: Deals) -> Counts:
+    """A column for each outcome."""
+    outcomes = _outcomes_of(deals.deck, deals.keys)
+    return deals.completions(np.eye(len(OUTCOMES), dtype=np.int32)[outcomes])

@@ -1,0 +1,195 @@
+"""Reading the name of a pay table's line, as machines and players write it."""
+
+import re
+from functools import lru_cache
+
+from handtables.cards.decks import ACE, RANK_PLURALS, RANK_WORDS, RANKS, TEN
+from handtables.cards.video.outcomes import LINES
+from handtables.cards.video.rank_lines import ANY, FIVE_WILDS, OWN_NAMES, RankLine, Ranks
+
+MAX_NAME = 100
+
+# Words that mean the same in a line's name. Those of "" mean nothing.
+SAME_WORDS = {
+    "2": "two twos deuces 2s",
+    "3": "three threes 3s",
+    "4": "four fours 4s",
+    "5": "five fives 5s",
+    "j": "jacks",
+    "k": "king kings ks",
+    "a": "ace aces",
+    "pair": "pairs",
+    "with": "w",
+    "joker": "jokers",
+    "no": "without",
+    "": "thru through to any kicker or",
+}
+WORDS = {word: plain for plain, words in SAME_WORDS.items() for word in words.split()}
+OTHER_NAMES = {
+    "royal_flush": (
+        "royal",
+        "natural royal",
+        "natural royal flush",
+        "royal flush natural",
+        "royal flush no deuces",
+        "royal flush no joker",
+    ),
+    "wild_royal_flush": (
+        "wild royal",
+        "joker royal",
+        "royal flush wild",
+        "deuces royal",
+        "deuces royal flush",
+        "joker royal flush",
+        "royal with deuces",
+        "royal with joker",
+        "royal flush with wild",
+        "royal flush with deuces",
+        "royal flush with joker",
+    ),
+    "four_aces_with_2_4": ("four aces with 2 3 4", "four aces 2 4"),
+    "four_2_4_with_a_4": ("four 2 3 4 with a 2 3 4", "four 2 4 a 4"),
+    "four_2_4": ("four 2 3 4",),
+    "four_of_a_kind": ("quads",),
+    "three_of_a_kind": ("trips",),
+    "kings_or_better": ("pair of kings or better",),
+    "jacks_or_better": ("pair of jacks or better",),
+    "nothing": (
+        "all other",
+        "all others",
+        "other",
+        "non paying",
+        "non winner",
+        "no win",
+        "no pay",
+        "loser",
+        "loss",
+    ),
+}
+
+
+def _letters(name: str) -> str:
+    """What stays of a line's name however it is typed."""
+    text = re.sub(r"['’]s\b", "", name.lower()).replace("w/o", "no ")
+    words = re.findall(r"[^\W_]+", re.sub(r"\+\s*$", " or better", text))
+    return "".join(WORDS.get(word, word) for word in words)
+
+
+KNOWN_NAMES = {
+    _letters(name): line for line in LINES for name in (line, *OTHER_NAMES.get(line, ()))
+}
+
+RANK_NAMES = {
+    name: RANKS[rank].lower()
+    for rank in range(len(RANKS))
+    for name in (
+        RANK_WORDS[rank],
+        RANK_PLURALS[rank],
+        RANK_WORDS[rank] + "s",
+        RANKS[rank].lower() + "s",
+    )
+} | {"deuce": "2", "10": "t", "10s": "t", "faces": "jqk", "face": "jqk"}
+SIZES = {"pair": 2, "1 pair": 2, "trips": 3, "3": 3, "quads": 4, "quad": 4, "4": 4, "5": 5}
+RANK = "[2-9tjqka]"
+RANK_LIST = rf"{RANK}(?:[ ,-]*{RANK})*"
+WILD = r"(?:wilds?(?: cards?)?|jokers?)"
+# In order, these turn a name in plain words into `size ranks with kickers`, with `wild` or
+# `natural` somewhere.
+REWRITES = (
+    (r"\b(?:any|all|other|kickers?|cards?|an)\b(?<!no kicker)", ""),
+    (r"\bno kickers?\b|\bof a kind\b|\bof\b", ""),
+    (rf"\bno +(?:{WILD}|2)\b", "natural"),
+    (rf"(?:with|,)? *(?:\ba )?\b{WILD}", " wild"),
+    # "With a queen" names no ace, and "with A 2 3 4" does.
+    (rf"(?:with|,) +a +(?={RANK}\b(?! +{RANK}\b))", "with "),
+)
+
+
+def _plain_words(name: str) -> str:
+    text = re.sub(r"['’]s\b", "", name.lower())
+    text = re.sub(r"\bw/o\b|\bwithout\b", " no ", text)
+    text = re.sub(r"\+\s*$|\bor[ _-](?:better|higher)\b|_or_better", " better", text)
+    text = re.sub(r"\bw/|\bw\b|\+|\bplus\b", " with ", text)
+    text = re.sub(r"\band (?=an? \w)", "with ", text)
+    # In our own names, an underscore between two ranks is a range.
+    text = re.sub(r"(?<=_)(10|[2-9jqka])_(?=(?:10|[2-9jqka])(?:_|$))", r"\1-", text)
+    words = re.findall(r"[^\W_]+|[-–—/&,]|\.\.", re.sub(r"[ -]of[ -]a[ -]", " of a ", text))
+    marks = dict.fromkeys(["/", "&", "and", "or"], ",")
+    marks |= dict.fromkeys(["–", "—", "..", "to", "thru", "through"], "-")
+    return " ".join((RANK_NAMES | marks).get(word, word) for word in words)
+
+
+def _ranks(text: str) -> Ranks:
+    found: set[int] = set()
+    for first, last in re.findall(rf"({RANK})(?: *- *({RANK}))?", text):
+        one, other = RANKS.index(first.upper()), RANKS.index((last or first).upper())
+        # A-4 counts up from a low ace, and A-J down from a high one.
+        if one == ACE and other < TEN:
+            found.add(ACE)
+            one = 0
+        found.update(range(min(one, other), max(one, other) + 1))
+    return frozenset(found)
+
+
+@lru_cache(1024)
+def rank_line(name: str) -> RankLine | None:
+    """What a name says of ranks, if it is such a line."""
+    if own := [line for line, known in OWN_NAMES.items() if known == name]:
+        return own[0]
+    # A number such as 4.5 is a pay.
+    text = _plain_words(name) if re.search("[a-zA-Z]", name) else ""
+    if re.fullmatch(rf"5 {WILD}", text):
+        return FIVE_WILDS
+    # A bare "5" is no five of a kind.
+    is_any_rank = bool(re.search(r"of a kind|quads|trips", text))
+    for pattern, replacement in REWRITES:
+        text = re.sub(pattern, replacement, text)
+    if text.lstrip().startswith("5"):
+        text = re.sub(r"with +2 *$", "wild", text)
+    wild = {word == "wild" for word in re.findall(r"\b(wild|natural)\b", text)}
+    text = " ".join(re.sub(r"\b(wild|natural)\b", "", text).split()).strip(" ,-")
+    if least := re.fullmatch(rf"(?:(?:1 )?pair ({RANK})(?: better)?|({RANK}) better)", text):
+        text = f"pair {least[1] or least[2]}-a"
+    found = re.fullmatch(
+        rf"({'|'.join(SIZES)})\b[ ,-]*({RANK_LIST})?[ ,]*(?:with ({RANK_LIST}))?", text
+    )
+    if not found or len(wild) > 1 or not (found[2] or is_any_rank):
+        return None
+    size, ranks, kickers = SIZES[found[1]], _ranks(found[2] or "2-a"), _ranks(found[3] or "2-a")
+    if len(ranks) == 1:
+        kickers = ANY if kickers | ranks == ANY else kickers - ranks
+    if not kickers or (found[3] and size != 4):
+        return None
+    return RankLine(size, ranks, kickers, wild.pop() if wild else None)
+
+
+def find_line(name: object) -> str | None:
+    """Our own name for a line, if we know it."""
+    if not isinstance(name, str) or len(name) > MAX_NAME:
+        return None
+    known, read = KNOWN_NAMES.get(_letters(name)), rank_line(name)
+    # "Four 2 4" is the usual line, and "Four 2s/4s" is a list.
+    return read.name if read and (not known or "," in _plain_words(name)) else known
+
+
+def is_bare_pair(name: object) -> bool:
+    return isinstance(name, str) and _letters(name[:MAX_NAME]) in (
+        "pair",
+        "onepair",
+        "1pair",
+        "apair",
+    )
+
+
+def unpriced_cause(name: str) -> str | None:
+    """Why a line that real machines have cannot be priced, if it is of such a kind."""
+    text = " ".join(re.findall(r"[^\W_]+|[♠-♧]", name[:MAX_NAME].lower()))
+    if re.search(r"\b(sequen\w*|reversible|in order|ordered|left to right|positions?)\b", text):
+        return "depends on the order of the cards, and only their ranks can count"
+    if re.search(
+        r"\b(spades?|hearts?|diamonds?|clubs?|red|black|(un)?suit(ed|s)?|colou?r)\b|[♠-♧]", text
+    ):
+        return "depends on suits, and only ranks can count"
+    if re.search(r"\b(with|w) (a |any )?kicker$", text):
+        return "does not say which kickers count; write it like Four Aces with 2-4"
+    return None

@@ -1,0 +1,111 @@
+"""The paytable command."""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+import typer
+
+from handtables.cli.common import OutputFormat, Tables, note
+from handtables.cli.reports import FOR_PEOPLE, report
+from handtables.cli.typed_cards import DeckName, PaytableName, typed_paytable
+from handtables.errors import InputError
+from handtables.support.printing import Figure, Format, Row, amount, percent
+
+# No real game returns this much.
+SUSPICIOUS_RETURN = 2
+FULL_BET = 5
+SHOWN_COLUMNS = ("line", "pay", f"for {FULL_BET} coins", "chance", "how often", "return")
+
+commands = typer.Typer()
+
+
+def _shown_lines(lines: Sequence[tuple[Any, ...]]) -> list[Row]:
+    """The lines that pay nothing are one row."""
+    rows = [(line, pay, chance) for line, pay, _, chance, _ in lines]
+    if not any(pay for line, pay, _ in rows if line == "nothing"):
+        lost = sum(chance for _, pay, chance in rows if not pay)
+        rows = [row for row in rows if row[1]] + [("nothing", 0, lost)] * (lost > 0)
+    return [
+        (
+            line,
+            amount(pay, 4),
+            amount(FULL_BET * pay),
+            percent(chance),
+            Figure(f"1 in {1 / chance:,.{0 if chance < 0.01 else 1}f}" if chance else "never"),
+            percent(pay * chance),
+        )
+        for line, pay, chance in rows
+    ]
+
+
+def _shown_figure(name: str, value: Any) -> object:
+    if name in ("break_even_royal", "solved_pay"):
+        return f"{amount(value, 4)} a coin, {amount(FULL_BET * value)} for {FULL_BET} coins"
+    if name == "variance":
+        return amount(value, 4)
+    return percent(value) if isinstance(value, float) else value
+
+
+@commands.command()
+def paytable(
+    name: PaytableName,
+    deck: DeckName = None,
+    break_even: Annotated[
+        bool,
+        typer.Option("--break-even", help="Also find the royal flush pay that returns 100%."),
+    ] = False,
+    solve: Annotated[
+        str | None,
+        typer.Option(metavar="LINE", help="Also find this line's pay that returns the target."),
+    ] = None,
+    target: Annotated[
+        str | None,
+        typer.Option(metavar="RETURN", help="For --solve, such as 99.5% or 0.995. Default: 100%."),
+    ] = None,
+    strategy: Annotated[
+        str | None,
+        typer.Option(
+            "--strategy",
+            metavar="NAME|FILE",
+            help="Play as is best for this other pay table, and show what that costs.",
+        ),
+    ] = None,
+    form: OutputFormat = Format.TABLE,
+    tables: Tables = None,
+) -> None:
+    """Show the exact return of a video poker pay table, line by line.
+
+    Example: handtables paytable jacks_or_better_9_6 --break-even
+    """
+    from handtables.cards.video.line_names import find_line
+    from handtables.cards.video.pays import exact_share
+    from handtables.poker import analyze_paytable, break_even_royal, solve_pay
+
+    if target is not None and solve is None:
+        raise InputError("--target goes with --solve LINE, which names the pay to change")
+    goal = exact_share("--target", "1" if target is None else target)
+    if goal > SUSPICIOUS_RETURN and "%" not in str(target):
+        raise InputError(f"--target is {target} times the bet. If you mean {target}%, write the %.")
+    game = typed_paytable(name, deck)
+    heading = {"paytable": game.name, "deck": game.deck}
+    shown = best = analyze_paytable(game, tables=tables)
+    if best.expected_return > SUSPICIOUS_RETURN:
+        note("Pays count for each coin bet. If these are for five coins, divide them by 5.")
+    extras: dict[str, object] = {}
+    if strategy is not None:
+        other = typed_paytable(strategy, game.deck)
+        shown = analyze_paytable(game, strategy=other, tables=tables)
+        heading["strategy"] = other.name
+        extras["best_return"] = best.expected_return
+        extras["cost"] = best.expected_return - shown.expected_return
+    if break_even:
+        extras["break_even_royal"] = break_even_royal(game, tables=tables)
+    if solve is not None:
+        pay = solve_pay(game, solve, goal, tables=tables)
+        extras |= {"solved_line": find_line(solve), "target": float(goal), "solved_pay": pay}
+    figures = {"expected_return": shown.expected_return, "variance": shown.variance} | extras
+    if form in FOR_PEOPLE:
+        figures = {name: _shown_figure(name, value) for name, value in figures.items()}
+        report(heading, "lines", SHOWN_COLUMNS, _shown_lines(shown.lines.rows()), figures, form)
+    else:
+        report(heading, "lines", shown.lines.columns, shown.lines.rows(), figures, form)

@@ -1,0 +1,60 @@
+"""Decks and pay tables as they are named on the command line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from handtables.cards.decks import DECKS
+from handtables.cli.common import note
+from handtables.errors import InputError
+
+if TYPE_CHECKING:
+    from handtables.poker.paytables import Paytable
+
+DeckName = Annotated[
+    str | None,
+    typer.Option(
+        "--deck",
+        metavar="DECK",
+        help="A deck of the table poker_decks. Default: the pay table's own, or standard.",
+    ),
+]
+PaytableName = Annotated[
+    str,
+    typer.Argument(
+        metavar="NAME|FILE",
+        help="A pay table of poker_paytable_returns, or a CSV file of line and pay.",
+    ),
+]
+
+
+def typed_paytable(name: str, deck: str | None, output: Path | None = None) -> Paytable:
+    """`output` is what the command will write, which must not be the pay table's file."""
+    from handtables.poker.paytables import find_paytable
+    from handtables.store.outputs import keep_off_inputs
+
+    found = find_paytable(name, deck)
+    keep_off_inputs(output, [Path(name)])
+    for text in found.notes:
+        note(text)
+    return found
+
+
+@contextmanager
+def hinting_at_deck() -> Iterator[None]:
+    """The refusal of a joker names the decks that have one."""
+    try:
+        yield
+    except InputError as error:
+        if not re.search(r"has Jo, which is not in|has 2 jokers; the", str(error)):
+            raise
+        least = 2 if "has 2 jokers" in str(error) else 1
+        *names, last = (deck.name for deck in DECKS.values() if deck.jokers >= least)
+        choices = f"{', '.join(names)} or {last}" if names else last
+        raise InputError(f"{error} For a game with jokers, pass --deck {choices}.") from None
