@@ -9,13 +9,14 @@ from handtables.charts.mahjong import (
     win_grid,
     win_probability,
 )
-from handtables.charts.poker import poker_categories
+from handtables.charts.poker import poker_categories, risk_of_ruin
 
 __all__ = [
     "best_play",
     "discards",
     "expected_scores",
     "poker_categories",
+    "risk_of_ruin",
     "save",
     "starting_shanten",
     "win_grid",

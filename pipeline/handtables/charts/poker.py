@@ -1,15 +1,21 @@
 """Charts of poker hands."""
 
 from collections.abc import Sequence
+from math import inf
 
 import numpy as np
 import polars as pl
 from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
 
 from handtables.cards.decks import STANDARD, deck_named
 from handtables.charts.drawing import new_axes, rows_with
+from handtables.poker import bankroll
+from handtables.poker.paytables import GivenPays, paytable_of
 from handtables.store.folder import Location
+from handtables.support.printing import counted
 
+USUAL_BETS = (1_000, 10_000, 100_000)
 JOKER_DECKS = ("standard", "one_joker", "two_jokers")
 
 
@@ -33,4 +39,30 @@ def poker_categories(
     axes.set_yticks(range(len(shown)), [category.replace("_", " ") for category in shown])
     axes.set(xscale="log", ylim=(len(shown) - 0.5, -0.5))
     figure.legend(title="Deck", loc="outside lower center", ncols=4)
+    return figure
+
+
+def risk_of_ruin(
+    pays: GivenPays,
+    deck: str | None = None,
+    cashback: bankroll.Share = 0,
+    hands: int | None = None,
+    lines: int = 1,
+) -> Figure:
+    """The risk of ruin by bankroll: within `hands` deals or some usual numbers, and with no end."""
+    game = paytable_of(pays, deck)
+    edge = bankroll.wager_of(game, None, cashback, lines).edge
+    ends = [*([n // lines for n in USUAL_BETS] if hands is None else [hands]), None]
+    sizes = [bankroll.bankroll_for(game, 0.005, None, cashback, end, lines) for end in ends]
+    # A thin edge needs a bankroll beside which every other curve would vanish.
+    bets = np.unique(np.linspace(1, min(max(set(sizes) - {inf}), 4 * sizes[-2]), 200, dtype=int))
+    title = f"Risk of ruin: {game.name}, {counted(lines, 'line')}, return {float(1 + edge):.2%}"
+    figure, axes = new_axes(title, "Bankroll in bets", "Chance to lose it all")
+    for end in ends:
+        risks = [bankroll.risk_of_ruin(game, n, None, cashback, end, lines) for n in bets.tolist()]
+        label = "no end" if end is None else counted(end, "hand")
+        axes.plot(bets, risks, markevery=0.1, label=label)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.set(xlim=(0, None), ylim=(0, 1.02))
+    figure.legend(loc="outside lower center", ncols=4)
     return figure

@@ -11,6 +11,7 @@ import typer
 from handtables import __version__
 from handtables.cli import (
     annotate,
+    bankroll,
     catalog,
     discard,
     export,
@@ -22,6 +23,7 @@ from handtables.cli import (
     poker,
     query,
     score,
+    strategy,
     tablebase,
 )
 from handtables.cli.common import Tables, note
@@ -38,7 +40,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-GAMES = (discard, mahjong, score, tablebase, logs, poker, paytable)
+GAMES = (discard, mahjong, score, tablebase, logs, poker, paytable, strategy, bankroll)
 for module in (folder, catalog, query, *GAMES, annotate, export, plot):
     app.add_typer(module.commands)
 

@@ -7,9 +7,9 @@ import typer
 
 from handtables.cli.common import OutputFormat, Tables, note
 from handtables.cli.reports import FOR_PEOPLE, report
-from handtables.cli.typed_cards import DeckName, PaytableName, typed_paytable
+from handtables.cli.typed_cards import DeckName, PaytableName, typed_paytable, typed_share
 from handtables.errors import InputError
-from handtables.support.printing import Figure, Format, Row, amount, percent
+from handtables.support.printing import Format, Row, amount, one_in, percent
 
 # No real game returns this much.
 SUSPICIOUS_RETURN = 2
@@ -31,7 +31,7 @@ def _shown_lines(lines: Sequence[tuple[Any, ...]]) -> list[Row]:
             amount(pay, 4),
             amount(FULL_BET * pay),
             percent(chance),
-            Figure(f"1 in {1 / chance:,.{0 if chance < 0.01 else 1}f}" if chance else "never"),
+            one_in(chance),
             percent(pay * chance),
         )
         for line, pay, chance in rows
@@ -78,14 +78,11 @@ def paytable(
     Example: handtables paytable jacks_or_better_9_6 --break-even
     """
     from handtables.cards.video.line_names import find_line
-    from handtables.cards.video.pays import exact_share
     from handtables.poker import analyze_paytable, break_even_royal, solve_pay
 
     if target is not None and solve is None:
         raise InputError("--target goes with --solve LINE, which names the pay to change")
-    goal = exact_share("--target", "1" if target is None else target)
-    if goal > SUSPICIOUS_RETURN and "%" not in str(target):
-        raise InputError(f"--target is {target} times the bet. If you mean {target}%, write the %.")
+    goal = typed_share("--target", "1" if target is None else target, SUSPICIOUS_RETURN)
     game = typed_paytable(name, deck)
     heading = {"paytable": game.name, "deck": game.deck}
     shown = best = analyze_paytable(game, tables=tables)

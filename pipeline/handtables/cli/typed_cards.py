@@ -15,6 +15,8 @@ from handtables.cli.common import note
 from handtables.errors import InputError
 
 if TYPE_CHECKING:
+    from fractions import Fraction
+
     from handtables.poker.paytables import Paytable
 
 DeckName = Annotated[
@@ -44,6 +46,17 @@ def typed_paytable(name: str, deck: str | None, output: Path | None = None) -> P
     for text in found.notes:
         note(text)
     return found
+
+
+def typed_share(option: str, text: str, most: float) -> Fraction:
+    """A share above `most` must be written as a percentage, since its % may have been left out."""
+    from handtables.cards.video.pays import exact_share
+
+    share = exact_share(option, text)
+    if share > most and "%" not in text:
+        read = f"{float(100 * share):g}%"
+        raise InputError(f"{option} is {text}, which is {read}. If you mean {text}%, write the %.")
+    return share
 
 
 @contextmanager

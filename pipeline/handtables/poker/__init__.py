@@ -1,17 +1,25 @@
 """Poker hands and video poker pay tables."""
 
+from handtables.poker.bankroll import bankroll_for, chance_ahead, risk_of_ruin, standard_deviation
 from handtables.poker.draw import best_holds, holds
 from handtables.poker.hands import analyze, describe, rank
 from handtables.poker.returns import PaytableAnalysis, analyze_paytable, break_even_royal, solve_pay
+from handtables.poker.strategy import StrategyChart, strategy_chart
 
 __all__ = [
     "PaytableAnalysis",
+    "StrategyChart",
     "analyze",
     "analyze_paytable",
+    "bankroll_for",
     "best_holds",
     "break_even_royal",
+    "chance_ahead",
     "describe",
     "holds",
     "rank",
+    "risk_of_ruin",
     "solve_pay",
+    "standard_deviation",
+    "strategy_chart",
 ]

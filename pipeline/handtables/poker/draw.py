@@ -92,7 +92,8 @@ def _cause(deal: str, held: str, deck: Deck) -> str:
     return f"comes with a hold of {spell(foreign)}, which is not in the deal"
 
 
-def _spelled(cards: Keys, is_kept: Any) -> pl.Series:
+def spelled(cards: Keys, is_kept: Any) -> pl.Series:
+    """The kept cards of each column of ids, as text."""
     names = pl.Series([*CARD_NAMES, None])
     places = pl.DataFrame(
         {str(at): names[ids] for at, ids in enumerate(np.where(is_kept, cards, -1))}
@@ -130,7 +131,7 @@ def best_holds(
     values = np.empty(chosen.shape)
     for part in (slice(start, start + BATCH) for start in range(0, len(numbers), BATCH)):
         values[:, part] = np.take_along_axis(game.values(numbers[part]), chosen[:, part], 0)
-    columns = {"best_hold": _spelled(cards, best & bits), "best_value": values[0]}
+    columns = {"best_hold": spelled(cards, best & bits), "best_value": values[0]}
     if held is not None:
         columns |= {"held_value": values[1], "loss": values[0] - values[1]}
     bad = np.flatnonzero(~is_good & dealt.is_not_null().to_numpy())

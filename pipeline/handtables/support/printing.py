@@ -35,6 +35,10 @@ def percent(share: float, decimals: int = 4) -> Figure:
     return Figure(f"{share:.{decimals}%}")
 
 
+def one_in(chance: float) -> Figure:
+    return Figure(f"1 in {1 / chance:,.{0 if chance < 0.01 else 1}f}" if chance else "never")
+
+
 def amount(number: float, decimals: int = 2) -> Figure:
     """With thousands marked, and no zeros at the end."""
     return Figure(re.sub(r"\.0*$|(\.\d*?)0+$", r"\1", f"{number:,.{decimals}f}"))

@@ -1,0 +1,99 @@
+"""The bankroll command."""
+
+from math import inf
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from handtables.cli.common import OutputFormat, note, status
+from handtables.cli.reports import FOR_PEOPLE, report
+from handtables.cli.typed_cards import DeckName, PaytableName, typed_paytable, typed_share
+from handtables.support.printing import Figure, Format, amount
+
+RISKS = ["50%", "25%", "10%", "5%", "1%", "0.1%"]
+# No casino gives more back.
+SUSPICIOUS_CASHBACK = 0.1
+
+commands = typer.Typer()
+
+
+def _shown(name: str, value: Any) -> object:
+    if name in ("bankroll", "hands", "expected_gain", "standard_deviation"):
+        return Figure("none is enough") if value is None else amount(value)
+    return Figure(f"{amount(100 * value, 4)}%") if isinstance(value, float) else value
+
+
+@commands.command()
+def bankroll(
+    name: PaytableName,
+    deck: DeckName = None,
+    bets: Annotated[
+        float | None,
+        typer.Option("--bankroll", metavar="BETS", help="Also give this bankroll's risk of ruin."),
+    ] = None,
+    risk: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="CHANCE", help="A risk to find the bankroll for, such as 5%. Repeats."
+        ),
+    ] = None,
+    hands: Annotated[
+        int | None, typer.Option(metavar="N", help="Stop after so many deals. Default: no end.")
+    ] = None,
+    cashback: Annotated[
+        str, typer.Option(metavar="SHARE", help="Given back on each bet, such as 0.5%.")
+    ] = "0",
+    lines: Annotated[int, typer.Option(metavar="N", help="Lines played from each deal.")] = 1,
+    chart: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also draw risk by bankroll, as .png or .svg."),
+    ] = None,
+    form: OutputFormat = Format.TABLE,
+) -> None:
+    """Find the risk of ruin of a video poker game, and the bankroll that it needs, in bets.
+
+    Example: handtables bankroll jacks_or_better_9_6 --cashback 1% --bankroll 2000
+    """
+    from handtables import poker
+    from handtables.poker.bankroll import wager_of
+
+    game = typed_paytable(name, deck, chart)
+    back = typed_share("--cashback", cashback, SUSPICIOUS_CASHBACK)
+    risks = [typed_share("--risk", text, 1) for text in risk or RISKS]
+    play: dict[str, Any] = {"cashback": back, "lines": lines, "hands": hands}
+    with status() as progress:
+        progress("Following the bankroll")
+        wager = wager_of(game, None, back, lines)
+        own = (
+            {}
+            if bets is None
+            else {"bankroll": bets, "risk_of_ruin": poker.risk_of_ruin(game, bets, **play)}
+        )
+        needed = [poker.bankroll_for(game, share, **play) for share in risks]
+        facts: dict[str, object] = {
+            "paytable": game.name,
+            "cashback": float(back),
+            "lines": lines,
+            "expected_return": float(1 + wager.edge),
+            "standard_deviation": wager.standard_deviation,
+        }
+        if hands is not None:
+            facts["hands"] = hands
+            facts["expected_gain"] = float(hands * lines * wager.edge)
+            facts["chance_ahead"] = poker.chance_ahead(game, **play)
+        if chart:
+            from handtables import charts
+
+            charts.save(charts.risk_of_ruin(game, **play), chart)
+    rows: list[tuple[object, object]] = [
+        (float(share), None if size == inf else size)
+        for share, size in zip(risks, needed, strict=True)
+    ]
+    figures: dict[str, object] = {**own}
+    if form in FOR_PEOPLE:
+        facts, figures = ({k: _shown(k, v) for k, v in some.items()} for some in (facts, figures))
+        rows = [(_shown("risk", share), _shown("bankroll", size)) for share, size in rows]
+    report(facts, "bankrolls", ("risk", "bankroll"), rows, figures, form)
+    if hands is None and inf in needed:
+        note("With no edge, endless play ends in ruin. Pass --hands N or --cashback.")
