@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from handtables.cli.common import Tables, remark, status
+from handtables.cli.typed_cards import DeckName, typed_paytable
 from handtables.errors import InputError
 from handtables.store.folder import Folder
 
@@ -43,6 +44,11 @@ def export(
     force: Annotated[
         bool, typer.Option("--force", help="Write even where no earlier export is.")
     ] = False,
+    paytable: Annotated[
+        str | None,
+        typer.Option(metavar="NAME|FILE", help="For engine: add every deal's best hold."),
+    ] = None,
+    deck: DeckName = None,
     tables: Tables = None,
 ) -> None:
     """Write the tables for SQLite, PostgreSQL or a game engine.
@@ -53,10 +59,15 @@ def export(
 
     if str(output) == "-":
         raise InputError("an export cannot go to standard output; name a file or folder with -o")
+    if paytable is not None and form is not Export.ENGINE:
+        raise InputError(f"--paytable is for the engine export, not {form}")
+    if deck is not None and paytable is None:
+        raise InputError("--deck is the deck of a pay table. Pass --paytable too.")
+    more = {} if paytable is None else {"game": typed_paytable(paytable, deck).game}
     exporter = import_module(f"handtables.exports.{form}")
     folder = Folder.locate(tables)
     with status() as progress:
-        exporter.export(folder, output.expanduser(), names or (), force, progress)
+        exporter.export(folder, output.expanduser(), names or (), force, progress, **more)
     if form is not Export.ENGINE and not names and (lacking := unbuilt(folder)):
         remark(
             f"left out, since `{folder.command('build')}` has not made them: {', '.join(lacking)}"

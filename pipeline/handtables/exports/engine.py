@@ -1,28 +1,23 @@
 """Shanten as flat arrays, for C and JavaScript. The readers are templates, filled from here."""
 
-import zlib
 from collections.abc import Callable, Sequence
-from importlib.resources import files
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from handtables.cards.video.game import Game
 from handtables.errors import InputError
+from handtables.exports.arrays import FORMAT_VERSION, Array, with_readers
 from handtables.exports.destination import export_folder
+from handtables.exports.holds import hold_files
 from handtables.stages.mahjong_patterns import MELD_COUNTS, MERGES, PATTERN_TABLES
 from handtables.store.folder import Folder
 from handtables.store.reading import read_table
-from handtables.support.templates import fill
 from handtables.tiles.rules import FULL_HAND, HONORS, KINDS, NUMBERS, TERMINALS
 from handtables.tiles.shanten.patterns import LEVELS
 
-# Users keep exports: any change to the layout takes a new version.
-FORMAT_VERSION = 1
-MAGIC = "HTENGINE"
-DATA = "shanten.bin"
 READERS = ("handtables.h", "handtables.mjs", "LAYOUT.md")
 
 LOW_HALVES, HIGH_HALVES = LEVELS**4, LEVELS**5
@@ -55,12 +50,6 @@ def _index_suit(patterns: pl.DataFrame, first: int) -> tuple[Bytes, Bytes]:
     return records, patterns["distance_class"].cast(pl.UInt8).to_numpy()[order]
 
 
-class Array(NamedTuple):
-    name: str
-    values: NDArray[Any]
-    holds: str
-
-
 def _arrays(folder: Folder) -> list[Array]:
     """The file's arrays, in order."""
     halves, classes = [], np.empty(0, np.uint8)
@@ -77,55 +66,28 @@ def _arrays(folder: Folder) -> list[Array]:
     regular = np.zeros((len(MELD_COUNTS), CLASSES), np.int8)
     for melds in MELD_COUNTS:
         regular[melds, both] = merges[f"shanten_{melds}"]
-    body = [
+    return [
         *halves,
         Array("merged", merged, "the class of two classes taken together"),
         Array("regular", regular, "regular shanten, by melds needed and class"),
         Array("classes", classes, "the class of each suit, honour and terminal pattern"),
     ]
-    crc = zlib.crc32(_joined(body))
-    return [
-        Array("magic", np.frombuffer(MAGIC.encode(), np.uint8), f"`{MAGIC}` in ASCII"),
-        Array("version", np.array(FORMAT_VERSION, "<u4"), "refuse a version that you do not know"),
-        Array("crc", np.array(crc, "<u4"), "CRC-32, as in zlib, of every byte after it"),
-        *body,
-    ]
-
-
-def _joined(arrays: Sequence[Array]) -> bytes:
-    return b"".join(array.values.tobytes() for array in arrays)
-
-
-def _layout(arrays: Sequence[Array]) -> dict[str, object]:
-    """What the readers call $NAME. An array's name, with _AT, is its offset."""
-    offsets, rows, end = {}, [], 0
-    for name, values, holds in arrays:
-        shape = "".join(f"[{length}]" for length in values.shape)
-        kind = f"{values.dtype.kind}{8 * values.itemsize}{shape}"
-        rows.append(f"| {end} | `{name}` | `{kind}` | {holds} |")
-        offsets[f"{name.upper()}_AT"] = end
-        end += values.nbytes
-    return {
-        **offsets,
-        "ARRAYS": "\n".join(rows),
-        "FILE_SIZE": end,
-        "FORMAT_VERSION": FORMAT_VERSION,
-        "MAGIC": MAGIC,
-        "KINDS": KINDS,
-        "CLASSES": CLASSES,
-        "LOW_HALVES": LOW_HALVES,
-    }
 
 
 def export(
-    folder: Folder, target: Path, names: Sequence[str], force: bool, progress: Callable[[str], None]
+    folder: Folder,
+    target: Path,
+    names: Sequence[str],
+    force: bool,
+    progress: Callable[[str], None],
+    game: Game | None = None,
 ) -> None:
     if names:
         raise InputError(f"the engine export always holds the same tables. Leave out {names[0]}.")
-    progress(f"Exporting {DATA}")
-    arrays = _arrays(folder)
-    with export_folder(folder, target, "engine", FORMAT_VERSION, (DATA, *READERS), force) as draft:
-        (draft / DATA).write_bytes(_joined(arrays))
-        for name in READERS:
-            template = (files(__package__) / "readers" / name).read_text(encoding="utf-8")
-            (draft / name).write_bytes(fill(template, _layout(arrays)).encode())
+    progress("Exporting the engine")
+    known = {"KINDS": KINDS, "CLASSES": CLASSES, "LOW_HALVES": LOW_HALVES}
+    contents = with_readers("shanten.bin", "HTENGINE", _arrays(folder), READERS, known)
+    contents |= hold_files(game) if game else {}
+    with export_folder(folder, target, "engine", FORMAT_VERSION, contents, force) as draft:
+        for name, data in contents.items():
+            (draft / name).write_bytes(data)

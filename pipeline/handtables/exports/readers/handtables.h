@@ -31,7 +31,12 @@ enum {
     HT_BAD_TEXT,
     HT_BAD_COPIES,
     HT_BAD_TILE,
-    HT_BAD_SIZE
+    HT_BAD_SIZE,
+    HT_NOT_HOLDS,
+    HT_OTHER_HOLDS_VERSION,
+    HT_DAMAGED_HOLDS,
+    HT_BAD_DEAL,
+    HT_BAD_CARD
 };
 
 typedef struct { const uint8_t *bytes; } ht_tables;
@@ -59,34 +64,42 @@ static inline const char *ht_message(int status) {
     case HT_BAD_COPIES: return "a tile has 0 to 4 copies";
     case HT_BAD_TILE: return "three players play without 2m to 8m";
     case HT_BAD_SIZE: return "a hand has 1 to 14 tiles, and not a multiple of 3";
+    case HT_NOT_HOLDS: return "these bytes are not a holds.bin";
+    case HT_OTHER_HOLDS_VERSION: return "holds.bin has another format version; use its own reader";
+    case HT_DAMAGED_HOLDS: return "holds.bin is damaged; export it again";
+    case HT_BAD_DEAL: return "the deal is not five cards, such as As Td 10c 2h Jo";
+    case HT_BAD_CARD: return "a deal is five different cards of the pay table's deck";
     default: return "no error";
     }
 }
 
 /* Any alignment and byte order; compilers make one load of each. */
 static inline uint32_t ht_u32_(const uint8_t *at) {
-    return (uint32_t)at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << $SUIT_HALVES_AT | (uint32_t)at[3] << 24;
+    return (uint32_t)at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
 }
 
 static inline uint64_t ht_u64_(const uint8_t *at) {
     return ht_u32_(at) | (uint64_t)ht_u32_(at + 4) << 32;
 }
 
-/* Check the contents of shanten.bin. They are not copied: keep them while `tables` is in use. */
-static inline int ht_open(ht_tables *tables, const void *contents, size_t size) {
-    const uint8_t *bytes = (const uint8_t *)contents;
+static inline int ht_check_(const uint8_t *bytes, size_t size, const char *magic) {
     uint32_t crc = 0xFFFFFFFFu;
-    tables->bytes = NULL;
-    if (!bytes || size < $SUIT_HALVES_AT || memcmp(bytes, "$MAGIC", 8) != 0) return HT_NOT_TABLES;
+    if (!bytes || size < $HEADER_SIZE || memcmp(bytes, magic, 8) != 0) return HT_NOT_TABLES;
     if (ht_u32_(bytes + $VERSION_AT) != HT_FORMAT_VERSION) return HT_OTHER_VERSION;
-    if (size != HT_FILE_SIZE) return HT_DAMAGED;
-    for (size_t at = $SUIT_HALVES_AT; at < size; at++) {
+    for (size_t at = $HEADER_SIZE; at < size; at++) {
         crc ^= bytes[at];
         for (int bit = 0; bit < 8; bit++) crc = crc >> 1 ^ (crc & 1) * 0xEDB88320u;
     }
-    if ((uint32_t)~crc != ht_u32_(bytes + $CRC_AT)) return HT_DAMAGED;
-    tables->bytes = bytes;
-    return HT_OK;
+    return (uint32_t)~crc == ht_u32_(bytes + $CRC_AT) ? HT_OK : HT_DAMAGED;
+}
+
+/* Check the contents of shanten.bin. They are not copied: keep them while `tables` is in use. */
+static inline int ht_open(ht_tables *tables, const void *contents, size_t size) {
+    const uint8_t *bytes = (const uint8_t *)contents;
+    int status = ht_check_(bytes, size, "$MAGIC");
+    if (status == HT_OK && size != HT_FILE_SIZE) status = HT_DAMAGED;
+    tables->bytes = status == HT_OK ? bytes : NULL;
+    return status;
 }
 
 /* Count the tiles of mpsz text, such as "123m406p789s1122z". Leave called melds out. */

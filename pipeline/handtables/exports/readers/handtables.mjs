@@ -26,6 +26,22 @@ function crc32(bytes) {
   return ~crc >>> 0;
 }
 
+/** A copy of an exported file's bytes. Throws if a reader would misread them. */
+export function checked(contents, name, magic, sizeOf) {
+  const bytes = new Uint8Array(contents).slice();
+  const view = new DataView(bytes.buffer);
+  if (bytes.length < $HEADER_SIZE || String.fromCharCode(...bytes.subarray(0, 8)) !== magic) {
+    throw new Error(`these bytes are not a ${name}`);
+  }
+  if (view.getUint32($VERSION_AT, true) !== FORMAT_VERSION) {
+    throw new Error(`${name} has another format version; use its own reader`);
+  }
+  if (bytes.length !== sizeOf(bytes) || crc32(bytes.subarray($HEADER_SIZE)) !== view.getUint32($CRC_AT, true)) {
+    throw new Error(`${name} is damaged; export it again`);
+  }
+  return bytes;
+}
+
 /** The 34 counts of mpsz text, such as "123m406p789s1122z". Leave called melds out. */
 export function parse(text) {
   const plain = text.replaceAll(" ", "").toLowerCase();
@@ -67,17 +83,8 @@ export class Tables {
 
   /** `contents` is shanten.bin, as an ArrayBuffer, a Uint8Array or a Buffer. It is copied. */
   constructor(contents) {
-    const bytes = (this.#bytes = new Uint8Array(contents).slice());
-    const view = (this.#view = new DataView(bytes.buffer));
-    if (bytes.length < $SUIT_HALVES_AT || String.fromCharCode(...bytes.subarray(0, 8)) !== "$MAGIC") {
-      throw new Error("these bytes are not a shanten.bin");
-    }
-    if (view.getUint32($VERSION_AT, true) !== FORMAT_VERSION) {
-      throw new Error("shanten.bin has another format version; use its own reader");
-    }
-    if (bytes.length !== FILE_SIZE || crc32(bytes.subarray($SUIT_HALVES_AT)) !== view.getUint32($CRC_AT, true)) {
-      throw new Error("shanten.bin is damaged; export it again");
-    }
+    this.#bytes = checked(contents, "shanten.bin", "$MAGIC", () => FILE_SIZE);
+    this.#view = new DataView(this.#bytes.buffer);
   }
 
   /**
