@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import shutil
 import subprocess
 import zlib
 
@@ -100,20 +101,24 @@ def test_the_documented_layout_gives_each_pattern_its_own_index_and_its_class(en
     assert np.array_equal(np.sort(np.hstack(indexes)), np.arange(405_350 + 43_130 + 25))
 
 
+def compiled_reader(language, engine, work, c_driver, js_driver):
+    """The command that runs a driver of an export's readers."""
+    shutil.copytree(engine, work, dirs_exist_ok=True)
+    if language == "js":
+        (work / "driver.mjs").write_text(js_driver)
+        return ["node", work / "driver.mjs"]
+    (work / "driver.c").write_text(c_driver)
+    checks = ["-fsanitize=undefined", "-fsanitize-undefined-trap-on-error"]
+    build = ["cc", "-std=c99", *STRICT, *checks, "driver.c", "-o", "driver"]
+    subprocess.run(build, cwd=work, check=True)
+    return [work / "driver"]
+
+
 @pytest.fixture(scope="module", params=["c", "js"])
 def reader(request, engine, tmp_path_factory):
     """Ask one of the exported readers."""
     work = tmp_path_factory.mktemp(request.param)
-    if request.param == "c":
-        (work / "driver.c").write_text(C_DRIVER)
-        checks = ["-fsanitize=undefined", "-fsanitize-undefined-trap-on-error"]
-        build = ["cc", "-std=c99", *STRICT, *checks, "-I", engine, "driver.c", "-o", "driver"]
-        subprocess.run(build, cwd=work, check=True)
-        command = [work / "driver"]
-    else:
-        (work / "handtables.mjs").write_bytes((engine / "handtables.mjs").read_bytes())
-        (work / "driver.mjs").write_text(JS_DRIVER)
-        command = ["node", work / "driver.mjs"]
+    command = compiled_reader(request.param, engine, work, C_DRIVER, JS_DRIVER)
 
     def ask(lines, players=4, data=engine / "shanten.bin"):
         text = "".join(f"{line}\n" for line in lines)
@@ -182,6 +187,6 @@ def test_a_reader_refuses_a_file_that_it_would_misread(reader, engine, tmp_path,
     ],
 )
 def test_the_examples_in_the_docs_find_a_ready_hand(engine, language, file, command):
-    [code] = code_blocks("exports.md", language)
+    code = code_blocks("exports.md", language)[0]
     (engine.parent / file).write_text(code)
     assert subprocess.check_output(command, shell=True, cwd=engine.parent) == b"0\n"

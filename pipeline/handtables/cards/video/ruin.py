@@ -61,7 +61,7 @@ class Wager:
         self._gains = np.array([float(pay - self._price) for pay in self._pays])
         self.edge = game.play(game.best).expected_return - self._price
         self._levels_a_bet = lcm(*(pay.denominator for pay in self._pays))
-        self._risks = cache(self._risks_by_level)
+        self._risks, self._sums = cache(self._risks_by_level), cache(self._sums_of_lines)
 
     @property
     def standard_deviation(self) -> float:
@@ -94,15 +94,9 @@ class Wager:
 
     def _won(self, hands: int) -> Floats:
         """The chance to win each number of levels in one hand, up to the stake of `hands`."""
-        paid = np.array(
-            [
-                level
-                for pay in self._pays
-                if (level := pay * self._levels_a_bet) <= self._stake(hands)
-            ],
-            int,
-        )
-        most = self.lines * int(paid.max(initial=0))
+        levels = (int(pay * self._levels_a_bet) for pay in self._pays)
+        paid = tuple(level for level in levels if level <= self._stake(hands))
+        most = self.lines * max(paid, default=0)
         if self._stake(hands) > MOST_LEVELS or (self.lines > 1 and most > MOST_LEVELS_WON):
             step = "" if self._levels_a_bet == 1 else f" in steps of 1/{self._levels_a_bet} bet"
             raise InputError(
@@ -110,16 +104,25 @@ class Wager:
                 f"in all, and {MOST_LEVELS_WON:,} won on the lines of one deal. "
                 "Play fewer hands or lines, or round the pays to whole bets."
             )
-        chances = self._chances[:, : len(paid)]
+        return self._sums(paid)
+
+    def _sums_of_lines(self, paid: tuple[int, ...]) -> Floats:
+        """Given the deal, the lines are independent: a sum's spectrum is a power of one line's."""
+        chances, levels = self._chances[:, : len(paid)], np.array(paid, int)
         if self.lines == 1:
-            return np.bincount(paid, self._weights @ chances, 1).astype(float)
-        turns = np.arange((most + 1) // 2 + 1)
-        spectrum = [
-            self._weights
-            @ (chances @ np.exp(-2j * np.pi / (most + 1) * np.outer(paid, part))) ** self.lines
-            for part in np.array_split(turns, len(turns) // 256 + 1)
-        ]
-        return np.fft.irfft(np.concatenate(spectrum), most + 1)
+            return np.bincount(levels, self._weights @ chances, 1).astype(float)
+        size = self.lines * max(paid, default=0) + 1
+        spectrum = []
+        for turns in np.array_split(np.arange(size // 2 + 1), size // 64 + 1):
+            waves = np.exp(-2j * np.pi / size * np.outer(levels, turns))
+            line = (chances @ waves.view(float)).view(complex)
+            power = line.copy()
+            for digit in f"{self.lines:b}"[1:]:
+                power *= power
+                if digit == "1":
+                    power *= line
+            spectrum.append((self._weights @ power.view(float)).view(complex))
+        return np.fft.irfft(np.concatenate(spectrum), size)
 
     def chance_ahead(self, hands: int) -> float:
         """With money enough to play them all."""
