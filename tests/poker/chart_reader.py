@@ -80,7 +80,9 @@ class Hold:
 
     def preference(self, line):
         gaps = self.gaps if "straight" in line else 0
-        return -self.size, gaps, -self.highs, [*map(RANKS.index, self.ranks)]
+        # Kickers of one line are worth the same.
+        highs = 0 if " with " in line else self.highs
+        return -self.size, gaps, -highs, [*map(RANKS.index, self.ranks)]
 
     def fits(self, line):
         for name, details in re.findall(r"([^,(]+)(?: \((.*?)\))?(?:, |$)", line):

@@ -1,12 +1,12 @@
 """The pay tables that come with handtables, and their returns under best play."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 import polars as pl
 
 from handtables.cards.decks import Deck
-from handtables.cards.video.deals import HOLDS
+from handtables.cards.video.deals import HOLDS, deals_of
+from handtables.cards.video.finishes import Pays
 from handtables.cards.video.game import Game
 from handtables.cards.video.outcomes import are_stored
 from handtables.cards.video.play import Play
@@ -73,14 +73,23 @@ def _stored_pricer(deck: Deck, inputs: Frames) -> Pricer:
     return pricer_of(deals, holds.head(len(deals["deal"]) * len(HOLDS)).to_numpy(), vectors)
 
 
+def _own_play(deck: Deck, pays: Pays) -> Play:
+    game = Game(deck, pays)
+    return game.play(game.best)
+
+
 def _plays(inputs: Frames) -> Iterator[tuple[str, Deck, Play]]:
-    pricer = lru_cache(1)(lambda deck: _stored_pricer(deck, inputs))
-    for name, (deck, pays) in SHIPPED.items():
-        if are_stored(deck, pays):
-            yield name, deck, pricer(deck).best_play(pays, pays)
-        else:
-            game = Game(deck, pays)
-            yield name, deck, game.play(game.best)
+    """One deck's deals or pricer is in memory at a time."""
+    for deck in dict.fromkeys(deck for deck, _ in SHIPPED.values()):
+        tables = {name: pays for name, (own, pays) in SHIPPED.items() if own is deck}
+        stored = {name: pays for name, pays in tables.items() if are_stored(deck, pays)}
+        for name in tables.keys() - stored.keys():
+            yield name, deck, _own_play(deck, tables[name])
+        deals_of.cache_clear()
+        if stored:
+            pricer = _stored_pricer(deck, inputs)
+            yield from ((name, deck, pricer.best_play(pays, pays)) for name, pays in stored.items())
+            del pricer
 
 
 def compute(inputs: Frames) -> Frames:
