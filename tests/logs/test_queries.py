@@ -28,7 +28,7 @@ def folder(tmp_path_factory, cli):
 @pytest.fixture(scope="module")
 def ask(folder, cli):
     def rows(name, *options):
-        words = "query", f"logs_{name}", "--logs", folder / "out", "--format", "json"
+        words = "query", name, "--logs", folder / "out", "--format", "json"
         return json.loads(cli(*words, *options).stdout)
 
     return rows
@@ -54,7 +54,7 @@ def test_player_rates(ask):
         if kind == "end_kyoku":
             counts.update(done)
             done.clear()
-    found = [row for row in ask("player_rates") if row["players"] == 4]
+    found = [row for row in ask("logs_player_rates") if row["players"] == 4]
     assert [row["name"] for row in found] == list("ABCD")
     for seat, row in enumerate(found):
         wanted = [counts[kind, seat] / counts["end_kyoku", None] for kind in KINDS.values()]
@@ -63,11 +63,11 @@ def test_player_rates(ask):
 
 def test_shanten_by_turn(ask, positions):
     wanted = positions.group_by("turn").agg(pl.col("shanten").mean()).sort("turn")["shanten"]
-    assert [row["mean_shanten"] for row in ask("shanten_by_turn")] == pytest.approx(list(wanted))
+    assert [row["mean_shanten"] for row in ask("logs_shanten_by_turn")] == pytest.approx(list(wanted))
 
 
 def test_riichi_win_rate(ask, positions):
-    found = ask("riichi_win_rate")
+    found = ask("logs_riichi_win_rate")
     won = sum(any(id in (1, 21) for id, _ in e["meta"]["yaku"]) for e in events("hora"))
     assert sum(row["riichi"] for row in found) == len(events("reach"))
     assert sum(row["riichi"] * row["win_rate"] for row in found) >= won - 1e-9
@@ -96,13 +96,13 @@ def test_deal_in_rate(ask, positions, folder):
             own[:] = own[0] + 1, own[1] + (at["dealt_in"] and declarer in wins)
         for seat in (at["seat"], *map(int, at["riichi_seats"])):
             safe[*key, seat].add((suit, rank))
-    found = {(r["tile"], r["status"]): [r["discards"], r["deal_ins"]] for r in ask("deal_in_rate")}
+    found = {(r["tile"], r["status"]): [r["discards"], r["deal_ins"]] for r in ask("logs_deal_in_rate")}
     assert found == wanted
     assert not any(deal_ins for (_, status), (_, deal_ins) in found.items() if status == "safe")
 
 
 def test_value_by_yaku(ask):
-    [row] = [row for row in ask("value_by_yaku") if row["yaku"] == "pinfu"]
+    [row] = [row for row in ask("logs_value_by_yaku") if row["yaku"] == "pinfu"]
     points = [e["meta"]["points"] for e in events("hora") if [7, 1] in e["meta"]["yaku"]]
     assert (row["wins"], row["mean_points"]) == (len(points), pytest.approx(mean(points)))
 
@@ -112,7 +112,7 @@ def free(positions):
 
 
 def test_ukeire_given_up(ask, positions):
-    [row] = [row for row in ask("ukeire_given_up") if (row["name"], row["players"]) == ("A", 4)]
+    [row] = [row for row in ask("logs_ukeire_given_up") if (row["name"], row["players"]) == ("A", 4)]
     kept = free(positions).filter(pl.col("shanten") == pl.col("best_shanten"))
     assert row["mean_ukeire_given_up"] == pytest.approx(
         (kept["best_ukeire"] - kept["ukeire"]).mean()
@@ -126,7 +126,7 @@ def test_win_chance_given_up_counts_the_sizes_that_are_built(ask, positions, sol
             wins = mahjong.tablebase_chances(at["hand"], tables=solved).filter(turn=at["turn"])
             made = wins.filter(discard=at["discard"].replace("0", "5"))["win"]
             lost.append(None if made.is_empty() else wins["win"].max() - made.item())
-    [row] = [row for row in ask("win_chance_given_up", "--tables", solved) if row["name"] == "A"]
+    [row] = [row for row in ask("logs_win_chance_given_up", "--tables", solved) if row["name"] == "A"]
     assert row["discards"] == len(lost) > 5
     assert row["mean_chance_given_up"] == pytest.approx(mean(x for x in lost if x is not None))
     words = "query", "logs_win_chance_given_up", "--logs", folder / "out"
@@ -137,7 +137,7 @@ def test_deals_against_exact(ask):
     hands = [" ".join(hand) for event in events("start_kyoku") for hand in event["tehais"]]
     letters = str.maketrans({c: f"{n}z" for n, c in enumerate("ESWNPFC", 1)} | {"r": ""})
     wanted = Counter(mahjong.shanten([hand.translate(letters) for hand in hands]).tolist())
-    found = ask("deals_against_exact")
+    found = ask("logs_deals_against_exact")
     assert [row["observed"] for row in found] == [wanted[shanten] for shanten in range(7)]
     assert sum(row["expected"] for row in found) == pytest.approx(len(hands))
     assert found[3]["expected"] / len(hands) == pytest.approx(0.362, abs=1e-3)
