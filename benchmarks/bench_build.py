@@ -36,6 +36,7 @@ def measure() -> Iterator[Ratio | Budget]:
             f"build {stage}", stage_seconds(stage), baseline, look_ups * xiangting_call(), 1
         )
     yield Budget("build the one-suit win grid", stage_seconds("mahjong_one_suit_wins"), 2, "s")
+    yield Budget("build holdem", stage_seconds("holdem"), 15, "s")
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "handtables", "build", "--tables", folder]
         elapsed, megabytes = run_process(command)
@@ -43,6 +44,8 @@ def measure() -> Iterator[Ratio | Budget]:
         yield Budget("whole build, memory", megabytes, 1000, "MB")
         size = sum(file.stat().st_size for file in Path(folder).glob("*.parquet"))
         yield Budget("whole build, Parquet", size / 1e6, 100, "MB")
+        size = sum(file.stat().st_size for file in Path(folder).glob("holdem_*.parquet"))
+        yield Budget("holdem, Parquet", size / 1e6, 10, "MB")
         yield Budget(
             "build with nothing to do", min(run_process(command)[0] for _ in "123"), 1.2, "s"
         )

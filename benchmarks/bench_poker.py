@@ -1,6 +1,7 @@
-"""Ranking hands beside phevaluator, and pricing a pay table beside a scan of every hold."""
+"""Ranks and equity beside phevaluator, and pricing a pay table beside a scan of every hold."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 import numpy as np
 import polars as pl
@@ -10,6 +11,7 @@ import handtables
 from benchmarks.timing import Ratio, seconds
 from handtables import poker
 from handtables.cards.decks import CARD_NAMES, STANDARD
+from handtables.cards.text.reading import spell
 from handtables.cards.video.outcomes import OUTCOMES, paying_line
 from handtables.poker.paytables import find_paytable
 
@@ -37,6 +39,26 @@ def _ranks(count: int) -> Iterator[Ratio]:
     yield Ratio(f"SQL poker_rank, {count:,} seven-card strings", ours, *baseline, 1)
 
 
+def _equity() -> Ratio:
+    random = np.random.default_rng(18)
+    deals = [random.permutation(STANDARD.cards)[:6].reshape(3, 2).tolist() for _ in range(101)]
+    first, *texts = ([spell(hand) for hand in deal] for deal in deals)
+    poker.equity(first)
+    ours = seconds(lambda: [poker.equity(hands) for hands in texts], repeats=1) / len(texts)
+
+    def loop() -> None:
+        wins, (a, b, c) = [0, 0, 0], deals[0]
+        for board in combinations(set(STANDARD.cards) - {*a, *b, *c}, 5):
+            ranks = (
+                evaluate_cards(*a, *board),
+                evaluate_cards(*b, *board),
+                evaluate_cards(*c, *board),
+            )
+            wins[ranks.index(min(ranks))] += 1
+
+    return Ratio("poker.equity, three-way preflop", ours, "phevaluator", seconds(loop, 1), 100)
+
+
 def _paytable() -> Ratio:
     pays = find_paytable("jacks_or_better_9_6").pays
     counts = ", ".join(
@@ -60,4 +82,5 @@ def _paytable() -> Ratio:
 
 def measure(count: int = 1_000_000) -> Iterator[Ratio]:
     yield from _ranks(count)
+    yield _equity()
     yield _paytable()

@@ -13,6 +13,7 @@ CHARTS = {
     "win-grid": charts.win_grid,
     "discards": lambda: charts.discards(HAND),
     "starting-shanten": charts.starting_shanten,
+    "starting-hands": charts.starting_hands,
     "poker-categories": charts.poker_categories,
 }
 

@@ -63,7 +63,9 @@ def test_player_rates(ask):
 
 def test_shanten_by_turn(ask, positions):
     wanted = positions.group_by("turn").agg(pl.col("shanten").mean()).sort("turn")["shanten"]
-    assert [row["mean_shanten"] for row in ask("logs_shanten_by_turn")] == pytest.approx(list(wanted))
+    assert [row["mean_shanten"] for row in ask("logs_shanten_by_turn")] == pytest.approx(
+        list(wanted)
+    )
 
 
 def test_riichi_win_rate(ask, positions):
@@ -96,7 +98,9 @@ def test_deal_in_rate(ask, positions, folder):
             own[:] = own[0] + 1, own[1] + (at["dealt_in"] and declarer in wins)
         for seat in (at["seat"], *map(int, at["riichi_seats"])):
             safe[*key, seat].add((suit, rank))
-    found = {(r["tile"], r["status"]): [r["discards"], r["deal_ins"]] for r in ask("logs_deal_in_rate")}
+    found = {
+        (r["tile"], r["status"]): [r["discards"], r["deal_ins"]] for r in ask("logs_deal_in_rate")
+    }
     assert found == wanted
     assert not any(deal_ins for (_, status), (_, deal_ins) in found.items() if status == "safe")
 
@@ -112,7 +116,9 @@ def free(positions):
 
 
 def test_ukeire_given_up(ask, positions):
-    [row] = [row for row in ask("logs_ukeire_given_up") if (row["name"], row["players"]) == ("A", 4)]
+    [row] = [
+        row for row in ask("logs_ukeire_given_up") if (row["name"], row["players"]) == ("A", 4)
+    ]
     kept = free(positions).filter(pl.col("shanten") == pl.col("best_shanten"))
     assert row["mean_ukeire_given_up"] == pytest.approx(
         (kept["best_ukeire"] - kept["ukeire"]).mean()
@@ -126,7 +132,9 @@ def test_win_chance_given_up_counts_the_sizes_that_are_built(ask, positions, sol
             wins = mahjong.tablebase_chances(at["hand"], tables=solved).filter(turn=at["turn"])
             made = wins.filter(discard=at["discard"].replace("0", "5"))["win"]
             lost.append(None if made.is_empty() else wins["win"].max() - made.item())
-    [row] = [row for row in ask("logs_win_chance_given_up", "--tables", solved) if row["name"] == "A"]
+    [row] = [
+        row for row in ask("logs_win_chance_given_up", "--tables", solved) if row["name"] == "A"
+    ]
     assert row["discards"] == len(lost) > 5
     assert row["mean_chance_given_up"] == pytest.approx(mean(x for x in lost if x is not None))
     words = "query", "logs_win_chance_given_up", "--logs", folder / "out"

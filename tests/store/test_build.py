@@ -214,6 +214,7 @@ EVERY_MACRO = {
     "count(*) FROM stage_probabilities([8], 1)": "4",
     "poker_rank('AsKsQsJsTs'), try_poker_rank('AsKsQsJs9s')": "1,323",
     "poker_category('AsKsQsJs9s'), try_poker_category('2s2d2h2cAs')": "flush,four_of_a_kind",
+    "round(preflop_equity('AdAc', 'KcKd'), 4)": "0.8264",
     "poker_error('AsKsQsJsTs') IS NULL": "true",
     "round(paytable_return('jacks_or_better_9_6'), 4)": "0.9954",
     "max(expected_value) FROM holds('AsKsQsJsTs', 'jacks_or_better_9_6')": "800.0",

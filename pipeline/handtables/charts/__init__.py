@@ -9,7 +9,7 @@ from handtables.charts.mahjong import (
     win_grid,
     win_probability,
 )
-from handtables.charts.poker import poker_categories, risk_of_ruin
+from handtables.charts.poker import poker_categories, risk_of_ruin, starting_hands
 
 __all__ = [
     "best_play",
@@ -18,6 +18,7 @@ __all__ = [
     "poker_categories",
     "risk_of_ruin",
     "save",
+    "starting_hands",
     "starting_shanten",
     "win_grid",
     "win_probability",

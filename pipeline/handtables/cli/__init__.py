@@ -14,6 +14,7 @@ from handtables.cli import (
     bankroll,
     catalog,
     discard,
+    equity,
     export,
     folder,
     logs,
@@ -40,7 +41,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-GAMES = (discard, mahjong, score, tablebase, logs, poker, paytable, strategy, bankroll)
+GAMES = (discard, mahjong, score, tablebase, logs, poker, equity, paytable, strategy, bankroll)
 for module in (folder, catalog, query, *GAMES, annotate, export, plot):
     app.add_typer(module.commands)
 

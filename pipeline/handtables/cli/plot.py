@@ -193,3 +193,12 @@ def poker_categories(
     from handtables.charts.poker import JOKER_DECKS
 
     _draw("poker_categories", output, deck or JOKER_DECKS, cards, tables)
+
+
+@plot.command()
+def starting_hands(output: Picture, tables: Tables = None) -> None:
+    """The 13 x 13 grid of hold'em starting hands, by equity against a random hand.
+
+    Example: handtables plot starting-hands -o hands.png
+    """
+    _draw("starting_hands", output, tables)

@@ -1,8 +1,9 @@
-"""Poker hands and video poker pay tables."""
+"""Poker hands, hold'em equity and video poker pay tables."""
 
 from handtables.poker.bankroll import bankroll_for, chance_ahead, risk_of_ruin, standard_deviation
 from handtables.poker.draw import best_holds, holds
 from handtables.poker.hands import analyze, describe, rank
+from handtables.poker.holdem import equity
 from handtables.poker.returns import PaytableAnalysis, analyze_paytable, break_even_royal, solve_pay
 from handtables.poker.strategy import StrategyChart, strategy_chart
 
@@ -16,6 +17,7 @@ __all__ = [
     "break_even_royal",
     "chance_ahead",
     "describe",
+    "equity",
     "holds",
     "rank",
     "risk_of_ruin",

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 @cache
-def _evaluator(path: str, deck: Deck) -> Evaluator:
+def stored_evaluator(path: str, deck: Deck) -> Evaluator:
     """Scores by rank for the standard deck, and by the category's strength for the others."""
     folder = Folder.locate(path)
     if deck is STANDARD:
@@ -46,7 +46,7 @@ def _evaluator(path: str, deck: Deck) -> Evaluator:
 def _scorer(path: str, deck: Deck) -> Scorer:
     from handtables.cards.ranking.kernel import Scorer
 
-    return Scorer(_evaluator(path, deck))
+    return Scorer(stored_evaluator(path, deck))
 
 
 @cache
@@ -64,7 +64,7 @@ def _meanings(path: str, deck: Deck) -> pl.DataFrame:
 
 def _score(cards: list[int], deck: Deck, tables: Location) -> int:
     """One hand is not worth loading numba for."""
-    return int(_evaluator(folder_path(tables), deck).score(np.array([hand_of(cards)]))[0])
+    return int(stored_evaluator(folder_path(tables), deck).score(np.array([hand_of(cards)]))[0])
 
 
 def _scores(column: Texts | Integers, deck: Deck, tables: Location) -> Scores:

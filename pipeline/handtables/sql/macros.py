@@ -31,6 +31,8 @@ def _constants() -> dict[str, object]:
         "THREE_PLAYER_TILES": mask(rules.tiles_in_play(3)),
         "FOUR_PLAYER_TILES": mask(rules.tiles_in_play(4)),
         "CLUBS": CLUBS,
+        "RANKS": decks.RANKS,
+        "STANDARD_CARDS": mask(list(decks.STANDARD.cards)),
         "CARD_NAMES": literal(" " + "".join(decks.CARD_NAMES[: decks.JOKER])),
         "PICTURES": literal("".join(reading.PICTURES)),
         "PICTURED": literal(" ".join(decks.CARD_NAMES[card] for card in reading.PICTURES.values())),

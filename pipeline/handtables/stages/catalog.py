@@ -21,7 +21,8 @@ def _modules() -> list[ModuleType]:
 def stages() -> tuple[Stage, ...]:
     """The stages, each after those that it reads."""
     found: dict[str, Stage] = {module.STAGE.name: module.STAGE for module in _modules()}
-    graph = {name: [source.name for source in stage.inputs] for name, stage in found.items()}
+    # Poker's draws take the most memory, so they come before other stages have left any in use.
+    graph = {name: [source.name for source in found[name].inputs] for name in reversed(found)}
     return tuple(found[name] for name in TopologicalSorter(graph).static_order())
 
 

@@ -1,20 +1,18 @@
 """The pay tables that come with handtables, and their returns under best play."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 import polars as pl
 
 from handtables.cards.decks import Deck
-from handtables.cards.video.deals import HOLDS, deals_of
-from handtables.cards.video.finishes import Pays
+from handtables.cards.video.deals import deals_of
 from handtables.cards.video.game import Game
-from handtables.cards.video.outcomes import are_stored
 from handtables.cards.video.play import Play
-from handtables.cards.video.pricing import Pricer, pricer_of
 from handtables.cards.video.shipped import SHIPPED
 from handtables.stages import poker_draws
 from handtables.stages.poker_counts import DECK
-from handtables.stages.poker_draws import DEALS, HOLD_TABLE, LINE, VECTORS
+from handtables.stages.poker_draws import LINE
 from handtables.store.schema import (
     Column,
     Frames,
@@ -67,34 +65,18 @@ RETURNS = Table(
 )
 
 
-def _stored_pricer(deck: Deck, inputs: Frames) -> Pricer:
-    deals, vectors = (inputs[t.name].filter(deck=deck.name).to_dict() for t in (DEALS, VECTORS))
-    holds = inputs[HOLD_TABLE.name]["vector"].slice(deals["deal"][0] * len(HOLDS))
-    return pricer_of(deals, holds.head(len(deals["deal"]) * len(HOLDS)).to_numpy(), vectors)
-
-
-def _own_play(deck: Deck, pays: Pays) -> Play:
-    game = Game(deck, pays)
-    return game.play(game.best)
-
-
-def _plays(inputs: Frames) -> Iterator[tuple[str, Deck, Play]]:
-    """One deck's deals or pricer is in memory at a time."""
-    for deck in dict.fromkeys(deck for deck, _ in SHIPPED.values()):
-        tables = {name: pays for name, (own, pays) in SHIPPED.items() if own is deck}
-        stored = {name: pays for name, pays in tables.items() if are_stored(deck, pays)}
-        for name in tables.keys() - stored.keys():
-            yield name, deck, _own_play(deck, tables[name])
+def _plays() -> Iterator[tuple[str, Deck, Play]]:
+    for deck, names in groupby(SHIPPED, lambda name: SHIPPED[name][0]):
+        for name in names:
+            game = Game(deck, SHIPPED[name][1])
+            yield name, deck, game.play(game.best)
+        # One deck's deals are in memory at a time.
         deals_of.cache_clear()
-        if stored:
-            pricer = _stored_pricer(deck, inputs)
-            yield from ((name, deck, pricer.best_play(pays, pays)) for name, pays in stored.items())
-            del pricer
 
 
-def compute(inputs: Frames) -> Frames:
+def compute(_: Frames) -> Frames:
     lines, returns = [], []
-    for name, deck, play in _plays(inputs):
+    for name, deck, play in _plays():
         frame = play.lines().with_row_index("position", 1)
         lines.append(frame.with_columns(paytable=pl.lit(name), deck=pl.lit(deck.name)))
         figures = float(play.expected_return), float(play.variance), play.total
@@ -109,6 +91,7 @@ STAGE = Stage(
     "The shipped video poker pay tables and their returns.",
     (PAYTABLES, RETURNS),
     compute,
+    # Unread, but whoever builds the pay tables needs the draws to look up their holds.
     inputs=(poker_draws.STAGE,),
     name="poker_paytables",
 )

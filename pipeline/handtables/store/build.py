@@ -1,10 +1,14 @@
 """Bringing a tables folder up to date, and emptying it."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache, partial
 from pathlib import Path
+
+import polars as pl
+import pyarrow as pa
 
 from handtables.errors import TablesError
 from handtables.store import database, manifest, parquet
@@ -105,11 +109,27 @@ def _is_finished(
     )
 
 
+class _Inputs(Mapping[str, pl.DataFrame]):
+    """The tables of a stage's inputs, each read when it is first asked for."""
+
+    def __init__(self, folder: Folder, stage: Stage) -> None:
+        self._tables = {table.name: table for source in stage.inputs for table in source.tables}
+        self._read = cache(partial(read_table, folder))
+
+    def __getitem__(self, name: str) -> pl.DataFrame:
+        return self._read(self._tables[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._tables)
+
+    def __len__(self) -> int:
+        return len(self._tables)
+
+
 def run_stage(folder: Folder, stage: Stage, built: Manifest) -> list[Written]:
     """Compute and write a stage's tables. They share the time of computing by their rows."""
     started = time.perf_counter()
-    inputs = {t.name: read_table(folder, t) for source in stage.inputs for t in source.tables}
-    frames = stage.compute(inputs)
+    frames = stage.compute(_Inputs(folder, stage))
     rows = sum(frame.height for frame in frames.values())
     seconds_a_row = (time.perf_counter() - started) / max(rows, 1)
     written = []
@@ -158,6 +178,7 @@ def build(
             if (force and (stage.name in names or not names)) or not _is_current(stage, built):
                 progress(f"Building {stage.name}")
                 report.written += run_stage(folder, stage, built)
+                pa.default_memory_pool().release_unused()
                 # After every stage, so that an interrupted build goes on from here.
                 _write_manifest(folder, built)
         _write_manifest(folder, built)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 
 from handtables.errors import TablesError
 from handtables.store import parquet
@@ -172,7 +173,9 @@ def _fill(connection: duckdb.DuckDBPyConnection, folder: Folder, contents: Conte
     for table in contents.tables:
         columns = ", ".join(f"{identifier(c.name)} {c.type.sql} NOT NULL" for c in table.columns)
         connection.execute(f"CREATE TABLE {table.name} ({columns})")
-        connection.from_arrow(parquet.read(folder.parquet(table.name))).insert_into(table.name)
+        batches = parquet.batches(folder.parquet(table.name))
+        stream = pa.RecordBatchReader.from_batches(parquet.arrow_schema(table), batches)
+        connection.from_arrow(stream).insert_into(table.name)
         comment(f"TABLE {table.name}", table.description)
         for column in table.columns:
             comment(f"COLUMN {table.name}.{identifier(column.name)}", column.description)

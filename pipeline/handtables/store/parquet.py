@@ -58,18 +58,20 @@ def conform(table: Table, frame: pl.DataFrame) -> pa.Table:
 
 
 def write(table: Table, frame: pl.DataFrame, path: Path) -> None:
-    # A dictionary only pays where values repeat: not for a key of one column, nor for a chance.
+    # A dictionary pays for few values that repeat. Among many, zstd finds more in whole pages.
     unique = {*table.lookups, *(table.key if len(table.key) == 1 else ())}
     repeating = [
         column.name
         for column in table.columns
-        if column.name not in unique and column.type is not Type.DOUBLE
+        if column.name not in unique and column.type in (Type.TEXT, Type.INT8, Type.INT16)
     ]
     with path.open("wb") as file:
         pq.write_table(
             conform(table, frame),
             file,
             compression="zstd",
+            compression_level=3,
+            max_rows_per_page=ROW_GROUP_ROWS,
             use_dictionary=repeating,
             write_statistics=list(table.key),
             row_group_size=ROW_GROUP_ROWS,

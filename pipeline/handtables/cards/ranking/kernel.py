@@ -88,6 +88,12 @@ class Scorer:
         in_parallel(work, rows)
         return scores
 
+    def score_masks(self, hands: Keys) -> Scores:
+        """Of any shape, on the caller's thread."""
+        scores = np.empty(hands.shape, np.int16)
+        _score(hands.ravel(), *self._wilds, self._slots, self._scores, scores.ravel())
+        return scores
+
     def score_texts(self, offsets: Keys, data: Bytes) -> Scores:
         tree = spelling_tree()
         return self._score(
