@@ -29,6 +29,8 @@ def run_process(command: Sequence[object]) -> tuple[float, float]:
 
 
 def _time(value: float) -> str:
+    if value < 1e-3:
+        return f"{value * 1e6:.3g} µs"
     return f"{value:.2f} s" if value >= 1 else f"{value * 1000:.3g} ms"
 
 
@@ -48,7 +50,7 @@ class Ratio:
 
     def row(self) -> str:
         ratio, baseline = self.baseline / self.ours, f"{self.baseline_name}: {_time(self.baseline)}"
-        cells = (self.name, _time(self.ours), baseline, f"{ratio:.1f}×", f"≥ {self.target:g}×")
+        cells = (self.name, _time(self.ours), baseline, f"{ratio:.1f}×", f"≥ {self.target:.3g}×")
         return _row(*cells, met=ratio >= self.target)
 
 

@@ -179,7 +179,7 @@ def _analyze(mat: Mat, seat: int, tables: Summaries, masks: Masks) -> tuple[int,
     held, only_red = mat.held[seat], 0
     for suit in range(3):
         only_red |= (0 < held[RED + suit] == held[9 * suit + 4]) << 9 * suit + 4
-    keys = keys_of(mat.held, seat)[1]
+    keys = keys_of(mat.held[seat])[1]
     tile, accepted, ukeire = best_discard(keys, held, mat.face_up, only_red, tables, masks)
     if tile >= 0 and has_bit(only_red, tile):
         tile = RED + tile // 9
@@ -350,7 +350,7 @@ def _win(mat: Mat, now: Records, own: Records, move: int, tables: Summaries) -> 
         return 0
     if before != DRAW:
         _add(mat.held[seat], _tile(now.last, 0), 1)
-    in_range, keys = keys_of(mat.held, seat)
+    in_range, keys = keys_of(mat.held[seat])
     return 0 if in_range and shanten_of(keys, tables) == -1 else INCOMPLETE
 
 
@@ -473,7 +473,7 @@ def replay(
         for seat in range(4):
             _put_counts(seat_texts, DEAL, 4 * number + seat, mat.held[seat])
             if not now.fault:
-                seats[seat].deal_shanten = shanten_of(keys_of(mat.held, seat)[1], tables)
+                seats[seat].deal_shanten = shanten_of(keys_of(mat.held[seat])[1], tables)
         for index in range(now.first_move, now.end_move):
             if now.fault:
                 break

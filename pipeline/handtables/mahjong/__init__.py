@@ -5,7 +5,10 @@ array of counts. Rows are numbered from 0.
 """
 
 from collections.abc import Iterable
-from typing import Any, overload
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+from typing import Any, Literal, overload
 
 import numpy as np
 import polars as pl
@@ -16,16 +19,22 @@ from handtables.tiles.hand import read_hand
 from handtables.tiles.rules import TURNS
 from handtables.tiles.scoring.report import Score
 from handtables.tiles.scoring.rule_sets import Rules
+from handtables.tiles.shanten.answers import REFUSED as BAD
+from handtables.tiles.shanten.answers import Discards
 from handtables.tiles.shanten.blocks import Blocks, best_split
 
 __all__ = [
+    "BAD",
     "Blocks",
+    "Discards",
     "Rules",
     "Score",
+    "accepted",
     "analyze",
     "best_chances",
     "best_scores",
     "blocks",
+    "discards",
     "expected_scores",
     "score",
     "scores",
@@ -35,22 +44,61 @@ __all__ = [
     "win_chances",
 ]
 
+OnError = Literal["raise", "mark"]
+
 # The modules that hold kernels are imported inside the functions, since numba loads slowly.
 
 
-@overload
-def shanten(hands: str, players: int = 4, tables: Location = None) -> int: ...
+@cache
+def _one_hand() -> ModuleType:
+    # An import statement in each call would take longer than the look-up.
+    return import_module("handtables.mahjong.one_hand")
+
+
 @overload
 def shanten(
-    hands: Iterable[Any], players: int = 4, tables: Location = None
-) -> NDArray[np.int8]: ...
-def shanten(hands: Any, players: int = 4, tables: Location = None) -> int | NDArray[np.int8]:
-    """The shanten of one mpsz string, or of a column of hands. A bad hand raises `HandError`."""
-    from handtables.mahjong import batch
+    hands: str, players: int = 4, tables: Location = None, *, on_error: OnError = "raise"
+) -> int: ...
+@overload
+def shanten(
+    hands: Iterable[Any], players: int = 4, tables: Location = None, *, on_error: OnError = "raise"
+) -> Any: ...
+def shanten(
+    hands: Any, players: int = 4, tables: Location = None, *, on_error: OnError = "raise"
+) -> Any:
+    """An int for one hand, as mpsz or 34 counts. An int8 array for a column or (..., 34) counts.
 
-    if isinstance(hands, str):
-        return batch.shanten_of_one(hands, players, folder_path(tables))
-    return batch.shanten(batch.Batch.of(hands, players), folder_path(tables))
+    A bad hand raises `HandError`, or with `on_error="mark"` has the shanten `BAD`.
+    """
+    return _one_hand().shanten(hands, players, tables, on_error)
+
+
+def accepted(
+    hands: Iterable[Any], players: int = 4, tables: Location = None, *, on_error: OnError = "raise"
+) -> NDArray[np.bool_]:
+    """(..., 34) booleans: the tiles that lower the shanten of hands about to draw.
+
+    With `on_error="mark"`, a bad hand accepts nothing. Every good one accepts something.
+    """
+    found: NDArray[np.bool_] = _one_hand().accepted(hands, players, tables, on_error)
+    return found
+
+
+def discards(
+    hands: Iterable[Any],
+    players: int = 4,
+    seen: Iterable[Any] = "",
+    tables: Location = None,
+    *,
+    on_error: OnError = "raise",
+) -> Discards:
+    """`.shanten`, `.ukeire` and `.accepted` after each discard, as (..., 34) arrays.
+
+    `seen` is mpsz or counts, for all hands or for each. With `on_error="mark"`, a bad hand
+    holds no tile.
+    """
+    found: Discards = _one_hand().discards(hands, players, seen, tables, on_error)
+    return found
 
 
 def analyze(

@@ -14,9 +14,9 @@ from handtables.support.columns import Integers, Texts, read_hands
 from handtables.support.forks import require_polars
 from handtables.support.jit import in_parallel
 from handtables.tiles.hand import MELD, Hand, read_counts, read_hand, tidy_meld
-from handtables.tiles.rules import FORMS, KINDS, MAX_HAND_TEXT, MAX_SEEN_TEXT, TILE_NAMES
+from handtables.tiles.rules import COPIES, FORMS, KINDS, MAX_HAND_TEXT, MAX_SEEN_TEXT, TILE_NAMES
 from handtables.tiles.shanten import lookup_kernel
-from handtables.tiles.shanten.lookup_kernel import REFUSED
+from handtables.tiles.shanten.answers import REFUSED
 from handtables.tiles.shanten.targets import hand_keys
 from handtables.tiles.text import reading_kernel
 from handtables.tiles.text.writing import hand_texts, tile_set_texts
@@ -25,6 +25,13 @@ Counts = NDArray[np.uint8]
 
 # Rows whose counts fit in a core's cache together.
 CHUNK = 1 << 13
+
+
+def as_bytes(counts: Integers) -> Counts:
+    """A copy in which every impossible count is five."""
+    unsigned: Counts = counts.astype(f"u{counts.itemsize}", order="C")
+    np.minimum(unsigned, COPIES + 1, out=unsigned)
+    return unsigned.astype(np.uint8, copy=False)
 
 
 def _beside(name: str, tiles: object, rows: int) -> Texts | None:
@@ -66,8 +73,7 @@ class Batch:
             text = (self.hands.data, self.hands.offsets[rows.start :])
             reading_kernel.read_hands(*text, MAX_HAND_TEXT, self.players, concealed, outside)
         else:
-            given = self.hands[rows]
-            concealed[:] = np.where((given < 0) | (given > 4), 5, given)
+            concealed = as_bytes(self.hands[rows])
         for visible in filter(None, (self.seen, self.river)):
             text = (visible.data, visible.offsets[rows.start :])
             reading_kernel.add_seen(*text, MAX_SEEN_TEXT, self.players, concealed, outside)
@@ -97,19 +103,8 @@ class Batch:
         return None
 
 
-def shanten_of_one(hand: str, players: int, folder: str) -> int:
-    """Spares a bot's single hand the cost of making a column."""
-    data, offsets = Texts.buffers_of(hand)
-    counts, out = np.zeros((2, 1, KINDS), np.uint8), np.empty(1, np.int8)
-    tables = lookups.summaries(folder, players)
-    reading_kernel.read_hands(data, offsets, MAX_HAND_TEXT, players, counts[0], counts[1])
-    lookup_kernel.shanten(counts[0], tables, out)
-    if (found := int(out[0])) == REFUSED:
-        read_hand(hand, players)
-    return found
-
-
 def shanten(batch: Batch, folder: str) -> NDArray[np.int8]:
+    """REFUSED for a bad row."""
     tables, out = lookups.summaries(folder, batch.players), np.empty(len(batch), np.int8)
     hands = batch.hands
 
@@ -122,13 +117,6 @@ def shanten(batch: Batch, folder: str) -> NDArray[np.int8]:
             lookup_kernel.shanten(counts, tables, out[rows])
 
     in_parallel(look_up, len(batch), 4 * CHUNK if isinstance(hands, Texts) else 16 * CHUNK)
-    if len(out) and out.max() == REFUSED:
-        row = int(out.argmax())
-        try:
-            batch.hand(row)
-        except HandError as error:
-            raise error.at(f"row {row}") from None
-        raise InputError(f"row {row}: the hand is missing. Drop such rows, or use analyze().")
     return out
 
 

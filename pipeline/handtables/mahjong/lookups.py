@@ -13,6 +13,7 @@ from handtables.store.folder import Folder
 from handtables.store.reading import read_arrays
 from handtables.tiles.rules import Suit, suits, tiles_in_play
 from handtables.tiles.shanten import lookup_kernel as layout
+from handtables.tiles.shanten.arrays_kernel import Lookups
 from handtables.tiles.shanten.patterns import LEVELS
 from handtables.tiles.shanten.summaries import FIELDS, NO_PATTERN
 
@@ -64,3 +65,7 @@ def masks(folder: str, players: int) -> layout.Masks:
         _merge_grids(folder, [f"shares_{melds}" for melds in MELD_COUNTS], np.int16),
         sum(1 << tile for tile in tiles_in_play(players)),
     )
+
+
+def both(folder: str, players: int) -> Lookups:
+    return Lookups(summaries(folder, players), masks(folder, players))

@@ -43,6 +43,24 @@ def routine(function: Function) -> Function:
     return cast(Function, numba.njit(**INNER)(function))
 
 
+def for_users(function: Function) -> Function:
+    """A function that users' compiled code calls. Unlike a kernel, it may return a new array."""
+    return cast(Function, numba.njit(nogil=True)(function))
+
+
+def entry_point(compiled: Callable[..., Any], *examples: object) -> Callable[..., Any]:
+    """A kernel for arguments like these, which spares each call the choice of a signature.
+
+    The caller answers for the types. A plain array may have any strides, and be read-only.
+    """
+    if numba.config.DISABLE_JIT:
+        return compiled
+    kinds = map(numba.typeof, examples)
+    loose = (k.copy(layout="A") if isinstance(k, numba.types.Array) else k for k in kinds)
+    direct: Callable[..., Any] = cast(Any, compiled).compile(tuple(loose))
+    return direct
+
+
 def mask_of(conditions: Sequence[Callable[[Any, Any], object]]) -> Callable[[Any, Any], int]:
     """One step that sets bit i where condition i holds for its two arguments."""
     # numba cannot loop over functions, and a tree of closures takes seconds longer to compile.

@@ -10,6 +10,7 @@ from handtables.support.jit import kernel, routine, step
 from handtables.tiles import rules
 from handtables.tiles.rules import COPIES, FULL_HAND, KINDS, MELDS, SHARES
 from handtables.tiles.shanten import forms, summaries
+from handtables.tiles.shanten.answers import REFUSED
 from handtables.tiles.shanten.patterns import LEVELS
 from handtables.tiles.shanten.summaries import distance_class
 
@@ -17,7 +18,6 @@ Counts = NDArray[np.uint8]
 # One number for each suit: m, p, s and z.
 Suits = tuple[int, int, int, int]
 
-REFUSED = 127
 ORPHANS = sum(1 << tile for tile in rules.ORPHANS)
 PLACES = tuple(LEVELS**rank for rank in range(9))
 SHARE_COUNT = len(SHARES)
@@ -54,17 +54,17 @@ _seven_pairs, _thirteen_orphans = step(forms.seven_pairs), step(forms.thirteen_o
 
 
 @step
-def keys_of(hands: NDArray[Any], row: int) -> tuple[bool, Suits]:
+def keys_of(hand: NDArray[Any]) -> tuple[bool, Suits]:
     """Whether every count is 0 to 4, and the four suits' keys."""
     m, p, s, z, out_of_range = 0, 0, 0, 0, False
     for tile in range(KINDS):
-        out_of_range |= (hands[row, tile] < 0) | (hands[row, tile] > COPIES)
+        out_of_range |= (hand[tile] < 0) | (hand[tile] > COPIES)
     for rank in range(8, -1, -1):
-        m = LEVELS * m + word(hands[row, rank])
-        p = LEVELS * p + word(hands[row, 9 + rank])
-        s = LEVELS * s + word(hands[row, 18 + rank])
+        m = LEVELS * m + word(hand[rank])
+        p = LEVELS * p + word(hand[9 + rank])
+        s = LEVELS * s + word(hand[18 + rank])
     for rank in range(6, -1, -1):
-        z = LEVELS * z + word(hands[row, 27 + rank])
+        z = LEVELS * z + word(hand[27 + rank])
     return not out_of_range, (m, p, s, z)
 
 
@@ -122,7 +122,7 @@ def shanten_of(keys: Suits, tables: Summaries) -> int:
 @kernel
 def shanten(hands: NDArray[Any], tables: Summaries, out: NDArray[np.int8]) -> None:
     for row in range(len(hands)):
-        in_range, keys = keys_of(hands, row)
+        in_range, keys = keys_of(hands[row])
         out[row] = shanten_of(keys, tables) if in_range else REFUSED
 
 
@@ -220,11 +220,22 @@ def with_copies(keys: Suits, tile: int, more: int) -> Suits:
 
 
 @step
-def _ukeire(accepted: int, concealed: Counts, outside: Counts) -> int:
+def copies_of(hand: Counts) -> tuple[int, int, int]:
+    """The number of tiles, and masks of those held at least once and at least twice."""
+    size, held, twice = 0, 0, 0
+    for tile in range(KINDS):
+        size += word(hand[tile])
+        held |= (hand[tile] >= 1) << tile
+        twice |= (hand[tile] >= 2) << tile
+    return size, held, twice
+
+
+@step
+def ukeire_of(accepted: int, concealed: Counts, outside: Counts) -> int:
     live = 0
     while accepted:
         tile, accepted = lowest_index(accepted), without_lowest(accepted)
-        live += COPIES - word(concealed[tile] + outside[tile])
+        live += COPIES - word(concealed[tile]) - word(outside[tile])
     return live
 
 
@@ -236,14 +247,10 @@ def best_discard(
 
     Of two that are as good, one in the mask `red` is kept.
     """
-    size, held, twice = 0, 0, 0
-    for tile in range(KINDS):
-        size += hand[tile]
-        held |= (hand[tile] >= 1) << tile
-        twice |= (hand[tile] >= 2) << tile
+    size, held, twice = copies_of(hand)
     if size % 3 == 1:
         accepted = accepted_by(size // 3, keys, held, twice, tables, masks)
-        return -1, accepted, _ukeire(accepted, hand, outside)
+        return -1, accepted, ukeire_of(accepted, hand, outside)
     best, kept = (-1, 0, -1), max(shanten_of(keys, tables), 0)
     for tile in range(KINDS):
         if hand[tile] == 0:
@@ -254,7 +261,7 @@ def best_discard(
         once_left, twice_left = held ^ (hand[tile] == 1) << tile, twice ^ (hand[tile] == 2) << tile
         accepted = accepted_by(size // 3, after, once_left, twice_left, tables, masks)
         # The discard is still counted in the hand, so it is not live.
-        ukeire = _ukeire(accepted, hand, outside)
+        ukeire = ukeire_of(accepted, hand, outside)
         if ukeire > best[2] or (ukeire == best[2] and has_bit(red, best[0]) > has_bit(red, tile)):
             best = tile, accepted, ukeire
     return best
@@ -271,7 +278,7 @@ def analyze(
 ) -> None:
     """Fill `out`, one row for each column above. DISCARD is -1 for a hand about to draw."""
     for row in range(len(hands)):
-        in_range, keys = keys_of(hands, row)
+        in_range, keys = keys_of(hands[row])
         by_form, best = (REFUSED, REFUSED, REFUSED), (-1, 0, -1)
         if in_range:
             by_form = _by_form(_summaries(keys, tables), tables)
