@@ -12,7 +12,10 @@ import pytest
 
 import handtables
 from benchmarks.hands import mpsz
+from handtables import mahjong
+from handtables.tiles.rules import TILE_NAMES
 from tests.routes import answers, cases, code_blocks, dealt
+from tests.tiles.peers import awkward_hands, peer_accepted, peer_discards
 
 # Both drivers read a hand a line: mpsz text, or `#` and 34 counts.
 C_DRIVER = r"""
@@ -149,6 +152,100 @@ def test_a_reader_parses_mpsz_and_refuses_bad_text(reader, players):
     found = [line.split()[0] for line in reader(texts, players)]
     assert found == ["refused:" if shanten is None else str(shanten) for shanten in expected]
     assert reader(["1z9M99m 406P 987s 122z "], players) == ["0 0 3 8"]
+
+
+# These take the players, the seen tiles, then hands, and print "tile shanten ukeire mask" for each
+# discard, or the accepted mask.
+C_UKEIRE_DRIVER = r"""
+#include <stdio.h>
+#include <stdlib.h>
+#include "handtables.h"
+
+int main(int argc, char **argv) {
+    static uint8_t bytes[HT_FILE_SIZE];
+    uint8_t hand[HT_KINDS], seen[HT_KINDS];
+    ht_tables tables;
+    int players = atoi(argv[3]), discarding = argv[2][0] == 'd';
+    ht_open(&tables, bytes, fread(bytes, 1, sizeof bytes, fopen(argv[1], "rb")));
+    ht_parse(argv[4], seen);
+    for (int at = 5; at < argc; at++) {
+        ht_discard all[HT_KINDS];
+        uint64_t mask = 0;
+        int status = ht_parse(argv[at], hand);
+        if (!status && !discarding) status = ht_accepted(&tables, hand, players, &mask);
+        else if (!status) status = ht_discards(&tables, hand, players, *argv[4] ? seen : NULL, all);
+        if (status) printf("refused: %s", ht_message(status));
+        else if (!discarding) printf("%llu", (unsigned long long)mask);
+        else for (int tile = 0; tile < HT_KINDS; tile++)
+            if (all[tile].shanten != HT_NOT_HELD)
+                printf("%d %d %d %llu ", tile, all[tile].shanten, all[tile].ukeire,
+                       (unsigned long long)all[tile].accepted);
+        puts("");
+    }
+    return 0;
+}
+"""
+JS_UKEIRE_DRIVER = r"""
+import { readFileSync } from "node:fs";
+import { Tables } from "./handtables.mjs";
+
+const [file, job, players, seen, ...hands] = process.argv.slice(2);
+const tables = new Tables(readFileSync(file));
+const mask = (tiles) => tiles.reduce((bits, tile) => bits + 2 ** tile, 0);
+for (const hand of hands) {
+  try {
+    console.log(job === "accepted" ? `${mask(tables.accepted(hand, +players))}`
+      : tables.discards(hand, +players, seen)
+        .map((d) => `${d.tile} ${d.shanten} ${d.ukeire} ${mask(d.accepted)} `).join(""));
+  } catch (error) { console.log(`refused: ${error.message}`); }
+}
+"""
+
+
+@pytest.fixture(scope="module", params=["c", "js"])
+def ukeire_reader(request, engine, tmp_path_factory):
+    work = tmp_path_factory.mktemp(request.param)
+    command = compiled_reader(request.param, engine, work, C_UKEIRE_DRIVER, JS_UKEIRE_DRIVER)
+
+    def ask(job, hands, players=4, seen=""):
+        words = [*command, engine / "shanten.bin", job, str(players), seen, *hands]
+        return subprocess.check_output(words, text=True).splitlines()
+
+    return ask
+
+
+@pytest.mark.interop
+@both_games
+def test_a_readers_accepted_tiles_and_discards_equal_xiangting(ukeire_reader, players):
+    hands = awkward_hands(players)
+    drawing, discarding = (hands[hands.sum(axis=1) % 3 == size] for size in (1, 2))
+    masks = [sum(1 << t for t in peer_accepted(hand, players)) for hand in drawing.tolist()]
+    assert ukeire_reader("accepted", mpsz(drawing), players) == list(map(str, masks))
+    lines = ukeire_reader("discards", mpsz(discarding), players)
+    for hand, line in zip(discarding.tolist(), lines, strict=True):
+        assert np.array(line.split(), int).reshape(-1, 4).tolist() == sorted(
+            [TILE_NAMES.index(name), shanten, ukeire, sum(1 << tile for tile in tiles)]
+            for name, shanten, tiles, ukeire in peer_discards(hand, players)
+        )
+
+
+@pytest.mark.interop
+def test_a_reader_counts_seen_tiles_and_names_what_is_wrong(ukeire_reader):
+    assert ukeire_reader("discards", ["23m11z5z"], seen="114m")[0].endswith("31 0 5 9 ")
+    assert "0 to 4 copies" in ukeire_reader("discards", ["11m"], seen="111m")[0]
+    assert "2m to 8m" in ukeire_reader("discards", ["11m"], players=3, seen="2m")[0]
+    for job, hand, size in (("discards", "1m", "3n+2"), ("accepted", "11m", "3n+1")):
+        wrong_turn, no_hand = ukeire_reader(job, [hand, "123m"])
+        assert size in wrong_turn
+        assert "not a multiple of 3" in no_hand
+
+
+@pytest.mark.interop
+def test_a_reader_takes_the_white_space_that_python_takes(ukeire_reader):
+    for blank in " \t\r\n\v\f\xa0":
+        text = blank.join(["", "2", "3", "m", "11z", ""])
+        is_taken = mahjong.shanten(text, on_error="mark") == 0
+        assert (ukeire_reader("accepted", [text])[0] == "9") == is_taken == (blank in " \t\r\n")
 
 
 @pytest.mark.interop

@@ -1,4 +1,4 @@
-/* Mahjong shanten from shanten.bin, as `handtables export engine` writes it.
+/* Mahjong shanten and ukeire from shanten.bin, as `handtables export engine` writes it.
  *
  * C99 or C++11, no allocation, no global state; one ht_tables may serve many threads.
  * LAYOUT.md describes the file.
@@ -36,13 +36,19 @@ enum {
     HT_OTHER_HOLDS_VERSION,
     HT_DAMAGED_HOLDS,
     HT_BAD_DEAL,
-    HT_BAD_CARD
+    HT_BAD_CARD,
+    HT_NOT_DRAWING,
+    HT_NOT_DISCARDING,
+    HT_NOT_HELD = 127
 };
 
 typedef struct { const uint8_t *bytes; } ht_tables;
 
 /* Below 13 tiles, seven_pairs and thirteen_orphans are HT_NO_FORM. */
 typedef struct { int regular, seven_pairs, thirteen_orphans; } ht_forms;
+
+/* What a discard leaves. A tile that is not held has HT_NOT_HELD, -1 and 0. */
+typedef struct { int shanten, ukeire; uint64_t accepted; } ht_discard;
 
 /* Where the arrays start. */
 enum {
@@ -69,6 +75,9 @@ static inline const char *ht_message(int status) {
     case HT_DAMAGED_HOLDS: return "holds.bin is damaged; export it again";
     case HT_BAD_DEAL: return "the deal is not five cards, such as As Td 10c 2h Jo";
     case HT_BAD_CARD: return "a deal is five different cards of the pay table's deck";
+    case HT_NOT_DRAWING: return "only a hand of 3n+1 tiles is about to draw";
+    case HT_NOT_DISCARDING: return "only a hand of 3n+2 tiles must discard";
+    case HT_NOT_HELD: return "the tile is not in the hand";
     default: return "no error";
     }
 }
@@ -104,16 +113,16 @@ static inline int ht_open(ht_tables *tables, const void *contents, size_t size) 
 
 /* Count the tiles of mpsz text, such as "123m406p789s1122z". Leave called melds out. */
 static inline int ht_parse(const char *text, uint8_t hand[HT_KINDS]) {
-    const char *suits = "mpszMPSZ", *digits = text;
+    const char *suits = "mpszMPSZ", *blanks = " \t\r\n", *digits = text;
     memset(hand, 0, HT_KINDS);
     for (; *text; text++) {
         const char *letter = strchr(suits, *text);
         int tiles = 0;
-        if (*text == ' ' || (*text >= '0' && *text <= '9')) continue;
+        if (strchr(blanks, *text) || (*text >= '0' && *text <= '9')) continue;
         if (!letter) return HT_BAD_TEXT;
         for (int suit = (int)(letter - suits) % 4; digits < text; digits++) {
             int rank = *digits - '0';
-            if (*digits == ' ') continue;
+            if (strchr(blanks, *digits)) continue;
             if (suit == 3 && (rank == 0 || rank > 7)) return HT_BAD_TEXT;
             if (++hand[9 * suit + (rank ? rank : 5) - 1] > 4) return HT_BAD_COPIES;
             tiles++;
@@ -121,7 +130,7 @@ static inline int ht_parse(const char *text, uint8_t hand[HT_KINDS]) {
         if (!tiles) return HT_BAD_TEXT;
         digits++;
     }
-    return digits[strspn(digits, " ")] ? HT_BAD_TEXT : HT_OK;
+    return digits[strspn(digits, blanks)] ? HT_BAD_TEXT : HT_OK;
 }
 
 /* The sum of a suit's two half records, from its first eight counts, one a byte, and its ninth. */
@@ -186,6 +195,63 @@ static inline int ht_shanten(const ht_tables *tables, const uint8_t hand[HT_KIND
     if (status != HT_OK) return status;
     int least = forms.regular < forms.seven_pairs ? forms.regular : forms.seven_pairs;
     return least < forms.thirteen_orphans ? least : forms.thirteen_orphans;
+}
+
+static inline int ht_size_(const uint8_t hand[HT_KINDS]) {
+    int tiles = 0;
+    for (int tile = 0; tile < HT_KINDS; tile++) tiles += hand[tile];
+    return tiles;
+}
+
+/* The tiles that lower the shanten of a hand about to draw, bit i for tile i. Returns HT_OK or an
+ * error. */
+static inline int ht_accepted(const ht_tables *tables, const uint8_t hand[HT_KINDS], int players,
+                              uint64_t *accepted) {
+    uint8_t drawn[HT_KINDS];
+    int shanten = ht_shanten(tables, hand, players);
+    *accepted = 0;
+    if (shanten >= HT_ERROR) return shanten;
+    if (ht_size_(hand) % 3 != 1) return HT_NOT_DRAWING;
+    memcpy(drawn, hand, HT_KINDS);
+    for (int tile = 0; tile < HT_KINDS; tile++) {
+        /* A fifth copy, or a tile that is out of play, gives an error and so lowers nothing. */
+        drawn[tile]++;
+        *accepted |= (uint64_t)(ht_shanten(tables, drawn, players) < shanten) << tile;
+        drawn[tile]--;
+    }
+    return HT_OK;
+}
+
+/* Every discard of a hand that must discard, by tile. `seen` is NULL, or counts the visible tiles
+ * outside the hand, its own melds too. Returns HT_OK or an error. */
+static inline int ht_discards(const ht_tables *tables, const uint8_t hand[HT_KINDS], int players,
+                              const uint8_t *seen, ht_discard discards[HT_KINDS]) {
+    uint8_t left[HT_KINDS];
+    int live[HT_KINDS], shanten = ht_shanten(tables, hand, players);
+    for (int tile = 0; tile < HT_KINDS; tile++) {
+        ht_discard none = {HT_NOT_HELD, -1, 0};
+        discards[tile] = none;
+    }
+    if (shanten >= HT_ERROR) return shanten;
+    if (ht_size_(hand) % 3 != 2) return HT_NOT_DISCARDING;
+    for (int tile = 0; tile < HT_KINDS; tile++) {
+        live[tile] = 4 - hand[tile] - (seen ? seen[tile] : 0);
+        if (live[tile] < 0) return HT_BAD_COPIES;
+        if (players == 3 && tile > 0 && tile < 8 && live[tile] < 4) return HT_BAD_TILE;
+    }
+    memcpy(left, hand, HT_KINDS);
+    for (int tile = 0; tile < HT_KINDS; tile++) {
+        ht_discard *after = &discards[tile];
+        if (!hand[tile]) continue;
+        left[tile]--;
+        after->shanten = ht_shanten(tables, left, players);
+        after->ukeire = 0;
+        ht_accepted(tables, left, players, &after->accepted);
+        for (int drawn = 0; drawn < HT_KINDS; drawn++)
+            if (after->accepted >> drawn & 1) after->ukeire += live[drawn];
+        left[tile]++;
+    }
+    return HT_OK;
 }
 
 #endif

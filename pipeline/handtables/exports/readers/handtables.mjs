@@ -1,4 +1,4 @@
-// Mahjong shanten from shanten.bin, as `handtables export engine` writes it.
+// Mahjong shanten and ukeire from shanten.bin, as `handtables export engine` writes it.
 // For Node and browsers; no dependencies. LAYOUT.md describes the file.
 //
 //     const tables = new Tables(await readFile("shanten.bin"));
@@ -44,7 +44,7 @@ export function checked(contents, name, magic, sizeOf) {
 
 /** The 34 counts of mpsz text, such as "123m406p789s1122z". Leave called melds out. */
 export function parse(text) {
-  const plain = text.replaceAll(" ", "").toLowerCase();
+  const plain = text.replace(/[ \t\r\n]/g, "").toLowerCase();
   if (!/^(\d+[mps]|[1-7]+z)*$/.test(plain)) {
     throw new RangeError(`'${text}' is not concealed tiles in mpsz, such as 123m456p789s1122z`);
   }
@@ -55,7 +55,12 @@ export function parse(text) {
   return hand;
 }
 
-function checkCounts(hand, players) {
+const isInPlay = (tile, players) => players === 4 || tile === 0 || tile >= 8;
+const tilesIn = (hand) => hand.reduce((tiles, count) => tiles + count);
+
+/** The counts of mpsz text, or the counts that were given. Throws if a set cannot hold them. */
+function countsOf(given, players) {
+  const hand = typeof given === "string" ? parse(given) : given;
   if (players !== 3 && players !== 4) throw new RangeError("players must be 3 or 4");
   if (hand?.length !== KINDS) throw new RangeError(`a hand is mpsz text or ${KINDS} counts`);
   for (let tile = 0; tile < KINDS; tile++) {
@@ -64,10 +69,11 @@ function checkCounts(hand, players) {
       const name = `${(tile % 9) + 1}${"mpsz"[Math.floor(tile / 9)]}`;
       throw new RangeError(`a tile has 0 to 4 copies, and ${name} has ${count}`);
     }
-    if (players === 3 && count > 0 && tile > 0 && tile < 8) {
+    if (count > 0 && !isInPlay(tile, players)) {
       throw new RangeError("three players play without 2m to 8m");
     }
   }
+  return hand;
 }
 
 /** The counts from tile `first` up to tile `end`, as a number in base five. */
@@ -92,8 +98,7 @@ export class Tables {
    * counts of 1m-9m, 1p-9p, 1s-9s, 1z-7z. A bad hand throws a RangeError.
    */
   shantenByForm(hand, players = 4) {
-    if (typeof hand === "string") hand = parse(hand);
-    checkCounts(hand, players);
+    hand = countsOf(hand, players);
     const bytes = this.#bytes;
     const characters = players === 3 ? TERMINAL_HALVES : SUIT_HALVES;
     let tiles = 0, kinds = 0, pairs = 0, orphanKinds = 0, orphanPairs = 0;
@@ -124,5 +129,37 @@ export class Tables {
   shanten(hand, players = 4) {
     const { regular, sevenPairs, thirteenOrphans } = this.shantenByForm(hand, players);
     return Math.min(regular, sevenPairs ?? regular, thirteenOrphans ?? regular);
+  }
+
+  /** The tiles, 0 (1m) to 33 (7z), that lower the shanten of a hand about to draw. */
+  accepted(hand, players = 4) {
+    const held = Array.from(countsOf(hand, players));
+    const shanten = this.shanten(held, players);
+    if (tilesIn(held) % 3 !== 1) throw new RangeError("only a hand of 3n+1 tiles is about to draw");
+    return [...held.keys()].filter((tile) => {
+      if (held[tile] === 4 || !isInPlay(tile, players)) return false;
+      held[tile]++;
+      const lowers = this.shanten(held, players) < shanten;
+      held[tile]--;
+      return lowers;
+    });
+  }
+
+  /**
+   * `{ tile, shanten, ukeire, accepted }` for each tile of a hand that must discard, in tile order.
+   * `seen` is the visible tiles outside the hand, its own melds too, as mpsz text or counts.
+   */
+  discards(hand, players = 4, seen = "") {
+    const held = Array.from(countsOf(hand, players));
+    const outside = countsOf(seen, players);
+    this.shanten(held, players);
+    if (tilesIn(held) % 3 !== 2) throw new RangeError("only a hand of 3n+2 tiles must discard");
+    const visible = countsOf(held.map((count, tile) => count + outside[tile]), players);
+    return [...held.keys()].filter((tile) => held[tile]).map((tile) => {
+      const left = held.map((count, other) => count - (other === tile));
+      const accepted = this.accepted(left, players);
+      const ukeire = accepted.reduce((live, drawn) => live + 4 - visible[drawn], 0);
+      return { tile, shanten: this.shanten(left, players), ukeire, accepted };
+    });
   }
 }

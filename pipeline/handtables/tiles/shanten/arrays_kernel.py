@@ -17,6 +17,8 @@ from handtables.tiles.shanten.lookup_kernel import (
     accepted_by,
     copies_of,
     keys_of,
+    live_copies,
+    shanten_and_accepted,
     shanten_of,
     ukeire_of,
     with_copies,
@@ -82,14 +84,13 @@ def discards_of_one(
     size, held, twice = copies_of(hand)
     if size % 3 != 2:
         return False
-    left = held
+    left, live = held, live_copies(hand, seen)
     while left:
         tile, left = lowest_index(left), without_lowest(left)
         after = with_copies(keys, tile, -1)
         once_left, twice_left = held ^ (hand[tile] == 1) << tile, twice ^ (hand[tile] == 2) << tile
-        shanten[tile] = shanten_of(after, tables)
-        accepted[tile] = accepted_by(size // 3, after, once_left, twice_left, tables, masks)
-        ukeire[tile] = ukeire_of(accepted[tile], hand, seen)
+        least, tiles = shanten_and_accepted(size // 3, after, once_left, twice_left, tables, masks)
+        shanten[tile], ukeire[tile], accepted[tile] = least, ukeire_of(tiles, live), tiles
     return True
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from handtables.support.bits import has_bit, lowest_index, without_lowest, word
+from handtables.support.bits import count_bits, has_bit, word
 from handtables.support.jit import kernel, routine, step
 from handtables.tiles import rules
 from handtables.tiles.rules import COPIES, FULL_HAND, KINDS, MELDS, SHARES
@@ -17,6 +17,8 @@ from handtables.tiles.shanten.summaries import distance_class
 Counts = NDArray[np.uint8]
 # One number for each suit: m, p, s and z.
 Suits = tuple[int, int, int, int]
+# Each tile's live copies in binary: a mask of tiles for each digit.
+Live = tuple[int, int, int]
 
 ORPHANS = sum(1 << tile for tile in rules.ORPHANS)
 PLACES = tuple(LEVELS**rank for rank in range(9))
@@ -169,30 +171,35 @@ def shanten_of_bytes(
 
 
 @step
-def _class_of_the_rest(suits: Suits, suit: int, tables: Summaries) -> int:
-    two = tables.merged[distance_class(suits[suit ^ 1]), distance_class(suits[suit ^ 2])]
-    return word(tables.merged[two, distance_class(suits[suit ^ 3])])
+def _suit_accepted(melds: int, suit: int, key: int, own: int, rest: int, masks: Masks) -> int:
+    """`own` is the suit's class, and `rest` that of the three others together."""
+    shares = masks.shares[np.uint8(melds), np.uint8(own), np.uint8(rest)]
+    row, accepted = np.uint32(masks.rows[np.uint32(masks.first_keys[suit] + key)]), np.int16(0)
+    for share in range(SHARE_COUNT):
+        accepted |= masks.accepted[row, share] & np.int16(-has_bit(shares, share))
+    return word(accepted) << 9 * suit
 
 
 @step
 def _regular_accepted(
     melds: int, keys: Suits, suits: Suits, tables: Summaries, masks: Masks
 ) -> int:
-    accepted = 0
-    for suit in range(4):
-        rest = _class_of_the_rest(suits, suit, tables)
-        shares = masks.shares[melds, distance_class(suits[suit]), rest]
-        row = masks.rows[masks.first_keys[suit] + keys[suit]]
-        for share in range(SHARE_COUNT):
-            accepted |= has_bit(shares, share) * masks.accepted[row, share] << 9 * suit
-    return accepted
+    m, p = distance_class(suits[0]), distance_class(suits[1])
+    s, z = distance_class(suits[2]), distance_class(suits[3])
+    mp, sz = tables.merged[m, p], tables.merged[s, z]
+    return (
+        _suit_accepted(melds, 0, keys[0], m, tables.merged[p, sz], masks)
+        | _suit_accepted(melds, 1, keys[1], p, tables.merged[m, sz], masks)
+        | _suit_accepted(melds, 2, keys[2], s, tables.merged[mp, z], masks)
+        | _suit_accepted(melds, 3, keys[3], z, tables.merged[mp, s], masks)
+    )
 
 
-@routine
-def accepted_by(
+@step
+def shanten_and_accepted(
     melds: int, keys: Suits, held: int, twice: int, tables: Summaries, masks: Masks
-) -> int:
-    """The tiles that lower shanten. `held` and `twice` mask those with one and two copies."""
+) -> tuple[int, int]:
+    """`held` and `twice` mask the tiles with at least one and two copies."""
     suits = _summaries(keys, tables)
     by_form = _toward(melds, suits, tables)
     least, accepted = min(by_form), 0
@@ -203,7 +210,15 @@ def accepted_by(
         accepted |= (masks.in_play if lacks_kinds else held) & ~twice
     if by_form[THIRTEEN_ORPHANS] == least:
         accepted |= ORPHANS & ~held if twice & ORPHANS else ORPHANS
-    return accepted
+    return least, accepted
+
+
+@routine
+def accepted_by(
+    melds: int, keys: Suits, held: int, twice: int, tables: Summaries, masks: Masks
+) -> int:
+    """The tiles that lower shanten."""
+    return shanten_and_accepted(melds, keys, held, twice, tables, masks)[1]
 
 
 @step
@@ -231,12 +246,24 @@ def copies_of(hand: Counts) -> tuple[int, int, int]:
 
 
 @step
-def ukeire_of(accepted: int, concealed: Counts, outside: Counts) -> int:
-    live = 0
-    while accepted:
-        tile, accepted = lowest_index(accepted), without_lowest(accepted)
-        live += COPIES - word(concealed[tile]) - word(outside[tile])
-    return live
+def live_copies(concealed: Counts, outside: Counts) -> Live:
+    ones, twos, fours = 0, 0, 0
+    for tile in range(KINDS):
+        live = COPIES - word(concealed[tile]) - word(outside[tile])
+        ones |= has_bit(live, 0) << tile
+        twos |= has_bit(live, 1) << tile
+        fours |= has_bit(live, 2) << tile
+    return ones, twos, fours
+
+
+@step
+def ukeire_of(accepted: int, live: Live) -> int:
+    ones, twos, fours = live
+    return (
+        count_bits(accepted & ones)
+        + 2 * count_bits(accepted & twos)
+        + 4 * count_bits(accepted & fours)
+    )
 
 
 @step
@@ -248,9 +275,11 @@ def best_discard(
     Of two that are as good, one in the mask `red` is kept.
     """
     size, held, twice = copies_of(hand)
+    # A discard is still counted in the hand, so it is not live.
+    live = live_copies(hand, outside)
     if size % 3 == 1:
         accepted = accepted_by(size // 3, keys, held, twice, tables, masks)
-        return -1, accepted, ukeire_of(accepted, hand, outside)
+        return -1, accepted, ukeire_of(accepted, live)
     best, kept = (-1, 0, -1), max(shanten_of(keys, tables), 0)
     for tile in range(KINDS):
         if hand[tile] == 0:
@@ -260,8 +289,7 @@ def best_discard(
             continue
         once_left, twice_left = held ^ (hand[tile] == 1) << tile, twice ^ (hand[tile] == 2) << tile
         accepted = accepted_by(size // 3, after, once_left, twice_left, tables, masks)
-        # The discard is still counted in the hand, so it is not live.
-        ukeire = ukeire_of(accepted, hand, outside)
+        ukeire = ukeire_of(accepted, live)
         if ukeire > best[2] or (ukeire == best[2] and has_bit(red, best[0]) > has_bit(red, tile)):
             best = tile, accepted, ukeire
     return best
