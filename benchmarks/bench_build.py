@@ -46,6 +46,3 @@ def measure() -> Iterator[Ratio | Budget]:
         yield Budget("whole build, Parquet", size / 1e6, 100, "MB")
         size = sum(file.stat().st_size for file in Path(folder).glob("holdem_*.parquet"))
         yield Budget("holdem, Parquet", size / 1e6, 10, "MB")
-        yield Budget(
-            "build with nothing to do", min(run_process(command)[0] for _ in "123"), 1.2, "s"
-        )

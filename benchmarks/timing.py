@@ -50,7 +50,13 @@ class Ratio:
 
     def row(self) -> str:
         ratio, baseline = self.baseline / self.ours, f"{self.baseline_name}: {_time(self.baseline)}"
-        cells = (self.name, _time(self.ours), baseline, f"{ratio:.1f}×", f"≥ {self.target:.3g}×")
+        cells = (
+            self.name,
+            _time(self.ours),
+            baseline,
+            f"{ratio:.{1 + (ratio < 2)}f}×",
+            f"≥ {self.target:.3g}×",
+        )
         return _row(*cells, met=ratio >= self.target)
 
 

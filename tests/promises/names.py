@@ -19,7 +19,7 @@ import handtables.stages
 from handtables.cli import app
 from handtables.store.schema import Stage, Table
 
-MODULES = ["", ".mahjong", ".poker", ".charts", ".logs", ".store.schema"]
+MODULES = ["", ".mahjong", ".mahjong.compiled", ".poker", ".charts", ".logs", ".store.schema"]
 # A call of each table macro, for its columns.
 TABLE_MACROS = [
     "discards('11m')",

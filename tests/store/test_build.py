@@ -297,14 +297,14 @@ def test_a_users_view_under_a_tables_name_stops_the_build(built):
 
 def test_rows_that_a_user_stores_during_a_build_are_kept(built, monkeypatch):
     built.change("CREATE TABLE games (id INTEGER)")
-    read = parquet.read
+    read = parquet.batches
 
     def read_while_the_user_writes(path):
         monkeypatch.undo()
         built.change("INSERT INTO games VALUES (7)")
         return read(path)
 
-    monkeypatch.setattr(parquet, "read", read_while_the_user_writes)
+    monkeypatch.setattr(parquet, "batches", read_while_the_user_writes)
     with pytest.raises(TablesError, match="changed during the build"):
         built.report()
     built.build()

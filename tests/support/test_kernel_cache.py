@@ -1,9 +1,11 @@
 """A stored kernel is used only while it is whole and its sources are unchanged."""
 
 import os
+import pty
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -50,3 +52,25 @@ def test_a_kernel_follows_an_imported_constant_and_outlives_damage(tmp_path):
         stored.write_bytes(damaged)
         assert run() == ["300", "0"]
     assert run() == ["300", "1"]
+
+
+def test_a_first_compile_says_so_on_a_terminal_alone(tmp_path):
+    (tmp_path / "probe.py").write_text(
+        "from handtables.support.jit import kernel\n"
+        "def one(n): return n\n"
+        "def two(n): return 2 * n\n"
+        "kernel(one)(1), kernel(two)(1)"
+    )
+    run = partial(subprocess.run, [sys.executable, "probe.py"], cwd=tmp_path, check=True)
+
+    def on_a_terminal(cache):
+        screen, terminal = pty.openpty()
+        run(stderr=terminal, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / cache)})
+        os.write(terminal, b".")
+        shown = os.read(screen, 1000)
+        os.close(screen), os.close(terminal)
+        return shown.count(b"Compiling")
+
+    assert (on_a_terminal("first"), on_a_terminal("first")) == (1, 0)
+    piped = run(capture_output=True, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "other")})
+    assert piped.stderr == b""

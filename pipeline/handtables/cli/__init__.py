@@ -1,5 +1,7 @@
 """The `handtables` command. Commands import their libraries when they run, so help is quick."""
 
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -74,6 +76,9 @@ def _print_once(printed: set[str]) -> Callable[..., None]:
 
 
 def main() -> None:
+    # Imports make many objects and no garbage. Searching them costs a tenth of a short command.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     # A terminal that cannot show a character gets its escape, not a traceback.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

@@ -23,7 +23,8 @@ from handtables.cli.typed_hands import (
     typed_tiles,
 )
 from handtables.errors import TablesError
-from handtables.store.folder import folder_path
+from handtables.store.folder import Folder, folder_path
+from handtables.store.large.shelf import Shelf
 from handtables.support.printing import Format, markdown_text
 from handtables.tiles.hand import Hand, mpsz
 from handtables.tiles.rules import MAX_TURNS, TURNS
@@ -60,6 +61,10 @@ def _best_play(
     rows: list["Advice"], hand: Hand, players: int, turn: int, folder: str
 ) -> list[float]:
     """Each row's chance in the tablebase. Nothing if that part is not built, or is damaged."""
+    from handtables.stages.mahjong_tablebase_keys import TABLEBASE
+
+    if not Shelf(Folder.locate(folder), TABLEBASE).path.exists():
+        return []
     from handtables.mahjong.tablebase import lookups
 
     try:
@@ -116,7 +121,7 @@ def discard(
         "round": round_wind,
     }
     from handtables.mahjong import advice, expectation
-    from handtables.mahjong.chances import checked_turn
+    from handtables.mahjong.turns import checked_turn
 
     usual = min(len(held.river) + held.must_discard if held.river else USUAL_TURN, turns - 1)
     turn, folder = checked_turn(usual if turn is None else turn, turns), folder_path(tables)

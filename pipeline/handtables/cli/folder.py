@@ -1,13 +1,17 @@
 """Commands for the tables folder: build, verify and clean."""
 
 from collections.abc import Iterable
+from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from handtables import stages as stage_package
 from handtables.cli.common import Tables, note, print_rows, status
 from handtables.store.folder import Folder
 from handtables.support.printing import counted, size_text
+from handtables.support.sources import PACKAGE
 
 if TYPE_CHECKING:
     from handtables.store.verify import Finding
@@ -28,13 +32,29 @@ def build(
 
     Example: handtables build mahjong_patterns
     """
+    from handtables.store import receipt
+
+    folder, maker = Folder.locate(tables), receipt.maker_of(_sources())
+    is_done = not (force or stages) and receipt.holds(folder, maker)
+    if not is_done and _build(folder, stages or [], force) and not stages:
+        receipt.write(folder, maker)
+    print(f"{folder.path} is up to date{' in ' + ', '.join(stages) if stages else ''}.")
+
+
+def _sources() -> list[Path]:
+    """The folders of the code, the stages and the macros."""
+    folders = [*stage_package.__path__, *import_module("handtables.queries").__path__]
+    return [PACKAGE, *(own for own in map(Path, folders) if not own.is_relative_to(PACKAGE))]
+
+
+def _build(folder: Folder, names: list[str], force: bool) -> bool:
+    """Returns whether a receipt would notice a change to any stage's data files."""
     from handtables.sql.macros import macros
     from handtables.stages import catalog
     from handtables.store import build as builder
 
-    folder = Folder.locate(tables)
     with status(plain=True) as progress:
-        report = builder.build(folder, catalog.stages(), macros(), stages or (), force, progress)
+        report = builder.build(folder, catalog.stages(), macros(), names, force, progress)
     if report.written:
         rows = [
             (
@@ -48,7 +68,8 @@ def build(
         print_rows(("table", f"{'rows':>10}", f"{'size':>8}", f"{'time':>7}"), rows)
     for message in report.notes:
         note(message)
-    print(f"{folder.path} is up to date{' in ' + ', '.join(stages) if stages else ''}.")
+    data = (file for stage in catalog.stages() for file in stage.data)
+    return all(set(file.parents) & set(_sources()) for file in data)
 
 
 def print_findings(findings: Iterable["Finding"]) -> str:

@@ -16,7 +16,7 @@ from handtables.tiles.hand import mpsz, with_reds
 from handtables.tiles.rules import MAX_TURNS, ORPHANS, TURNS
 
 if TYPE_CHECKING:
-    from handtables.sql.explain import Explanation
+    from handtables.mahjong.explain import Explanation
 
 commands = typer.Typer()
 
@@ -78,9 +78,10 @@ def mahjong(
 
     Example: handtables mahjong 234578m1689p357s1z --seen 66m
     """
-    from handtables.sql.explain import Option, explain
+    held = typed_hand(hand, players, seen, river)
+    from handtables.mahjong.explain import Option, explain
 
-    found = explain(typed_hand(hand, players, seen, river), players, tables)
+    found = explain(held, players)
     red = found.hand.red_discards
     found.options[:] = [o._replace(discard=red.get(o.discard, o.discard)) for o in found.options]
     if form is Format.TABLE:
@@ -147,10 +148,12 @@ def win(
 
     Example: handtables win 234578m1689p357s1z --turn 6
     """
-    from handtables.mahjong.chances import checked_turn, ranked
-    from handtables.sql.explain import explain
+    held = typed_hand(hand, players, seen, river)
+    from handtables.mahjong.chances import ranked
+    from handtables.mahjong.explain import explain
+    from handtables.mahjong.turns import checked_turn
 
-    found = explain(typed_hand(hand, players, seen, river), players, tables)
+    found = explain(held, players)
     turn = int(found.hand.must_discard) if turn is None else turn
     checked_turn(turn, turns)
     if tablebase:

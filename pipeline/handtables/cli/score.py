@@ -14,6 +14,7 @@ from handtables.cli.typed_hands import (
     RuleSet,
     Seat,
     as_typed,
+    in_mpsz,
     typed_indicators,
     typed_tiles,
 )
@@ -98,14 +99,13 @@ def score(
     Example: handtables score 234m067p34588s 555z --win 3s --riichi --dora 8s
     """
     from handtables import mahjong
-    from handtables.tiles.text.notations import to_mpsz
 
     typed, tile = " ".join(hand), typed_tiles("--win", win)
     shown = typed_indicators(dora, indicators, players)
     hidden = typed_indicators(ura_dora, ura_indicators, players, "--ura-")
     with as_typed(typed, WINNING_EXAMPLE):
         found = mahjong.score(
-            to_mpsz(typed),
+            in_mpsz(typed),
             tile,
             tsumo=tsumo,
             riichi=riichi,

@@ -1,5 +1,6 @@
 """Hands as they are typed on the command line, in any notation."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
@@ -10,6 +11,7 @@ from handtables.errors import HandError, InputError
 from handtables.tiles.hand import EXAMPLE, Hand, mpsz, read_hand, read_tiles, spelling_cause
 from handtables.tiles.rules import MAX_SEEN_TEXT, MAX_UPGRADES, tiles_in_play
 from handtables.tiles.scoring.yaku import dora_of
+from handtables.tiles.text.plain import PLAIN
 
 HandWords = Annotated[
     list[str], typer.Argument(metavar="HAND", help="In mpsz, such as 13m456p789s11z [2222m].")
@@ -52,12 +54,18 @@ def as_typed(text: str, example: str = EXAMPLE) -> Iterator[None]:
         raise InputError(f"{HandError(text, error.cause)}. A hand looks like {example}.") from None
 
 
-def typed_tiles(option: str, text: str) -> str:
-    """An option's tiles in mpsz."""
+def in_mpsz(text: str) -> str:
+    if re.fullmatch(PLAIN, text):
+        return text
     from handtables.tiles.text.notations import to_mpsz
 
+    return to_mpsz(text)
+
+
+def typed_tiles(option: str, text: str) -> str:
+    """An option's tiles in mpsz."""
     try:
-        tiles = text and to_mpsz(text)
+        tiles = text and in_mpsz(text)
         if cause := spelling_cause(tiles, MAX_SEEN_TEXT):
             raise HandError(text, cause)
     except HandError as error:
@@ -85,8 +93,6 @@ def typed_indicators(
 
 
 def typed_hand(words: list[str], players: int, seen: str = "", river: str = "") -> Hand:
-    from handtables.tiles.text.notations import to_mpsz
-
     text, others = " ".join(words), (typed_tiles("--seen", seen), typed_tiles("--river", river))
     with as_typed(text):
-        return read_hand(to_mpsz(text), players, *others)
+        return read_hand(in_mpsz(text), players, *others)

@@ -4,14 +4,15 @@ A column of hands is a list, or a Polars, pandas or Arrow column, of mpsz string
 array of counts. Rows are numbered from 0.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from functools import cache
 from importlib import import_module
 from types import ModuleType
-from typing import Any, Literal, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from handtables.store.folder import Location, folder_path
@@ -22,6 +23,9 @@ from handtables.tiles.scoring.rule_sets import Rules
 from handtables.tiles.shanten.answers import REFUSED as BAD
 from handtables.tiles.shanten.answers import Discards
 from handtables.tiles.shanten.blocks import Blocks, best_split
+
+if TYPE_CHECKING:
+    import polars as pl
 
 __all__ = [
     "BAD",
@@ -46,7 +50,7 @@ __all__ = [
 
 OnError = Literal["raise", "mark"]
 
-# The modules that hold kernels are imported inside the functions, since numba loads slowly.
+# Modules are imported inside the functions, since numba and Polars load slowly.
 
 
 @cache
@@ -140,9 +144,9 @@ def win_chances(
     `discard` is null for a hand about to draw, and for a complete hand, whose chances are 1.
     `river` is the player's own discards: not live, and already counted by the turn.
     """
-    from handtables.mahjong import chances
+    from handtables.mahjong import frames
 
-    return chances.by_turn(read_hand(hand, players, seen, river), players, turns)
+    return frames.chances_by_turn(read_hand(hand, players, seen, river), players, turns)
 
 
 def best_chances(
@@ -161,9 +165,9 @@ def best_chances(
     `turn` is a number or a column. It runs on every core. A bad or missing hand gives nulls;
     `analyze` has the cause.
     """
-    from handtables.mahjong import batch, chances
+    from handtables.mahjong import batch, frames
 
-    return chances.best_at(batch.Batch.of(hands, players, seen, river, keep_red), turn, turns)
+    return frames.best_chances(batch.Batch.of(hands, players, seen, river, keep_red), turn, turns)
 
 
 def tablebase_chances(hand: str, players: int = 4, tables: Location = None) -> pl.DataFrame:
@@ -214,12 +218,12 @@ def expected_scores(
     `upgrades` is how many draws may improve the hand without lowering shanten, or step back. With
     one or more, every discard is listed. A hand too far from ready for that raises `HandError`.
     """
-    from handtables.mahjong import expectation
+    from handtables.mahjong import expectation, frames
 
     beside = {"indicators": indicators, "seen": seen, "river": river, "seat": seat, "round": round}
     position = expectation.position_of(hand, beside, players, rules)
     found = expectation.solved(position, upgrades, turns, folder_path(tables))
-    return expectation.by_turn(found, position.hand.must_discard)
+    return frames.scores_by_turn(found, position.hand.must_discard)
 
 
 def best_scores(
@@ -241,10 +245,10 @@ def best_scores(
 
     It runs on every core. A hand too far from ready gets fewer upgrades, as its row says.
     """
-    from handtables.mahjong import expectation
+    from handtables.mahjong import frames
 
     beside = {"indicators": indicators, "seen": seen, "river": river, "seat": seat, "round": round}
-    return expectation.best_at(
+    return frames.best_scores(
         hands, turn, beside, upgrades, turns, players, rules, folder_path(tables)
     )
 
@@ -286,6 +290,8 @@ def scores(frame: Any, players: int = 4, rules: str | Rules = "tenhou") -> pl.Da
     `frame` is a Polars, pandas or Arrow table, or a dict of columns, named like the arguments of
     `score`. Only `hand` and `win` are required. A null is the argument's default.
     """
+    import polars as pl
+
     from handtables.mahjong import scoring
 
     table = scoring.score_columns(scoring.columns_of(frame), players, rules)

@@ -1,9 +1,11 @@
 """Every pattern of a suit, and the merge table that joins suits into a hand."""
 
+from __future__ import annotations
+
 import numpy as np
-import polars as pl
 
 from handtables.store.schema import Column, Frames, Invariant, Stage, Table, Type
+from handtables.support.deferred import pl
 from handtables.tiles.rules import COPIES, HONORS, MELDS, NUMBERS, SHARES, TERMINALS, Suit
 from handtables.tiles.shanten.classes import classes, pattern_classes
 from handtables.tiles.shanten.patterns import UNREACHABLE, patterns

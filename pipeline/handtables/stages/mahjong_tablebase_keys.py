@@ -1,9 +1,11 @@
 """The tablebase's declaration, and the small tables from which SQL works out its keys."""
 
+from __future__ import annotations
+
 import numpy as np
-import polars as pl
 
 from handtables.store.schema import Column, Frames, Invariant, LargeTable, Stage, Table, Type
+from handtables.support.deferred import pl
 from handtables.tiles.rules import FULL_HAND, NUMBERS, TURNS
 from handtables.tiles.shanten.patterns import pattern_counts, suit_keys
 from handtables.tiles.tablebase import parts

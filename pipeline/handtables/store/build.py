@@ -11,7 +11,7 @@ import polars as pl
 import pyarrow as pa
 
 from handtables.errors import TablesError
-from handtables.store import database, manifest, parquet
+from handtables.store import database, manifest, parquet, receipt
 from handtables.store.fingerprint import fingerprint
 from handtables.store.folder import Folder
 from handtables.store.locking import Progress, exclusive
@@ -199,6 +199,7 @@ def clean(folder: Folder, stages: Sequence[Stage]) -> list[str]:
         return []
     with exclusive(folder, lambda _: None):
         notes = database.remove(folder)
+        receipt.path(folder).unlink(missing_ok=True)
         _remove_retired(folder, stages)
         foreign = _foreign_files(folder, stages)
         # The manifest goes last: it is how the other files are known to be ours.

@@ -7,7 +7,8 @@ import duckdb
 
 from handtables.errors import TablesError
 from handtables.store import manifest, read_lock
-from handtables.store.folder import Folder, file_sha256
+from handtables.store.folder import Folder
+from handtables.store.seal import is_sealed
 
 ALIAS = "handtables"
 OWNED = "_handtables_objects"
@@ -20,21 +21,6 @@ def literal(text: str) -> str:
 
 def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
-
-
-def seal_path(folder: Folder) -> Path:
-    """The database's checksum. SHA256SUMS leaves it out, since users may add their own tables."""
-    return folder.workshop / "database.seal"
-
-
-def seal_text(folder: Folder, stamp: str) -> str:
-    return f"{file_sha256(folder.database)} {stamp}"
-
-
-def is_sealed(folder: Folder, stamp: str = "") -> bool:
-    """Whether the database is byte for byte what a build wrote, from this stamp if one is given."""
-    seal = seal_path(folder)
-    return seal.is_file() and seal.read_bytes().startswith(seal_text(folder, stamp).encode())
 
 
 def is_damage(error: Exception) -> bool:

@@ -20,15 +20,13 @@ from handtables.store.connection import (
     content_digest,
     identifier,
     is_damage,
-    is_sealed,
     literal,
-    seal_path,
-    seal_text,
 )
 from handtables.store.folder import Folder, text_sha256, write_ahead_log
 from handtables.store.macros import Macro, inner_view
 from handtables.store.manifest import Manifest
 from handtables.store.schema import Table
+from handtables.store.seal import is_sealed, seal_path, seal_text
 from handtables.support import atomic
 
 # The oldest DuckDB that opens the file.

@@ -1,14 +1,18 @@
 """Holding a frame to its declaration and writing it, with the same bytes every time."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-import polars as pl
+import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from handtables.store.schema import CHANCE_DECIMALS, Table, Type
+from handtables.support.deferred import pc, pl
 
 ROW_GROUP_ROWS = 1 << 19
 BATCH_ROWS = 1 << 14
@@ -94,6 +98,13 @@ def read_columns(path: Path, columns: Sequence[str], wanted: Mapping[str, object
                     rows = rows.filter(_matches(rows[name], value))
                 parts.append(rows)
         return pa.concat_tables(parts or [stored.schema_arrow.empty_table().select(columns)])
+
+
+def as_array(column: pa.ChunkedArray) -> NDArray[Any]:
+    # `to_numpy` loads pandas where that is installed, which takes longer than the reading.
+    if pa.types.is_integer(column.type) and column.num_chunks == 1:
+        return np.from_dlpack(column.chunk(0))
+    return np.asarray(column.to_numpy())
 
 
 def _may_hold(stored: pq.ParquetFile, group: int, name: str, value: object) -> bool:

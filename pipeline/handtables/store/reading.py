@@ -1,15 +1,17 @@
 """Reading a built table, once its checksum holds."""
 
+from __future__ import annotations
+
 from pathlib import Path
 from typing import Any
 
-import polars as pl
 from numpy.typing import NDArray
 
 from handtables.store import manifest, parquet
 from handtables.store.folder import Folder
 from handtables.store.large.shelf import Shelf
 from handtables.store.schema import LargeTable, Table
+from handtables.support.deferred import pl
 from handtables.support.forks import require_polars
 
 Arrays = dict[str, NDArray[Any]]
@@ -46,4 +48,4 @@ def read_table(folder: Folder, table: Table, *columns: str) -> pl.DataFrame:
 def read_arrays(folder: Folder, table: Table, *columns: str, **wanted: object) -> Arrays:
     """These columns of the rows with the wanted values. No threads, so it works after a fork."""
     rows = parquet.read_columns(checked_path(folder, table), [*{*columns, *wanted}], wanted)
-    return {name: rows[name].to_numpy() for name in columns}
+    return {name: parquet.as_array(rows[name]) for name in columns}

@@ -13,11 +13,10 @@ from handtables.store.connection import (
     ALIAS,
     attach,
     content_digest,
-    is_sealed,
-    seal_path,
 )
 from handtables.store.folder import Folder
 from handtables.store.schema import Stage, Table
+from handtables.store.seal import is_sealed, seal_path
 from handtables.support import atomic
 
 

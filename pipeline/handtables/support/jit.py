@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 
-from handtables.support.kernel_cache import KernelFiles
+from handtables.support.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -25,8 +25,7 @@ def kernel(function: Function) -> Function:
     # The error says that there is no folder that a cache can be written to.
     with suppress(RuntimeError):
         if not numba.config.DISABLE_JIT:
-            compiled.enable_caching()
-            compiled._cache._cache_file = KernelFiles(function, compiled.stats.cache_path)
+            compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 
 

@@ -6,6 +6,7 @@ that is damaged. These are stamped with every source that the kernel imports, an
 
 import hashlib
 import inspect
+import os
 import pickle
 import sys
 from collections.abc import Callable
@@ -15,6 +16,8 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from handtables.support.atomic import replacing
@@ -56,3 +59,25 @@ class KernelFiles:
         compiled = dumps(data)
         with suppress(OSError), replacing(self._file(key)) as draft:
             draft.write_bytes(self._checksum(compiled) + compiled)
+
+
+@cache
+def _announce() -> None:
+    if os.isatty(2):
+        print(
+            "Compiling for this machine. It happens once, and can take a minute.", file=sys.stderr
+        )
+
+
+class KernelCache(FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file = KernelFiles(function, self.cache_path)
+
+    def load_overload(self, signature: object, context: object) -> object:
+        # numba would first load all that it can compile, which takes longer than most commands.
+        rtsys.initialize(context)
+        found = self._load_overload(signature, context)
+        if found is None:
+            _announce()
+        return found

@@ -2,12 +2,18 @@
 
 import ast
 import hashlib
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
+_NAMES = rb"(?:\((?:#.*\n|[^#)])*\)|.*)"
+IMPORT = re.compile(
+    rb"^[ \t]*(from (?:handtables|\.)[\w.]* import %b|import .*\bhandtables\b.*)" % _NAMES, re.M
+)
 
 
 def _source(module: str) -> Path | None:
@@ -17,18 +23,18 @@ def _source(module: str) -> Path | None:
     return next(filter(Path.is_file, files), None)
 
 
-def _statements(node: ast.AST) -> Iterator[ast.AST]:
-    """Like `ast.walk`, without the time that expressions take."""
-    for child in ast.iter_child_nodes(node):
-        if not isinstance(child, ast.expr):
-            yield child
-            yield from _statements(child)
+def _imports(text: bytes) -> Iterator[ast.stmt]:
+    """Only these lines are parsed, since whole files would add a tenth of a second to a command."""
+    for statement in IMPORT.findall(text):
+        # A sentence in a docstring can begin like one.
+        with suppress(SyntaxError):
+            yield from ast.parse(statement).body
 
 
 @cache
 def _imported(file: Path, text: bytes) -> set[Path]:
     found = set()
-    for node in _statements(ast.parse(text)):
+    for node in _imports(text):
         if isinstance(node, ast.Import):
             found |= {_source(alias.name) for alias in node.names}
         elif isinstance(node, ast.ImportFrom):

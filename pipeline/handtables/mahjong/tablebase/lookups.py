@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from handtables.errors import HandtablesError, InputError
 from handtables.mahjong.batch import CHUNK, Batch, Counts
-from handtables.mahjong.chances import checked_turn, turn_by_row
+from handtables.mahjong.turns import checked_turn, turn_by_row
 from handtables.stages.mahjong_tablebase_keys import TABLEBASE
 from handtables.store.folder import Folder
 from handtables.store.large.reading import Reader

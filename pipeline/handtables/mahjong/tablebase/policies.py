@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from handtables.mahjong import lookups
 from handtables.mahjong.batch import CHUNK, Batch, Counts
-from handtables.mahjong.chances import best_at
+from handtables.mahjong.frames import best_chances
 from handtables.mahjong.tablebase import lookups as tablebase
 from handtables.support.jit import in_parallel
 from handtables.tiles.rules import COPIES, FORMS, KINDS, TURNS, tiles_in_play, unseen_at_start
@@ -80,6 +80,6 @@ def costs(count: int, tiles: int, turn: int, players: int, folder: str) -> Itera
     games = [most_ukeire(deals, turn, players, folder, random) for _ in range(GAMES_A_DEAL)]
     for play, wins in (
         ("most ukeire", np.mean(games, axis=0)),
-        ("keep shanten", best_at(batch, turn, TURNS)["win"].to_numpy()),
+        ("keep shanten", best_chances(batch, turn, TURNS)["win"].to_numpy()),
     ):
         yield Cost(play, (best - wins).mean(), (best - wins).std(ddof=1) / np.sqrt(count))

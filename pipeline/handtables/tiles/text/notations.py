@@ -6,7 +6,6 @@ reader refuses it by name.
 
 from collections.abc import Callable
 
-import numpy as np
 import polars as pl
 
 from handtables.support.names import unknown
@@ -19,17 +18,12 @@ from handtables.support.rewriting import (
     whole_numbers,
 )
 from handtables.tiles.rules import COPIES, KINDS, TILE_NAMES
-from handtables.tiles.shanten.targets import hand_keys
 from handtables.tiles.text import layouts
 from handtables.tiles.text.names import NO_SUIT, read_names
-from handtables.tiles.text.writing import hand_texts
+from handtables.tiles.text.plain import PLAIN
 
 TENHOU_REDS = {16: "0m", 52: "0p", 88: "0s"}
 
-_GROUP = r"[0-9][0-9 ]*[mpszMPSZ] *"
-_MELD = rf"[\[(] *(?:{_GROUP})+[\])] *"
-# Brackets round the whole text make a list, so plain mpsz has a group outside them.
-_PLAIN = rf"^ *(?:{_MELD})*{_GROUP}(?:{_GROUP}|{_MELD})*$"
 _NUMBER = r"-?[0-9]+(?:\.0+)?"
 _NUMBERS = rf"^(?:{_NUMBER}(?: +{_NUMBER})+|[0-9]{{{KINDS}}})$"
 
@@ -39,6 +33,12 @@ _NUMBER_BESIDE_TILES = f"{_NUMBER_CELL}.*[mpszMPSZ萬万筒索]"
 
 
 def _read_counts(frame: pl.DataFrame) -> pl.DataFrame:
+    # Here, so that a mistyped hand is refused without waiting for NumPy.
+    import numpy as np
+
+    from handtables.tiles.shanten.targets import hand_keys
+    from handtables.tiles.text.writing import hand_texts
+
     packed = TEXT.str.replace_all("[0-9]", "${0} ")
     spaced = pl.when(TEXT.str.contains(" ")).then(TEXT).otherwise(packed)
     numbers = frame.select(whole_numbers(spaced)).to_series()
@@ -89,7 +89,7 @@ def _read_ids(frame: pl.DataFrame, ids_per_kind: int) -> pl.DataFrame:
 
 
 NOTATIONS: dict[str, Callable[[pl.DataFrame], pl.DataFrame]] = {
-    "auto": lambda frame: rewrite_where(frame, ~TEXT.str.contains(_PLAIN), _read_spelling),
+    "auto": lambda frame: rewrite_where(frame, ~TEXT.str.contains(PLAIN), _read_spelling),
     "ids34": lambda frame: _read_ids(frame, 1),
     "ids136": lambda frame: _read_ids(frame, COPIES),
 }

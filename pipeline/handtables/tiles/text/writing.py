@@ -1,13 +1,15 @@
 """Columns of keys and masks as text."""
 
+from __future__ import annotations
+
 from functools import cache
 from itertools import product
 from typing import Any
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
+from handtables.support.deferred import pl
 from handtables.tiles.rules import COPIES, SUIT_LETTERS
 
 Integers = NDArray[np.integer[Any]]
