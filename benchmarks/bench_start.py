@@ -8,27 +8,30 @@ from functools import partial
 
 from benchmarks.timing import Ratio, seconds
 
-RUNS = 7
+RUNS = 9
+MISTYPED = "123m456p789x"
 COMMANDS = [
     ("mahjong 234578m1689p357s1z", "numpy", 4),
-    ("mahjong 123m456p789x", "numpy", 4),
+    (f"mahjong {MISTYPED}", "numpy", 4),
     ("build", "numpy", 4),
     ("win 258m12355p567789s", "numba", 2.5),
     ("discard 258m12355p567789s", "numba", 2.5),
 ]
 
 
-def _seconds(*words: str) -> float:
+def _run(*words: str) -> None:
     # With bytecode, as an installed package and the baseline have it.
     env = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
-    run = partial(subprocess.run, [sys.executable, *words], capture_output=True, env=env)
-    if run().returncode != words[-1].endswith("x"):
-        raise RuntimeError(f"{words} did not end as it should")
-    return seconds(run, RUNS)
+    done = subprocess.run([sys.executable, *words], capture_output=True, env=env)
+    if done.returncode != (words[-1] == MISTYPED):
+        raise RuntimeError(f"{words} ended with {done.returncode}")
 
 
 def measure() -> Iterator[Ratio]:
     for command, library, times in COMMANDS:
-        ours = _seconds("-m", "handtables", *command.split())
-        baseline = _seconds("-c", f"import {library}")
-        yield Ratio(f"handtables {command}", ours, f"import {library}", baseline, 1 / times)
+        ours = partial(_run, "-m", "handtables", *command.split())
+        baseline = partial(_run, "-c", f"import {library}")
+        # In turn, so that a slow spell of the machine falls on both.
+        turns = [(seconds(ours, 1), seconds(baseline, 1)) for _ in range(RUNS)]
+        best, floor = map(min, zip(*turns, strict=True))
+        yield Ratio(f"handtables {command}", best, f"import {library}", floor, 1 / times)

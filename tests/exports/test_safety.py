@@ -172,4 +172,4 @@ def test_a_folder_that_lacks_newer_tables_exports_those_that_it_has(cli, tmp_pat
     cli("build", "poker_counts", "--tables", tmp_path / "t")
     done = cli("export", "csv", "-o", tmp_path / "out", "--tables", tmp_path / "t")
     assert len(list((tmp_path / "out").glob("*.csv"))) == 3
-    assert "has not made them: holdem_classes, " in done.stderr
+    assert "has not made them: holdem_class_matchups, " in done.stderr
