@@ -1,13 +1,12 @@
 """Shanten and ukeire of a million hands: in SQL, and through the kernels."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 
 import polars as pl
 
 import handtables
-from benchmarks.hands import WALLS, deal, mpsz
+from benchmarks.hands import WALLS, deal, mpsz, unsorted, with_melds
 from benchmarks.peers import SAMPLE, parser_loop, xiangting_loop
 from benchmarks.timing import Ratio, seconds
 from handtables import mahjong
@@ -20,7 +19,9 @@ def _sql(macro: str, kind: str, texts: list[str], target: float) -> Ratio:
     with handtables.connect() as connection:
         connection.from_arrow(pl.DataFrame({"hand": texts}).to_arrow()).create("hands")
         ours = seconds(connection.sql(f"SELECT {macro}(hand) FROM hands").to_arrow_table)
-    baseline = HANDS * parser_loop(texts[:SAMPLE], with_tiles=macro == "ukeire")
+    # The parser knows no melds, so it is spared them.
+    concealed = [text.partition(" ")[0] for text in texts[:SAMPLE]]
+    baseline = HANDS * parser_loop(concealed, with_tiles=macro == "ukeire")
     return Ratio(f"SQL {macro}, 1M {kind} strings", ours, PARSER, baseline, target)
 
 
@@ -28,7 +29,9 @@ def measure() -> Iterator[Ratio]:
     dealt = deal(HANDS, 14, WALLS["random"])
     texts = mpsz(dealt)
     yield _sql("shanten", "sorted", texts, 10)
-    yield _sql("shanten", "unsorted", [re.sub(r"\d+", lambda d: d[0][::-1], t) for t in texts], 1)
+    yield _sql("shanten", "unsorted", unsorted(texts), 10)
+    yield _sql("shanten", "tile-by-tile", unsorted(texts, by_tile=True), 10)
+    yield _sql("shanten", "melded", with_melds(HANDS), 10)
     yield _sql("ukeire", "sorted", mpsz(deal(HANDS, 13, WALLS["random"])), 4)
     ours = seconds(partial(mahjong.shanten, dealt.astype("int64")), repeats=7)
     baseline = HANDS * xiangting_loop(dealt[:SAMPLE].tolist())

@@ -14,12 +14,11 @@ CREATE MACRO _tiles(text) AS _in_order(flatten(list_transform(
 -- A tile's name, such as 5m.
 CREATE MACRO _tile_name(tile) AS (tile % 9 + 1) || 'mpsz'[tile // 9 + 1];
 
--- The digits of one suit (0 to 3) among sorted tiles.
-CREATE MACRO _suit_digits(tiles, suit) AS list_reduce(
-    list_transform(
-        list_filter(tiles, lambda _held: _held // 9 = suit),
-        lambda _held: chr((ascii('1') + _held % 9)::INTEGER)),
-    lambda _digits, _next: _digits || _next, '');
+-- What one tile adds to the key of a suit (0 to 3). A key is the ranks' counts in base five.
+CREATE MACRO _place(tile, suit) AS _if(tile // 9 = suit, $PLACES[tile % 9 + 1], 0);
+
+-- The key of one suit among tiles.
+CREATE MACRO _suit_key(tiles, suit) AS list_sum(list_transform(tiles, lambda _held: _place(_held, suit)))::BIGINT;
 
 -- One suit's mask as mpsz; empty for an empty mask.
 CREATE MACRO _mask_mpsz(mask, letter) AS concat(
@@ -27,20 +26,6 @@ CREATE MACRO _mask_mpsz(mask, letter) AS concat(
     ['', '4', '5', '45', '6', '46', '56', '456'][(mask >> 3 & 7) + 1],
     ['', '7', '8', '78', '9', '79', '89', '789'][(mask >> 6 & 7) + 1],
     _if(mask & 511 = 0, '', letter));
-
--- Whether compact text has its suits and digits in order, with no meld, fifth copy or tile that is
--- out of play. Most hands do, and they skip the slow reading.
-CREATE MACRO _is_sorted(text, players) AS
-    regexp_full_match(text,
-        '(1{0,4}2{0,4}3{0,4}4{0,4}[05]{0,4}6{0,4}7{0,4}8{0,4}9{0,4}m)?'
-        || '(1{0,4}2{0,4}3{0,4}4{0,4}[05]{0,4}6{0,4}7{0,4}8{0,4}9{0,4}p)?'
-        || '(1{0,4}2{0,4}3{0,4}4{0,4}[05]{0,4}6{0,4}7{0,4}8{0,4}9{0,4}s)?'
-        || '(1{0,4}2{0,4}3{0,4}4{0,4}5{0,4}6{0,4}7{0,4}z)?')
-    AND (players = 4 OR NOT regexp_matches(text, '[02-8][0-9]*m'));
-
--- The digits of sorted text between the ends of two suits.
-CREATE MACRO _between(text, previous_end, own_end) AS
-    substr(text, previous_end + 1, greatest(own_end - previous_end - 1, 0));
 
 -- A character with its code point, so that a look-alike shows.
 CREATE MACRO _named_character(letter) AS printf('''%s'' (U+%04X)', letter, unicode(letter));

@@ -1,28 +1,8 @@
 -- Reading a hand, in steps. `given` names a table of one row: the hand, seen, players and river.
 
--- The arguments, and where each suit ends if the hand `_is_quick` to read.
-CREATE MACRO _hand_text(given) AS TABLE
-SELECT *, strlen(_text) <= $MAX_HAND_TEXT AND _is_sorted(_tight, _players) AND _gone = ''
-    AND 1 NOT IN (_m_end, _p_end - _m_end, _s_end - _p_end, _z_end - _s_end) AS _is_quick
-FROM (
-    SELECT *,
-        instr(_tight, 'm') AS _m_end,
-        greatest(_m_end, instr(_tight, 'p')) AS _p_end,
-        greatest(_p_end, instr(_tight, 's')) AS _s_end,
-        strlen(_tight) AS _z_end
-    FROM (
-        SELECT *, CASE WHEN strlen(_text) <= $MAX_HAND_TEXT THEN lower(replace(_text, ' ', '')) END AS _tight
-        FROM (
-            SELECT CASE WHEN _seen IS NOT NULL AND _river IS NOT NULL AND _players IS NOT NULL
-                    THEN _hand::VARCHAR END AS _text,
-                _seen::VARCHAR AS _seen, _river::VARCHAR AS _river, _players,
-                _seen::VARCHAR || _river::VARCHAR AS _gone
-            FROM query_table(given) _arguments(_hand, _seen, _players, _river))));
-
--- For the other hands: what is misspelled, or else their compact `_letters`.
+-- For a hand that is not `_is_quick`: what is misspelled, or else their compact `_letters`.
 CREATE MACRO _hand_spelling(given) AS TABLE
 SELECT *,
-    CASE WHEN _is_quick THEN replace(_tight, '0', '5') END AS _sorted,
     CASE WHEN NOT _is_quick AND _bad_spelling IS NULL THEN _compact(_text) END AS _letters
 FROM (
     SELECT *,
@@ -31,15 +11,15 @@ FROM (
             'a seen list that ' || _spelling_cause(_seen, $MAX_SEEN_TEXT),
             'a river that ' || _spelling_cause(_river, $MAX_SEEN_TEXT))
         END AS _bad_seen
-    FROM _hand_text(given));
+    FROM _hand_tallies(given));
 
--- The digits `_m, _p, _s, _z` of the concealed tiles, and the tiles `_outside`: melds, seen, river.
+-- The keys `_m, _p, _s, _z` of the concealed tiles, and the tiles `_outside`: melds, seen, river.
 CREATE MACRO _hand_tiles(given) AS TABLE
 SELECT *,
-    coalesce(_between(_sorted, 0, _m_end), _suit_digits(_concealed, 0)) AS _m,
-    coalesce(_between(_sorted, _m_end, _p_end), _suit_digits(_concealed, 1)) AS _p,
-    coalesce(_between(_sorted, _p_end, _s_end), _suit_digits(_concealed, 2)) AS _s,
-    coalesce(_between(_sorted, _s_end, _z_end), _suit_digits(_concealed, 3)) AS _z,
+    _if(_is_quick, _m_tally & $KEY_MASK, _suit_key(_concealed, 0))::INTEGER AS _m,
+    _if(_is_quick, _p_tally & $KEY_MASK, _suit_key(_concealed, 1))::INTEGER AS _p,
+    _if(_is_quick, _s_tally & $KEY_MASK, _suit_key(_concealed, 2))::INTEGER AS _s,
+    _if(_is_quick, _z_tally & $KEY_MASK, _suit_key(_concealed, 3))::INTEGER AS _z,
     CASE WHEN len(_melds) > 0 THEN _tiles(_letters) ELSE _concealed END AS _all_tiles,
     CASE WHEN _gone != '' AND _text IS NOT NULL THEN _in_order(_concealed || _outside) END AS _visible
 FROM (
@@ -52,9 +32,10 @@ FROM (
         END AS _outside
     FROM _hand_spelling(given));
 
--- One row for a hand: its digits, `_size`, `_outside`, and the `_cause` if it is bad.
+-- One row for a hand: its keys, `_size`, `_outside`, and the `_cause` if it is bad.
 CREATE MACRO _read_hand(given) AS TABLE
-SELECT _text, _players, _m, _p, _s, _z, _size, _outside, coalesce(
+SELECT _text, _players, _m, _p, _s, _z, _size,
+    _if(_is_quick AND _called != '', _tiles(_called), _outside) AS _outside, coalesce(
     CASE WHEN _text IS NOT NULL AND _players NOT IN (3, 4)
         THEN 'is played by 3 or 4 players, not ' || _players END,
     _bad_spelling,
@@ -70,5 +51,5 @@ SELECT _text, _players, _m, _p, _s, _z, _size, _outside, coalesce(
     _set_cause(_visible, _players, ' with the seen tiles')
 ) AS _cause
 FROM (
-    SELECT *, strlen(_m) + strlen(_p) + strlen(_s) + strlen(_z) AS _size
+    SELECT *, _if(_is_quick, _own_size, len(_concealed)) AS _size
     FROM _hand_tiles(given));

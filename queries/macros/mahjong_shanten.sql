@@ -1,24 +1,16 @@
 -- Shanten, from the pattern tables. Every look-up is a LEFT JOIN, which the planner keeps in order.
 
--- Digits without one copy of a tile, if the tile is of this suit (0 to 3).
-CREATE MACRO _without(digits, suit, tile) AS CASE
-    WHEN tile // 9 = suit THEN digits[:instr(digits, (tile % 9 + 1)::VARCHAR) - 1]
-        || digits[instr(digits, (tile % 9 + 1)::VARCHAR) + 1:]
-    ELSE digits
-END;
-
 -- The hand as it is or, if `discarding`, after each `_discard` that it can make.
 CREATE MACRO _hands(given, discarding) AS TABLE
 SELECT * REPLACE (
-    _without(_m, 0, _discard) AS _m,
-    _without(_p, 1, _discard) AS _p,
-    _without(_s, 2, _discard) AS _s,
-    _without(_z, 3, _discard) AS _z)
+    _m - _place(_discard, 0) AS _m, _p - _place(_discard, 1) AS _p,
+    _s - _place(_discard, 2) AS _s, _z - _place(_discard, 3) AS _z)
 FROM (
     SELECT *, unnest(CASE
         WHEN NOT discarding THEN [NULL::BIGINT]
         WHEN _cause IS NOT NULL THEN [_refuse_hand(_text, _cause)]
-        WHEN _size % 3 = 2 THEN list_distinct(_tiles(concat(_m, 'm', _p, 'p', _s, 's', _z, 'z')))
+        WHEN _size % 3 = 2 THEN list_filter(
+            range($KINDS), lambda _kind: [_m, _p, _s, _z][_kind // 9 + 1] // $PLACES[_kind % 9 + 1] % 5 > 0)
     END) AS _discard
     FROM _read_hand(given));
 
@@ -61,10 +53,10 @@ FROM (
     LEFT JOIN (
         SELECT 4 AS _game, * FROM _mahjong_suit_patterns
         UNION ALL SELECT 3, * FROM _mahjong_terminal_patterns
-    ) m ON m.pattern = _m AND m._game = _players
-    LEFT JOIN _mahjong_suit_patterns p ON p.pattern = _p
-    LEFT JOIN _mahjong_suit_patterns s ON s.pattern = _s
-    LEFT JOIN _mahjong_honor_patterns z ON z.pattern = _z
+    ) m ON m.key = _m AND m._game = _players
+    LEFT JOIN _mahjong_suit_patterns p ON p.key = _p
+    LEFT JOIN _mahjong_suit_patterns s ON s.key = _s
+    LEFT JOIN _mahjong_honor_patterns z ON z.key = _z
     LEFT JOIN _mahjong_merges mp ON mp.left_class = m.distance_class AND mp.right_class = p.distance_class
     LEFT JOIN _mahjong_merges sz ON sz.left_class = s.distance_class AND sz.right_class = z.distance_class
     LEFT JOIN _mahjong_merges w ON w.left_class = mp.merged_class AND w.right_class = sz.merged_class);

@@ -7,14 +7,19 @@ CREATE MACRO _lower_classes(class, suits) AS CASE suits
     ELSE class * (class + 1) * (class + 2) // 6
 END;
 
+-- The sorted digits of a suit's key.
+CREATE MACRO _pattern(key) AS list_reduce(
+    list_transform($PLACES, lambda _unit, _rank: repeat(_rank::VARCHAR, key // _unit % 5)),
+    lambda _digits, _next: _digits || _next);
+
 -- `_hands` with their `_honor_class`, and their `_suits` as [size, -class], shortest first.
 CREATE MACRO _hand_classes(given, discarding) AS TABLE
 SELECT h.*, z.honor_class AS _honor_class, _in_order([
     [strlen(_characters), -m.suit_class], [strlen(_p), -p.suit_class], [strlen(_s), -s.suit_class]
 ]) AS _suits
 FROM (
-    SELECT *, _if(_players = 3, '', _m) AS _characters,
-        _z || _if(_players = 3, replace(_m, '1', '8'), '') AS _honors
+    SELECT * REPLACE (_pattern(_p) AS _p, _pattern(_s) AS _s), _if(_players = 3, '', _pattern(_m)) AS _characters,
+        _pattern(_z) || _if(_players = 3, replace(_pattern(_m), '1', '8'), '') AS _honors
     FROM _hands(given, discarding)) h
 LEFT JOIN _mahjong_tablebase_classes m ON m.pattern = _characters
 LEFT JOIN _mahjong_tablebase_classes p ON p.pattern = _p

@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib.resources import files
+from itertools import permutations
 
 from handtables.cards import decks
 from handtables.cards.text import reading
@@ -12,6 +13,29 @@ from handtables.support.templates import fill
 from handtables.tiles import hand, rules
 
 
+def _tally_constants() -> dict[str, object]:
+    """For mahjong_quick.sql."""
+    places = [(rules.COPIES + 1) ** rank for rank in range(9)]
+    key_bits = (rules.FULL_HAND * places[-1]).bit_length()
+    ones = [1 << key_bits + 4 * rank for rank in range(9)]
+    runs = ["".join(run) for low in range(7) for run in permutations("123456789"[low : low + 3])]
+
+    def alike(copies: str) -> str:
+        numbers, honors = ("|".join(f"{n}{copies}" for n in range(1, end)) for end in (10, 8))
+        return f"({numbers})[mps]|({honors})z"
+
+    called, closed = f"({'|'.join(runs)})[mps]|{alike('{3,4}')}", alike("{4}")
+    return {
+        "PLACES": places,
+        "KEY_BITS": key_bits,
+        "KEY_MASK": (1 << key_bits) - 1,
+        "TALLIES": [place + one for place, one in zip(places, ones, strict=True)],
+        "ONE_OF_EACH": sum(ones),
+        "INNER_RANKS": 15 * sum(ones[1:-1]),
+        "GOOD_MELDS": literal(rf"(\[({called})\]|\(({closed})\))*"),
+    }
+
+
 def _constants() -> dict[str, object]:
     from handtables.cards.keys import CLUBS  # loads NumPy, which a connection does not need
 
@@ -20,7 +44,9 @@ def _constants() -> dict[str, object]:
 
     spaces = "".join(rf"\x{{{ord(letter):X}}}" for letter in reading.SEPARATORS)
     return {
+        **_tally_constants(),
         "COPIES": rules.COPIES,
+        "KINDS": rules.KINDS,
         "MELDS": rules.MELDS,
         "FULL_HAND": rules.FULL_HAND,
         "MAX_HAND_TEXT": rules.MAX_HAND_TEXT,
