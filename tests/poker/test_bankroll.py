@@ -140,3 +140,17 @@ def test_the_command_explains_certain_ruin_and_a_missing_percent_sign(cli):
     assert "none is enough" in done.stdout
     assert "--hands N or --cashback" in done.stderr
     assert "If you mean 0.5%" in cli("bankroll", JACKS, "--cashback", 0.5, status=1).stderr
+
+
+def test_counts_are_typed_as_they_are_printed(cli):
+    game = ("bankroll", "jacks_or_better_9_6", "--risk", "5%", "--format", "json")
+    found = json.loads(cli(*game, "--bankroll", "1,000", "--hands", "2,000").stdout)
+    assert (found["bankroll"], found["hands"]) == (1000, 2000)
+    for text in ("1.000", "$500", "1,5", "nan"):
+        assert "a number of bets" in cli(*game, "--bankroll", text, status=1).stderr
+    assert "whole number" in cli(*game, "--hands", "2.5", status=1).stderr
+
+
+def test_a_chart_reaches_the_bankroll_that_was_asked_about():
+    [axes] = charts.risk_of_ruin("jacks_or_better_9_6", hands=100, up_to=300).axes
+    assert axes.get_xlim()[1] >= 300

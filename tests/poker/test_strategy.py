@@ -100,3 +100,11 @@ def test_the_command_gives_json_and_names_a_bad_card_file(cli):
     assert found["lines"] == chart_of(JACKS, 20).lines.to_dicts()
     assert found["cost"] == chart_of(JACKS, 20).cost
     assert "end card.pdf in .html" in cli("strategy", JACKS, "--card", "card.pdf", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "lines"),
+    [("jacks_or_better_9_6", 10), ("double_double_bonus_9_6", 12), ("deuces_wild_full_pay", 12)],
+)
+def test_a_short_chart_keeps_a_dealt_royal(name, lines):
+    assert len(poker.strategy_chart(name, lines=lines).hold("Tc Jc Qc Kc Ac").split()) == 5

@@ -146,6 +146,12 @@ class Annotation:
         place = f'{file_name(self.job.input)}, row {row}, column "{self.column}"'
         shown = "".join(letter if letter.isprintable() else " " for letter in hand[:200])
         advice = f"A hand looks like {self.game.example}. Fix the row, or pass --on-error keep."
+        if cause.startswith("comes with a hold"):
+            held = self.source.schema.names[self.others["held"][0]]
+            place = f'{file_name(self.job.input)}, row {row}, column "{held}"'
+            advice = (
+                "A hold lists the cards kept, as in As Ks. Fix the row, or pass --on-error keep."
+            )
         # With no header found, a first row that fails may be a header or hold more than a hand.
         if row == 1 and self.source.headerless and cause != MORE_THAN_A_HAND:
             advice += (

@@ -72,14 +72,19 @@ def risk_of_ruin(
     cashback: bankroll.Share = 0,
     hands: int | None = None,
     lines: int = 1,
+    up_to: float = 0,
 ) -> Figure:
-    """The risk of ruin by bankroll: within `hands` deals or some usual numbers, and with no end."""
+    """The risk of ruin by bankroll: within `hands` deals or some usual numbers, and with no end.
+
+    The axis runs until the risk is small, and at least `up_to` bets.
+    """
     game = paytable_of(pays, deck)
     edge = bankroll.wager_of(game, None, cashback, lines).edge
     ends = [*([n // lines for n in USUAL_BETS] if hands is None else [hands]), None]
     sizes = [bankroll.bankroll_for(game, 0.005, None, cashback, end, lines) for end in ends]
     # A thin edge needs a bankroll beside which every other curve would vanish.
-    bets = np.unique(np.linspace(1, min(max(set(sizes) - {inf}), 4 * sizes[-2]), 200, dtype=int))
+    most = max(up_to, min(max(set(sizes) - {inf}), 4 * sizes[-2]))
+    bets = np.unique(np.linspace(1, most, 200, dtype=int))
     title = f"Risk of ruin: {game.name}, {counted(lines, 'line')}, return {float(1 + edge):.2%}"
     figure, axes = new_axes(title, "Bankroll in bets", "Chance to lose it all")
     for end in ends:

@@ -1,5 +1,6 @@
 """The bankroll command."""
 
+import re
 from math import inf
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,6 +10,7 @@ import typer
 from handtables.cli.common import OutputFormat, note, status
 from handtables.cli.reports import FOR_PEOPLE, report
 from handtables.cli.typed_cards import DeckName, PaytableName, typed_paytable, typed_share
+from handtables.errors import InputError
 from handtables.support.printing import Figure, Format, amount
 
 RISKS = ["50%", "25%", "10%", "5%", "1%", "0.1%"]
@@ -24,12 +26,21 @@ def _shown(name: str, value: Any) -> object:
     return Figure(f"{amount(100 * value, 4)}%") if isinstance(value, float) else value
 
 
+def _typed_count(option: str, text: str, unit: str) -> float:
+    """As the command prints them, with commas between thousands, or plain."""
+    plain = text.replace(",", "") if re.fullmatch(r"\d{1,3}(,\d{3})+", text) else text
+    # 1.000 is a thousand in some countries.
+    if not re.fullmatch(r"(?![1-9]\d{0,2}\.\d{3}$)\d{1,15}(\.\d+)?", plain):
+        raise InputError(f"{option} is '{text[:30]}'; give a number of {unit}, like 1000 or 1,000")
+    return float(plain)
+
+
 @commands.command()
 def bankroll(
     name: PaytableName,
     deck: DeckName = None,
-    bets: Annotated[
-        float | None,
+    typed_bets: Annotated[
+        str | None,
         typer.Option("--bankroll", metavar="BETS", help="Also give this bankroll's risk of ruin."),
     ] = None,
     risk: Annotated[
@@ -38,8 +49,9 @@ def bankroll(
             metavar="CHANCE", help="A risk to find the bankroll for, such as 5%. Repeats."
         ),
     ] = None,
-    hands: Annotated[
-        int | None, typer.Option(metavar="N", help="Stop after so many deals. Default: no end.")
+    typed_hands: Annotated[
+        str | None,
+        typer.Option("--hands", metavar="N", help="Stop after so many deals. Default: no end."),
     ] = None,
     cashback: Annotated[
         str, typer.Option(metavar="SHARE", help="Given back on each bet, such as 0.5%.")
@@ -58,6 +70,11 @@ def bankroll(
     from handtables import poker
     from handtables.poker.bankroll import wager_of
 
+    bets = None if typed_bets is None else _typed_count("--bankroll", typed_bets, "bets")
+    deals = None if typed_hands is None else _typed_count("--hands", typed_hands, "deals")
+    if deals is not None and deals % 1:
+        raise InputError(f"--hands is {typed_hands}; it must be a whole number")
+    hands = None if deals is None else int(deals)
     game = typed_paytable(name, deck, chart)
     back = typed_share("--cashback", cashback, SUSPICIOUS_CASHBACK)
     risks = [typed_share("--risk", text, 1) for text in risk or RISKS]
@@ -85,7 +102,7 @@ def bankroll(
         if chart:
             from handtables import charts
 
-            charts.save(charts.risk_of_ruin(game, **play), chart)
+            charts.save(charts.risk_of_ruin(game, **play, up_to=bets or 0), chart)
     rows: list[tuple[object, object]] = [
         (float(share), None if size == inf else size)
         for share, size in zip(risks, needed, strict=True)

@@ -5,15 +5,13 @@ from typing import Annotated, Any
 
 import typer
 
+from handtables.cards.video.coins import FIVE_COINS, FULL_BET, SUSPICIOUS_RETURN
 from handtables.cli.common import OutputFormat, Tables, note
 from handtables.cli.reports import FOR_PEOPLE, report
 from handtables.cli.typed_cards import DeckName, PaytableName, typed_paytable, typed_share
 from handtables.errors import InputError
 from handtables.support.printing import Format, Row, amount, one_in, percent
 
-# No real game returns this much.
-SUSPICIOUS_RETURN = 2
-FULL_BET = 5
 SHOWN_COLUMNS = ("line", "pay", f"for {FULL_BET} coins", "chance", "how often", "return")
 
 commands = typer.Typer()
@@ -78,6 +76,7 @@ def paytable(
     Example: handtables paytable jacks_or_better_9_6 --break-even
     """
     from handtables.cards.video.line_names import find_line
+    from handtables.cards.video.pays import is_for_full_bet
     from handtables.poker import analyze_paytable, break_even_royal, solve_pay
 
     if target is not None and solve is None:
@@ -86,8 +85,8 @@ def paytable(
     game = typed_paytable(name, deck)
     heading = {"paytable": game.name, "deck": game.deck}
     shown = best = analyze_paytable(game, tables=tables)
-    if best.expected_return > SUSPICIOUS_RETURN:
-        note("Pays count for each coin bet. If these are for five coins, divide them by 5.")
+    if best.expected_return > SUSPICIOUS_RETURN and not is_for_full_bet(game.pays):
+        note(FIVE_COINS)
     extras: dict[str, object] = {}
     if strategy is not None:
         other = typed_paytable(strategy, game.deck)

@@ -32,9 +32,10 @@ def poker(
 
     Example: handtables poker "As Ks Qs Js 9s" --paytable jacks_or_better_9_6
     """
-    from handtables.cards.decks import FIVE
+    from handtables.cards.decks import FIVE, deck_named
     from handtables.cards.text.notations import to_cards
     from handtables.cards.text.reading import EXAMPLE
+    from handtables.cards.video.pays import VIDEO_DECKS
     from handtables.poker import describe, holds
     from handtables.poker.paytables import usual_paytable
 
@@ -49,6 +50,8 @@ def poker(
         game = typed_paytable(usual, deck)
         note(f"Holds are ranked for {usual}. For another game, pass --paytable.")
     if not game:
+        if is_deal and deck_named(deck) in VIDEO_DECKS:
+            note("No shipped pay table has this deck. To rank the holds, pass --paytable FILE.")
         print_facts(facts, form)
         return
     with as_typed(typed, EXAMPLE):

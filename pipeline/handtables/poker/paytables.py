@@ -9,9 +9,10 @@ from functools import lru_cache
 from pathlib import Path
 
 from handtables.cards.decks import Deck, deck_named
+from handtables.cards.video.coins import FIVE_COINS
 from handtables.cards.video.finishes import Pays, gaps
 from handtables.cards.video.game import Game
-from handtables.cards.video.pays import VIDEO_DECKS, exact_pays
+from handtables.cards.video.pays import VIDEO_DECKS, exact_pays, is_for_full_bet
 from handtables.cards.video.shipped import SHIPPED
 from handtables.errors import InputError, PaytableWarning
 from handtables.poker.paytable_file import read_paytable
@@ -41,6 +42,8 @@ GivenPays = Mapping[str, object] | str | os.PathLike[str] | Paytable
 
 
 def _shipped(name: str, deck: str | None) -> Paytable:
+    if name not in SHIPPED and Path(name).suffix:
+        raise InputError(f"a string names a shipped pay table; for a file, pass Path({name!r})")
     if name not in SHIPPED:
         raise unknown("shipped pay table", name, SHIPPED)
     own, pays = SHIPPED[name]
@@ -72,8 +75,8 @@ def paytable_of(pays: GivenPays, deck: str | None = None) -> Paytable:
         found = Paytable(os.fspath(pays), chosen.name, exact_pays(rows, chosen), notes)
     else:
         raise InputError(f"a pay table is a dict of line to pay, not a {type(pays).__name__}")
-    for gap in gaps(chosen, found.pays):
-        warnings.warn(gap, PaytableWarning, stacklevel=3)
+    for doubt in (*gaps(chosen, found.pays), *[FIVE_COINS] * is_for_full_bet(found.pays)):
+        warnings.warn(doubt, PaytableWarning, stacklevel=3)
     return found
 
 

@@ -7,12 +7,14 @@ from functools import cache
 import polars as pl
 
 from handtables.cards.decks import Deck, deck_named
+from handtables.cards.video.coins import SUSPICIOUS_RETURN
 from handtables.cards.video.finishes import Pays
 from handtables.cards.video.game import Game
 from handtables.cards.video.outcomes import OUTCOMES, are_stored
 from handtables.cards.video.pays import exact_share, line_named
 from handtables.cards.video.play import Play, solve
 from handtables.cards.video.pricing import Pricer, pricer_of
+from handtables.errors import InputError
 from handtables.poker.paytables import GivenPays, paytable_of
 from handtables.stages.poker_draws import DEALS, HOLD_TABLE, VECTORS
 from handtables.store.folder import Folder, Location, folder_path
@@ -74,6 +76,8 @@ def solve_pay(
     """
     found = paytable_of(pays, deck)
     chosen, goal = deck_named(found.deck), exact_share("the target", target)
+    if goal > SUSPICIOUS_RETURN and not isinstance(target, Fraction) and "%" not in str(target):
+        raise InputError(f"the target is {target} times the bet. For {target}%, give '{target}%'.")
     solved = line_named(line, chosen)
     return float(solve(lambda p: _best_play(chosen, p, p, tables), found.pays, solved, goal))
 

@@ -131,6 +131,10 @@ def _ranks(text: str) -> Ranks:
     return frozenset(found)
 
 
+def is_five_wilds(name: str) -> bool:
+    return bool(re.fullmatch(rf"5 {WILD}", _plain_words(name)))
+
+
 @lru_cache(1024)
 def rank_line(name: str) -> RankLine | None:
     """What a name says of ranks, if it is such a line."""
@@ -138,7 +142,7 @@ def rank_line(name: str) -> RankLine | None:
         return own[0]
     # A number such as 4.5 is a pay.
     text = _plain_words(name) if re.search("[a-zA-Z]", name) else ""
-    if re.fullmatch(rf"5 {WILD}", text):
+    if is_five_wilds(name):
         return FIVE_WILDS
     # A bare "5" is no five of a kind.
     is_any_rank = bool(re.search(r"of a kind|quads|trips", text))

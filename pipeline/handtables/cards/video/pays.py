@@ -6,9 +6,16 @@ from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
 
-from handtables.cards.decks import DECKS, Deck
-from handtables.cards.video.finishes import can_be_made
-from handtables.cards.video.line_names import MAX_NAME, find_line, is_bare_pair, unpriced_cause
+from handtables.cards.decks import DECKS, FIVE, Deck
+from handtables.cards.video.coins import FULL_BET
+from handtables.cards.video.finishes import Pays, can_be_made
+from handtables.cards.video.line_names import (
+    MAX_NAME,
+    find_line,
+    is_bare_pair,
+    is_five_wilds,
+    unpriced_cause,
+)
 from handtables.cards.video.outcomes import LINES, stored_lines
 from handtables.errors import InputError
 from handtables.support.names import unknown
@@ -38,9 +45,14 @@ def line_named(name: object, deck: Deck) -> str:
         raise InputError(f"the line '{str(name)[:MAX_NAME]}' {cause}")
     if line is None:
         raise unknown("line", name, (line for line in LINES if can_be_made(deck, line)))
+    if is_five_wilds(str(name)) and len(deck.wild_cards) < FIVE:
+        raise InputError(f"the {deck.name} deck has too few wild cards for the line '{name}'")
     if not can_be_made(deck, line):
         others = [other.name for other in VIDEO_DECKS if can_be_made(other, line)]
-        advice = f" Name the game's deck (--deck): {', '.join(others)}." * bool(others)
+        advice = (
+            f" Name the game's deck (--deck, or `deck` in Python and SQL): {', '.join(others)}."
+            * bool(others)
+        )
         raise InputError(f"the {deck.name} deck has no line {line}.{advice}")
     return line
 
@@ -95,6 +107,12 @@ def exact_share(name: str, share: object) -> Fraction:
     if len(text) > 2 * MAX_DIGITS or not NUMBER.fullmatch(number):
         raise InputError(f"{name} is '{text[:MAX_DIGITS]}'; write a share, like 0.01 or 1%")
     return Fraction(number) / (100 if number != text else 1)
+
+
+def is_for_full_bet(pays: Pays) -> bool:
+    """Whether these look like the machine's last column. A game's least pay is 1 or 2 a coin."""
+    paid = [pay for pay in pays.values() if pay]
+    return len(paid) >= FULL_BET and min(paid) in (FULL_BET, 2 * FULL_BET)
 
 
 def exact_pays(rows: Iterable[tuple[str, object, object]], deck: Deck) -> dict[str, Fraction]:

@@ -51,6 +51,12 @@ class Kind(NamedTuple):
     def is_made(self) -> bool:
         return self.family <= Family.OF_A_KIND
 
+    def shares_a_line_with(self, other: "Kind") -> bool:
+        if self.shape == other.shape or (self.is_made and other.is_made):
+            return self.wilds == other.wilds
+        # Else a short chart would drop the rare royal, and its first line would break one.
+        return {self.shape, other.shape} == {ROYAL, Kind(Family.ROYAL_FLUSH, FIVE - 1, 0)}
+
     @property
     def names_its_cards(self) -> bool:
         return len(self.ranks) > 1
@@ -59,6 +65,9 @@ class Kind(NamedTuple):
     def preference(self) -> tuple[object, ...]:
         """Orders the kinds within a line of a chart."""
         return -self.size, self.gaps, -self.highs, self.ranks, self
+
+
+ROYAL = Kind(Family.PAT, FIVE, 0, "royal_flush")
 
 
 class Kinds:

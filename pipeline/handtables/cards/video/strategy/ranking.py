@@ -92,8 +92,7 @@ class Ranking:
         for line in self.lines[:-1]:
             yield self.change((line,), None)
         for one, other in combinations(self.lines[:-1], 2):
-            a, b = self._kinds[one[0]], self._kinds[other[0]]
-            if a.shape == b.shape or (a.is_made and b.is_made and a.wilds == b.wilds):
+            if self._kinds[one[0]].shares_a_line_with(self._kinds[other[0]]):
                 yield self.change((one, other), tuple(sorted(one + other)))
 
     def _cost(self, lines: list[Line], kind: int) -> float:
