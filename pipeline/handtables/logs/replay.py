@@ -8,7 +8,8 @@ import numpy as np
 from handtables.logs import events
 from handtables.logs import replay_kernel as kernel
 from handtables.logs.events import DEALT, HIDDEN, KIND_MASK, NAMES, BrokenError, Game, Round
-from handtables.logs.replay_kernel import POSITION_TEXTS, SEAT_TEXTS, Records
+from handtables.logs.mat import POSITION, POSITION_TEXTS, ROUND, SEAT, SEAT_TEXTS, Mat, Records
+from handtables.logs.moves_kernel import CAUSES
 from handtables.logs.texts_kernel import Texts
 from handtables.mahjong import lookups
 
@@ -50,7 +51,7 @@ def dealer_of(own: Round) -> int:
 def replay(games: Sequence[Game], folder: str, with_positions: bool) -> Replay:
     """The games have as many players each. Only sound ones can have their positions noted."""
     players, given = games[0].players, [own for game in games for own in game.rounds]
-    rounds = np.zeros(len(given), kernel.ROUND)
+    rounds = np.zeros(len(given), ROUND)
     rounds["end_move"] = np.cumsum([len(own.moves) for own in given])
     rounds["first_move"][1:] = rounds["end_move"][:-1]
     rounds["players"], rounds["dealer"] = players, list(map(dealer_of, given))
@@ -59,19 +60,19 @@ def replay(games: Sequence[Game], folder: str, with_positions: bool) -> Replay:
     moves = np.frombuffer(b"".join(own.moves for own in given), np.int64)
     rows = int(np.count_nonzero(moves & KIND_MASK == events.DISCARD)) * with_positions
     out = (
-        np.zeros((len(given), 4), kernel.SEAT),
+        np.zeros((len(given), 4), SEAT),
         Texts.room(len(SEAT_TEXTS), 4 * len(given)),
-        np.zeros(rows, kernel.POSITION),
+        np.zeros(rows, POSITION),
         Texts.room(len(POSITION_TEXTS), rows),
     )
     tables = lookups.summaries(folder, players), lookups.masks(folder, players)
-    kernel.replay(rounds, deals.reshape(-1, 4, DEALT), moves, kernel.Mat.empty(), *tables, *out)
+    kernel.replay(rounds, deals.reshape(-1, 4, DEALT), moves, Mat.empty(), *tables, *out)
     return Replay(rounds, *out)
 
 
 def refusal(own: Round, fault: int, culprit: int) -> BrokenError:
     if not culprit:
-        return BrokenError(f"the hands are dealt{kernel.CAUSES[fault]}", own.place)
+        return BrokenError(f"the hands are dealt{CAUSES[fault]}", own.place)
     kind, seat, other, tile = events.parts_of(culprit)
     doing = DOINGS[kind].format(seat=seat, other=other, tile=NAMES[tile])
-    return BrokenError(doing + kernel.CAUSES[fault], culprit >> events.PLACE)
+    return BrokenError(doing + CAUSES[fault], culprit >> events.PLACE)

@@ -9,8 +9,8 @@ import pyarrow as pa
 
 from handtables.logs import events, tables
 from handtables.logs.events import HIDDEN, NAMES, Game
+from handtables.logs.mat import DEAL, LAST_INDICATORS, POSITION_TEXTS
 from handtables.logs.replay import Replay, replay
-from handtables.logs.replay_kernel import DEAL, LAST_INDICATORS, POSITION_TEXTS
 from handtables.logs.wins import win_rows
 from handtables.store.parquet import arrow_schema
 from handtables.store.schema import Table

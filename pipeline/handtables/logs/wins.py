@@ -7,8 +7,8 @@ import pyarrow as pa
 
 from handtables.logs import events
 from handtables.logs.events import HIDDEN, NAMES, Game, Round, Win
+from handtables.logs.mat import HAND, LAST_INDICATORS
 from handtables.logs.replay import Replay
-from handtables.logs.replay_kernel import HAND, LAST_INDICATORS
 from handtables.mahjong.scoring import score_columns
 from handtables.tiles.hand import mpsz, read_reds, read_tiles
 from handtables.tiles.scoring.situation import WIND_LETTERS

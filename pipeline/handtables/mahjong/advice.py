@@ -9,8 +9,9 @@ from handtables.mahjong import lookups
 from handtables.mahjong.expectation import best_first, name_of
 from handtables.tiles.hand import counts, mpsz
 from handtables.tiles.rules import COPIES, FORMS, KINDS
-from handtables.tiles.shanten import lookup_kernel
-from handtables.tiles.shanten.lookup_kernel import ACCEPTED, UKEIRE, Counts
+from handtables.tiles.shanten import ukeire_kernel
+from handtables.tiles.shanten.lookup_kernel import Counts
+from handtables.tiles.shanten.ukeire_kernel import ACCEPTED, UKEIRE
 from handtables.tiles.winning.expected import KIND_TILES, Expected, Position
 
 # A wait is good with more live tiles than this.
@@ -37,7 +38,7 @@ class Advice(NamedTuple):
 def _analyzed(hands: Counts, outside: Counts, players: int, folder: str) -> NDArray[np.int64]:
     out, reds = np.empty((UKEIRE + 1, len(hands)), np.int64), np.zeros(len(hands), np.int64)
     tables, masks = lookups.summaries(folder, players), lookups.masks(folder, players)
-    lookup_kernel.analyze(hands, np.tile(outside, (len(hands), 1)), reds, tables, masks, out)
+    ukeire_kernel.analyze(hands, np.tile(outside, (len(hands), 1)), reds, tables, masks, out)
     return out
 
 

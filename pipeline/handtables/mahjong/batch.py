@@ -15,7 +15,7 @@ from handtables.support.forks import require_polars
 from handtables.support.jit import in_parallel
 from handtables.tiles.hand import MELD, Hand, read_counts, read_hand, tidy_meld
 from handtables.tiles.rules import COPIES, FORMS, KINDS, MAX_HAND_TEXT, MAX_SEEN_TEXT, TILE_NAMES
-from handtables.tiles.shanten import lookup_kernel
+from handtables.tiles.shanten import lookup_kernel, ukeire_kernel
 from handtables.tiles.shanten.answers import REFUSED
 from handtables.tiles.shanten.targets import hand_keys
 from handtables.tiles.text import reading_kernel
@@ -140,11 +140,11 @@ def analyze(batch: Batch, folder: str) -> pl.DataFrame:
     def look_up(rows: slice) -> None:
         concealed, outside = batch.counts(rows)
         found = np.empty((len(out), len(concealed)), np.int64)
-        lookup_kernel.analyze(concealed, outside, batch.red_discards(rows), tables, masks, found)
+        ukeire_kernel.analyze(concealed, outside, batch.red_discards(rows), tables, masks, found)
         out[:, rows], keys[rows] = found, hand_keys(concealed)
 
     in_parallel(look_up, len(batch), CHUNK)
-    is_good = out[lookup_kernel.REGULAR] != REFUSED
+    is_good = out[ukeire_kernel.REGULAR] != REFUSED
     bad_rows = np.flatnonzero(~is_good).tolist()
     errors = pl.repeat(None, len(batch), dtype=pl.String, eager=True).alias("error")
     forms = out[: len(FORMS)].astype(np.int8)
@@ -156,9 +156,9 @@ def analyze(batch: Batch, folder: str) -> pl.DataFrame:
                 f"shanten_{form}": pl.Series(values).replace(REFUSED, None)
                 for form, values in zip(FORMS, forms, strict=True)
             },
-            "best_discard": pl.Series([None, *TILE_NAMES]).gather(out[lookup_kernel.DISCARD] + 1),
-            "accepted_tiles": tile_set_texts(out[lookup_kernel.ACCEPTED]),
-            "ukeire": out[lookup_kernel.UKEIRE].astype(np.int16),
+            "best_discard": pl.Series([None, *TILE_NAMES]).gather(out[ukeire_kernel.DISCARD] + 1),
+            "accepted_tiles": tile_set_texts(out[ukeire_kernel.ACCEPTED]),
+            "ukeire": out[ukeire_kernel.UKEIRE].astype(np.int16),
         }
     )
     if bad_rows:

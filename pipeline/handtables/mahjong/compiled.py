@@ -16,7 +16,8 @@ from handtables.tiles.rules import KINDS
 from handtables.tiles.shanten import arrays_kernel
 from handtables.tiles.shanten.answers import Discards
 from handtables.tiles.shanten.arrays_kernel import Lookups
-from handtables.tiles.shanten.lookup_kernel import Masks, Summaries
+from handtables.tiles.shanten.lookup_kernel import Summaries
+from handtables.tiles.shanten.ukeire_kernel import Masks
 
 __all__ = ["accepted", "discards", "load", "shanten"]
 

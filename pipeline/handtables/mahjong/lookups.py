@@ -12,7 +12,7 @@ from handtables.stages.mahjong_patterns import MELD_COUNTS, MERGES, PATTERN_TABL
 from handtables.store.folder import Folder
 from handtables.store.reading import read_arrays
 from handtables.tiles.rules import Suit, suits, tiles_in_play
-from handtables.tiles.shanten import lookup_kernel as layout
+from handtables.tiles.shanten import lookup_kernel, ukeire_kernel
 from handtables.tiles.shanten.arrays_kernel import Lookups
 from handtables.tiles.shanten.patterns import LEVELS
 from handtables.tiles.shanten.summaries import FIELDS, NO_PATTERN
@@ -39,15 +39,15 @@ def _merge_grids(folder: str, columns: list[str], dtype: type[np.integer[Any]]) 
 
 
 @cache
-def summaries(folder: str, players: int) -> layout.Summaries:
+def summaries(folder: str, players: int) -> lookup_kernel.Summaries:
     characters, numbers, _, honors = (_words(folder, suit) for suit in suits(players))
     merged = _merge_grids(folder, ["merged_class"], np.uint8)[0]
     shanten = _merge_grids(folder, [f"shanten_{melds}" for melds in MELD_COUNTS], np.int8)
-    return layout.Summaries(characters, numbers, honors, merged, shanten)
+    return lookup_kernel.Summaries(characters, numbers, honors, merged, shanten)
 
 
 @cache
-def masks(folder: str, players: int) -> layout.Masks:
+def masks(folder: str, players: int) -> ukeire_kernel.Masks:
     columns = [f"accepted_{name}" for name in SHARE_NAMES]
     first_keys: dict[Suit, int] = {}
     rows: list[NDArray[np.int32]] = []
@@ -58,7 +58,7 @@ def masks(folder: str, players: int) -> layout.Masks:
         numbers = sum(map(len, accepted)) + np.arange(len(found["key"]), dtype=np.int32)
         rows.append(_by_key(suit, found["key"], numbers, 0))
         accepted.append(np.column_stack([found[name] for name in columns]))
-    return layout.Masks(
+    return ukeire_kernel.Masks(
         np.array([first_keys[suit] for suit in suits(players)], np.int64),
         np.concatenate(rows),
         np.concatenate(accepted),

@@ -12,8 +12,8 @@ from handtables.mahjong.frames import best_chances
 from handtables.mahjong.tablebase import lookups as tablebase
 from handtables.support.jit import in_parallel
 from handtables.tiles.rules import COPIES, FORMS, KINDS, TURNS, tiles_in_play, unseen_at_start
-from handtables.tiles.shanten import lookup_kernel
-from handtables.tiles.shanten.lookup_kernel import DISCARD, UKEIRE
+from handtables.tiles.shanten import ukeire_kernel
+from handtables.tiles.shanten.ukeire_kernel import DISCARD, UKEIRE
 
 SEED = 1
 # Playing for ukeire is simulated, so each deal is played this often.
@@ -40,7 +40,7 @@ def _analyzed(hands: Counts, players: int, folder: str) -> NDArray[np.int64]:
     def look_up(rows: slice) -> None:
         own = hands[rows]
         found, reds = np.empty((UKEIRE + 1, len(own)), np.int64), np.zeros(len(own), np.int64)
-        lookup_kernel.analyze(own, 0 * own, reds, tables, masks, found)
+        ukeire_kernel.analyze(own, 0 * own, reds, tables, masks, found)
         out[:, rows] = found[: len(FORMS)].min(axis=0), found[UKEIRE], found[DISCARD]
 
     in_parallel(look_up, len(hands), CHUNK)

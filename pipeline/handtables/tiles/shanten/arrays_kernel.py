@@ -11,17 +11,19 @@ from handtables.tiles.rules import COPIES, KINDS
 from handtables.tiles.shanten.answers import REFUSED
 from handtables.tiles.shanten.lookup_kernel import (
     Counts,
-    Masks,
     Suits,
     Summaries,
+    keys_of,
+    shanten_of,
+    with_copies,
+)
+from handtables.tiles.shanten.ukeire_kernel import (
+    Masks,
     accepted_by,
     copies_of,
-    keys_of,
     live_copies,
     shanten_and_accepted,
-    shanten_of,
     ukeire_of,
-    with_copies,
 )
 
 Row = NDArray[Any]

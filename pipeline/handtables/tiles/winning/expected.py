@@ -36,7 +36,8 @@ from handtables.tiles.scoring import faults
 from handtables.tiles.scoring.rule_sets import Rules, reds_in_suit
 from handtables.tiles.scoring.situation import MOST_INDICATORS
 from handtables.tiles.scoring.yaku import EAST, dora_of
-from handtables.tiles.shanten.lookup_kernel import Masks, Summaries, shanten
+from handtables.tiles.shanten.lookup_kernel import Summaries, shanten
+from handtables.tiles.shanten.ukeire_kernel import Masks
 from handtables.tiles.winning import expected_kernel as kernel
 from handtables.tiles.winning.expected_kernel import Graph
 from handtables.tiles.winning.in_play import (

@@ -9,23 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from handtables.support.bits import (
-    count_bits,
-    has_bit,
-    lowest_bit,
-    lowest_index,
-    without_lowest,
-)
+from handtables.support.bits import count_bits, has_bit, lowest_bit, lowest_index, without_lowest
 from handtables.support.jit import kernel, routine, step
 from handtables.tiles.rules import FULL_HAND, KINDS
-from handtables.tiles.shanten.lookup_kernel import (
-    Masks,
-    Suits,
-    Summaries,
-    accepted_by,
-    shanten_toward,
-    with_copies,
-)
+from handtables.tiles.shanten.lookup_kernel import Suits, Summaries, shanten_toward, with_copies
+from handtables.tiles.shanten.ukeire_kernel import Masks, accepted_by
 
 Words = NDArray[np.int64]
 Counts = NDArray[np.uint8]
