@@ -83,8 +83,23 @@ def test_generated_files_are_current(path):
     assert (ROOT / path).read_text("utf-8") == GENERATED[path](), "run `make docs`"
 
 
+def anchors(page):
+    titles = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles}
+
+
+def test_the_architecture_names_every_package_and_quotes_the_real_macro():
+    text, top = (ROOT / "docs/architecture.md").read_text("utf-8"), ROOT / "pipeline/handtables"
+    for file in top.glob("*/**/__init__.py"):
+        assert f"`{file.parent.relative_to(top)}/`" in text
+    [quoted] = re.findall(r"```text\n(CREATE MACRO.*?)```", text, re.DOTALL)
+    assert quoted in (ROOT / "queries/macros/mahjong_shanten.sql").read_text("utf-8")
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere_and_the_readme_links_every_page(page):
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
-        assert (page.parent / target).exists(), target
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
     assert page.name == "README.md" or f"docs/{page.name}" in PAGES[0].read_text("utf-8")
