@@ -56,7 +56,7 @@ def measure(count: int = 500_000) -> Iterator[Ratio]:
         subprocess.run(build, cwd=work, check=True)
         for name, wall in WALLS.items():
             hands = deal(count, 14, wall)
-            given = (work / engine.DATA).read_bytes() + hands.tobytes()
+            given = (work / "shanten.bin").read_bytes() + hands.tobytes()
             ours, total = subprocess.check_output([work / "bench"], input=given).split()
             lists = hands.tolist()
             if int(total) != sum(

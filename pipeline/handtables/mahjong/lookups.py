@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from handtables.stages.mahjong_patterns import MELD_COUNTS, MERGES, PATTERN_TABLES, SHARE_NAMES
 from handtables.store.folder import Folder
 from handtables.store.reading import read_arrays
-from handtables.tiles.rules import Suit, suits, tiles_in_play
+from handtables.tiles.rules import SHARES, Suit, suits, tiles_in_play
 from handtables.tiles.shanten import lookup_kernel, ukeire_kernel
 from handtables.tiles.shanten.arrays_kernel import Lookups
 from handtables.tiles.shanten.patterns import LEVELS
@@ -51,17 +51,20 @@ def masks(folder: str, players: int) -> ukeire_kernel.Masks:
     columns = [f"accepted_{name}" for name in SHARE_NAMES]
     first_keys: dict[Suit, int] = {}
     rows: list[NDArray[np.int32]] = []
-    accepted: list[NDArray[np.int16]] = []
+    accepted: list[NDArray[np.int64]] = []
     for suit in dict.fromkeys(suits(players)):
         found = read_arrays(Folder(Path(folder)), PATTERN_TABLES[suit], "key", *columns)
         first_keys[suit] = sum(map(len, rows))
         numbers = sum(map(len, accepted)) + np.arange(len(found["key"]), dtype=np.int32)
         rows.append(_by_key(suit, found["key"], numbers, 0))
-        accepted.append(np.column_stack([found[name] for name in columns]))
+        words = np.zeros((2, len(numbers)), np.int64)
+        for (melds, pair), name in zip(SHARES, columns, strict=True):
+            words[pair] |= np.left_shift(found[name], 9 * melds, dtype=np.int64)
+        accepted.append(words.T)
     return ukeire_kernel.Masks(
         np.array([first_keys[suit] for suit in suits(players)], np.int64),
         np.concatenate(rows),
-        np.concatenate(accepted),
+        np.ascontiguousarray(np.concatenate(accepted)),
         _merge_grids(folder, [f"shares_{melds}" for melds in MELD_COUNTS], np.int16),
         sum(1 << tile for tile in tiles_in_play(players)),
     )

@@ -27,7 +27,9 @@ from handtables.tiles.shanten.summaries import distance_class
 
 # Each tile's live copies in binary: a mask of tiles for each digit.
 Live = tuple[int, int, int]
-SHARE_COUNT = len(SHARES)
+# A word holds a suit's nine-bit masks for five shares: those without the pair, or those with it.
+LANES, LANE = len(SHARES) // 2, 0x1FF
+EVERY_EIGHTH, EVERY_NINTH = (sum(1 << gap * lane for lane in range(LANES)) for gap in (8, 9))
 
 # The columns that `analyze` fills.
 REGULAR, SEVEN_PAIRS, THIRTEEN_ORPHANS, DISCARD, ACCEPTED, UKEIRE = range(6)
@@ -38,19 +40,26 @@ class Masks(NamedTuple):
 
     first_keys: NDArray[np.int64]  # by suit: where its keys begin in `rows`
     rows: NDArray[np.int32]
-    accepted: NDArray[np.int16]  # [row, share]
+    accepted: NDArray[np.int64]  # [row, pair]
     shares: NDArray[np.int16]  # [melds, own class, class of the rest]
     in_play: int
+
+
+@step
+def _lanes(bits: int) -> int:
+    """Each of the low five bits, widened to a lane. Bit i of copy i lands at 9i."""
+    return ((bits & (1 << LANES) - 1) * EVERY_EIGHTH & EVERY_NINTH) * LANE
 
 
 @step
 def _suit_accepted(melds: int, suit: int, key: int, own: int, rest: int, masks: Masks) -> int:
     """`own` is the suit's class, and `rest` that of the three others together."""
     shares = masks.shares[np.uint8(melds), np.uint8(own), np.uint8(rest)]
-    row, accepted = np.uint32(masks.rows[np.uint32(masks.first_keys[suit] + key)]), np.int16(0)
-    for share in range(SHARE_COUNT):
-        accepted |= masks.accepted[row, share] & np.int16(-has_bit(shares, share))
-    return word(accepted) << 9 * suit
+    row = np.uint32(masks.rows[np.uint32(masks.first_keys[suit] + key)])
+    both = masks.accepted[row, 0] & _lanes(shares) | masks.accepted[row, 1] & _lanes(
+        shares >> LANES
+    )
+    return word((both | both >> 9 | both >> 18 | both >> 27 | both >> 36) & LANE) << 9 * suit
 
 
 @step
