@@ -195,3 +195,13 @@ def test_a_users_compiled_loop_gets_the_same_answers():
 loop = numba.njit(parallel=True)(own_loop)
 check_own_loop(loop, 4), check_own_loop(loop, 3)"""
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_compiled_call_neither_frees_nor_leaks_its_arrays():
+    loaded, hand, seen = compiled.load(), held("11m"), held("1z")
+    arrays = [*loaded[:-1], hand, seen]
+    before = list(map(sys.getrefcount, arrays))
+    for _ in range(3):
+        assert compiled.shanten(loaded, hand) == -1
+        compiled.accepted(loaded, hand), compiled.discards(loaded, hand, seen)
+    assert list(map(sys.getrefcount, arrays)) == before

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from handtables.mahjong import lookups
 from handtables.store.folder import Location, folder_path
-from handtables.support.jit import for_users, step
+from handtables.support.jit import for_users
 from handtables.tiles.rules import KINDS
 from handtables.tiles.shanten import arrays_kernel
 from handtables.tiles.shanten.answers import Discards
@@ -33,7 +33,8 @@ def load(players: int = 4, tables: Location = None) -> Loaded:
     return (*summaries, *masks)
 
 
-@step
+# Not a step, which would hand back the arrays without counting the references to them.
+@for_users
 def _lookups(loaded: Loaded) -> Lookups:
     return Lookups(Summaries(*loaded[:FIRST_MASK]), Masks(*loaded[FIRST_MASK:]))
 
