@@ -4,6 +4,8 @@ import sys
 import numba
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 
 from benchmarks.hands import mpsz
@@ -70,6 +72,10 @@ def read_only(hand):
         tuple,
         read_only,
         pd.Series,
+        pl.Series,
+        pa.array,
+        bytearray,
+        lambda hand: hand.astype(np.float16),
         lambda hand: hand.astype(np.int64),
         lambda hand: hand.astype(np.uint64),
         lambda hand: hand.astype(">i4"),
@@ -130,6 +136,8 @@ def test_an_impossible_count_is_marked_or_refused(count):
     good = held("11m").astype(type(count))
     bad = np.array([*good[:-1], count])
     assert mahjong.shanten(np.array([good, bad]), on_error="mark").tolist() == [-1, mahjong.BAD]
+    assert compiled.shanten(compiled.load(), bad) == mahjong.BAD
+    assert (compiled.discards(compiled.load(), good, bad).ukeire == -1).all()
     for hand in (bad, bad.tolist()):
         assert mahjong.shanten(hand, on_error="mark") == mahjong.BAD
         assert not mahjong.accepted(hand, on_error="mark").any()
@@ -138,6 +146,31 @@ def test_an_impossible_count_is_marked_or_refused(count):
         for ask in (mahjong.shanten, mahjong.accepted, lambda h: mahjong.discards(good, seen=h)):
             with pytest.raises(InputError, match=r"7z|\[33\]"):
                 ask(hand)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        list,
+        pa.array,
+        lambda rows: pl.Series(rows, dtype=pl.List(pl.Float32)),
+        lambda rows: pl.DataFrame([row or [None] * 34 for row in rows], orient="row"),
+        lambda rows: pd.DataFrame([row or [None] * 34 for row in rows]).convert_dtypes(),
+    ],
+)
+def test_a_missing_row_of_counts_is_marked(form):
+    rows = [None, held("11m").tolist()]
+    assert mahjong.shanten(form(rows), on_error="mark").tolist() == [mahjong.BAD, -1]
+
+
+def test_booleans_are_counts_and_none_is_nothing_seen():
+    hand = held("12m45p1z") > 0
+    assert mahjong.shanten([hand]).tolist() == [mahjong.shanten(hand)] == [1]
+    for seen, ukeire in ((None, 24), ([], 24), (held("3m") > 0, 23)):
+        assert mahjong.discards(hand, seen=seen).ukeire[27] == ukeire
+        assert as_lists(mahjong.discards([hand], seen=seen)) == [
+            [row] for row in as_lists(mahjong.discards(hand, seen=seen))
+        ]
 
 
 def test_bad_and_missing_texts_are_marked():
@@ -158,6 +191,10 @@ def test_bad_and_missing_texts_are_marked():
         (lambda: mahjong.discards(held("11m"), 3, held("2m")), "2m seen; three players"),
         (lambda: mahjong.discards(held("11m"), seen=np.zeros((2, 34))), r"shape \(2, 34\)"),
         (lambda: mahjong.discards(held("11m"), seen=np.zeros(33, int)), "not 33"),
+        (lambda: mahjong.discards(held("11m"), held("1z")), "by name: seen="),
+        (lambda: mahjong.discards(held("11m"), seen=-held("1z")), "-1 copies of 1z seen"),
+        (lambda: mahjong.analyze(["11m"], seen=held("1z")), "^seen must be"),
+        (lambda: mahjong.shanten([held("11m"), None]), r"hands\[1, 0\] is missing"),
         (lambda: mahjong.shanten(held("11m")[:33]), "34 counts a row, not 33"),
         (lambda: mahjong.shanten(np.ma.masked_equal(held("11m"), 2)), "masked"),
         (lambda: mahjong.shanten(held("11m"), on_error="keep"), "'raise' or 'mark'"),

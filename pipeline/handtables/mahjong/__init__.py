@@ -91,7 +91,7 @@ def accepted(
 def discards(
     hands: Iterable[Any],
     players: int = 4,
-    seen: Iterable[Any] = "",
+    seen: Iterable[Any] | None = "",
     tables: Location = None,
     *,
     on_error: OnError = "raise",

@@ -1,6 +1,5 @@
 """Shanten, accepted tiles and discards as arrays, for hands in any shape."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,39 +9,12 @@ from numpy.typing import NDArray
 from handtables.errors import HandError, InputError
 from handtables.mahjong import batch, lookups
 from handtables.mahjong.batch import CHUNK, Batch
+from handtables.mahjong.counts import Array, numbers_in, whole_counts
 from handtables.support.jit import in_parallel
 from handtables.tiles.hand import counts, set_cause
-from handtables.tiles.rules import COPIES, KINDS
+from handtables.tiles.rules import KINDS
 from handtables.tiles.shanten import arrays_kernel
 from handtables.tiles.shanten.answers import REFUSED, Discards
-
-Array = NDArray[Any]
-
-
-def _numbers(given: Any) -> Array | None:
-    """An array, if this is one of numbers or a regular nest of lists of them."""
-    if isinstance(given, list | tuple) and given and not isinstance(given[0], str):
-        with suppress(ValueError):
-            given = np.array(given)
-    elif hasattr(given, "ndim") and getattr(getattr(given, "dtype", None), "kind", "i") in "iuf":
-        given = np.asanyarray(given)
-    is_numbers = isinstance(given, np.ndarray) and given.dtype.kind in "iuf"
-    return given if is_numbers and given.shape not in ((), (0,)) else None
-
-
-def _counts(name: str, numbers: Array, marks: bool) -> Array:
-    """Integers, 34 to a row. Training loops hold counts as floats."""
-    if numbers.shape[-1] != KINDS:
-        raise InputError(f"an array of {name} has {KINDS} counts a row, not {numbers.shape[-1]}")
-    if np.ma.is_masked(numbers):
-        raise InputError(f"the array of {name} has masked entries; drop those rows")
-    if numbers.dtype.kind != "f":
-        return numbers
-    is_count = (numbers == np.floor(numbers)) & (abs(numbers) < 1000)
-    if not (marks or is_count.all()):
-        place = np.argwhere(~is_count)[0].tolist()
-        raise InputError(f"{name}{place} is {numbers[tuple(place)]}; a count is 0 to {COPIES}")
-    return np.where(is_count, numbers, -1).astype(np.int16)
 
 
 @dataclass(frozen=True)
@@ -58,12 +30,15 @@ class Rows:
     def of(hands: Any, players: int, on_error: str, seen: Any = "") -> "Rows":
         if on_error not in ("raise", "mark"):
             raise InputError(f"on_error is {on_error!r}; it must be 'raise' or 'mark'")
-        marks, numbers, visible = on_error == "mark", _numbers(hands), _numbers(seen)
-        rows = hands if numbers is None else _counts("hands", numbers, marks).reshape(-1, KINDS)
+        seen = "" if seen is None or (isinstance(seen, list | tuple) and not seen) else seen
+        marks, numbers, visible = on_error == "mark", numbers_in(hands), numbers_in(seen)
+        rows = (
+            hands if numbers is None else whole_counts("hands", numbers, marks).reshape(-1, KINDS)
+        )
         column = Batch.of(rows, players, seen if visible is None else "")
         shape = (len(column),)[isinstance(hands, str) :] if numbers is None else numbers.shape[:-1]
         if visible is not None:
-            visible = _counts("seen", visible, marks)
+            visible = whole_counts("seen", visible, marks)
             try:
                 visible = np.broadcast_to(visible, (*shape, KINDS)).reshape(-1, KINDS)
             except ValueError:

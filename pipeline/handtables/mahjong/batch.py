@@ -1,5 +1,6 @@
 """Columns of hands through the kernels."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,10 +38,10 @@ def as_bytes(counts: Integers) -> Counts:
 def _beside(name: str, tiles: object, rows: int) -> Texts | None:
     if isinstance(tiles, str):
         return Texts.of(pa.repeat(tiles, rows)) if tiles else None
-    texts = read_hands(tiles)
-    if not isinstance(texts, Texts) or len(texts) != rows:
-        raise InputError(f"{name} must be one mpsz string, or a column of one for each hand")
-    return texts
+    with suppress(InputError):
+        if isinstance(texts := read_hands(tiles), Texts) and len(texts) == rows:
+            return texts
+    raise InputError(f"{name} must be one mpsz string, or a column of one for each hand")
 
 
 @dataclass(frozen=True)

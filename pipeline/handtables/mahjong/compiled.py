@@ -1,6 +1,6 @@
 """Shanten, accepted tiles and discards inside your own `@njit` function.
 
-Each takes what `load` gave, then one hand as an array of 34 integers. None raises: a bad hand is
+Each takes what `load` gave, then one hand as an array of 34 counts. None raises: a bad hand is
 marked, as with `on_error="mark"`.
 """
 

@@ -5,11 +5,13 @@ Each function takes the short way for good counts, and leaves all else to `array
 
 from collections.abc import Callable
 from functools import cache, partial
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from handtables.errors import InputError
 from handtables.mahjong import arrays, lookups
 from handtables.mahjong.arrays import Rows
 from handtables.store.folder import folder_path
@@ -52,7 +54,7 @@ def _ready(
 
 
 def _is_readable(kind: np.dtype[Any]) -> bool:
-    return kind.isnative and kind.kind in "iub"
+    return kind.isnative and (kind.kind in "iub" or kind.char in "fd")
 
 
 def _counts_of(hand: str, players: int) -> NDArray[np.uint8]:
@@ -81,8 +83,11 @@ def accepted(hands: Any, players: int, tables: Any, on_error: str) -> NDArray[np
 
 
 def discards(hands: Any, players: int, seen: Any, tables: Any, on_error: str) -> Discards:
+    if type(players) is not int and not isinstance(players, Real):
+        raise InputError("players must be 3 or 4. Pass seen tiles by name: seen=...")
     hand, kind = _plain(hands)
-    visible, seen_kind = (NOTHING_SEEN, bytes) if type(seen) is str and not seen else _plain(seen)
+    is_unseen = seen is None or (type(seen) is str and not seen)
+    visible, seen_kind = (NOTHING_SEEN, bytes) if is_unseen else _plain(seen)
     a, b, c = np.empty(KINDS, np.int8), np.empty(KINDS, np.int16), np.empty(KINDS, np.int64)
     kinds = (kind, seen_kind, a.dtype, b.dtype, c.dtype)
     look_up = _ready(arrays_kernel.discards_of_one, players, tables, *kinds)

@@ -144,7 +144,7 @@ def set_cause(held: Sequence[int], players: int, context: str = "") -> str | Non
     in_play = tiles_in_play(players)
     for tile, count in enumerate(held):
         if count < 0:
-            return f"has {count} copies of {TILE_NAMES[tile]}; a count is 0 to {COPIES}"
+            return f"has {count} copies of {TILE_NAMES[tile]}{context}; a count is 0 to {COPIES}"
         if count and tile not in in_play:
             return f"has {TILE_NAMES[tile]}{context}; three players play without 2m to 8m"
     for name, count in zip(TILE_NAMES, held, strict=True):

@@ -35,8 +35,16 @@ class Lookups(NamedTuple):
 
 
 @step
+def _is_row_of_counts(row: Row) -> bool:
+    is_whole = len(row) == KINDS
+    for tile in range(KINDS if is_whole else 0):
+        is_whole &= row[tile] == row[tile] // 1
+    return is_whole
+
+
+@step
 def _checked(hand: Row, tables: Summaries) -> tuple[int, Suits]:
-    if len(hand) != KINDS:
+    if not _is_row_of_counts(hand):
         return REFUSED, (0, 0, 0, 0)
     in_range, keys = keys_of(hand)
     return shanten_of(keys, tables) if in_range else REFUSED, keys
@@ -64,11 +72,11 @@ def accepted_of_one(lookups: Lookups, hand: Row, out: NDArray[np.bool_]) -> bool
 
 @step
 def _fits_beside(hand: Row, seen: Row, in_play: int) -> bool:
-    if len(seen) != KINDS:
+    if not _is_row_of_counts(seen):
         return False
     fits = True
     for tile in range(KINDS):
-        fits &= 0 <= word(seen[tile]) <= COPIES * has_bit(in_play, tile) - word(hand[tile])
+        fits &= 0 <= seen[tile] <= COPIES * has_bit(in_play, tile) - word(hand[tile])
     return fits
 
 
