@@ -189,4 +189,4 @@ def test_the_oldest_duckdb_reads_the_files(solved):
     oldest = os.environ | {"PYTHONPATH": str(Path(sys.prefix, "oldest-duckdb"))}
     found = subprocess.check_output([sys.executable, "-c", program, query], env=oldest, text=True)
     with handtables.connect(solved) as connection:
-        assert found.strip() == str(connection.sql(query).fetchone()[0])
+        assert found.strip() == str(connection.sql(query).fetchall()[0][0])
