@@ -72,7 +72,7 @@ def mahjong(
     seen: Seen = "",
     river: River = "",
     form: OutputFormat = Format.TABLE,
-    tables: Tables = None,
+    tables: Tables = None,  # released, though this command reads no table
 ) -> None:
     """Explain a hand: shanten, blocks, and accepted tiles or discards.
 

@@ -65,7 +65,7 @@ def replay(games: Sequence[Game], folder: str, with_positions: bool) -> Replay:
         np.zeros(rows, POSITION),
         Texts.room(len(POSITION_TEXTS), rows),
     )
-    tables = lookups.summaries(folder, players), lookups.masks(folder, players)
+    tables = lookups.both(folder, players)
     kernel.replay(rounds, deals.reshape(-1, 4, DEALT), moves, Mat.empty(), *tables, *out)
     return Replay(rounds, *out)
 

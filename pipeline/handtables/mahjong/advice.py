@@ -37,7 +37,7 @@ class Advice(NamedTuple):
 
 def _analyzed(hands: Counts, outside: Counts, players: int, folder: str) -> NDArray[np.int64]:
     out, reds = np.empty((UKEIRE + 1, len(hands)), np.int64), np.zeros(len(hands), np.int64)
-    tables, masks = lookups.summaries(folder, players), lookups.masks(folder, players)
+    tables, masks = lookups.both(folder, players)
     ukeire_kernel.analyze(hands, np.tile(outside, (len(hands), 1)), reds, tables, masks, out)
     return out
 

@@ -36,7 +36,9 @@ class Rows:
             hands if numbers is None else whole_counts("hands", numbers, marks).reshape(-1, KINDS)
         )
         column = Batch.of(rows, players, seen if visible is None else "")
-        shape = (len(column),)[isinstance(hands, str) :] if numbers is None else numbers.shape[:-1]
+        shape: tuple[int, ...] = () if isinstance(hands, str) else (len(column),)
+        if numbers is not None:
+            shape = numbers.shape[:-1]
         if visible is not None:
             visible = whole_counts("seen", visible, marks)
             try:

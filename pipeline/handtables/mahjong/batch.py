@@ -135,7 +135,7 @@ def _canonical(batch: Batch, keys: NDArray[Any], is_good: NDArray[np.bool_]) -> 
 
 def analyze(batch: Batch, folder: str) -> pl.DataFrame:
     require_polars("mahjong.analyze")
-    tables, masks = lookups.summaries(folder, batch.players), lookups.masks(folder, batch.players)
+    tables, masks = lookups.both(folder, batch.players)
     out, keys = np.empty((6, len(batch)), np.int64), np.empty((len(batch), 4), np.int32)
 
     def look_up(rows: slice) -> None:

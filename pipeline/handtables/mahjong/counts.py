@@ -9,6 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from handtables.errors import InputError
+from handtables.support.columns import array_of
 from handtables.tiles.rules import COPIES, KINDS
 
 Array = NDArray[Any]
@@ -40,8 +41,7 @@ def _from_lists(rows: list[Any] | tuple[Any, ...]) -> Array | None:
 def numbers_in(given: Any) -> Array | None:
     """An array, with NaN for what is missing. None if this does not hold numbers."""
     if isinstance(given, pl.DataFrame):
-        # By column, which needs none of Polars' threads.
-        given = np.array([column.to_numpy() for column in given], ndmin=2).T
+        given = array_of(given)
     if isinstance(given, pl.Series):
         if given.dtype == pl.String:
             return None

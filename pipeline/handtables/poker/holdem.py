@@ -14,6 +14,7 @@ from handtables.cards.text.reading import parse_cards
 from handtables.errors import HandError, InputError
 from handtables.poker.hands import stored_evaluator
 from handtables.store.folder import Location, folder_path
+from handtables.support.printing import counted
 
 BOARD_SIZES = (0, 3, 4, FIVE)
 ANY_SIZE = range(len(STANDARD.cards) + 1)
@@ -26,7 +27,7 @@ def _cards(place: str, text: str, sizes: Iterable[int], wanted: str) -> list[int
     except HandError as error:
         raise error.at(place) from None
     if len(cards) not in sizes:
-        raise HandError(text, f"has {len(cards)} card{'s' * (len(cards) != 1)}; {wanted}").at(place)
+        raise HandError(text, f"has {counted(len(cards), 'card')}; {wanted}").at(place)
     return cards
 
 

@@ -79,11 +79,15 @@ def _rows_of_integers(column: pa.Array | pa.ChunkedArray) -> Integers:
     return _integers(entries.to_numpy(zero_copy_only=False).reshape(len(rows), widths[0]))
 
 
+def array_of(frame: pl.DataFrame) -> NDArray[Any]:
+    # By column, which needs none of Polars' threads.
+    return np.array([column.to_numpy() for column in frame], ndmin=2).T
+
+
 def read_hands(hands: object) -> Texts | Integers:
     """A column of strings as `Texts`, or rows of integers as a two-dimensional array."""
     if isinstance(hands, pl.DataFrame):
-        # By column, which needs none of Polars' threads.
-        return _integers(np.array([column.to_numpy() for column in hands], ndmin=2).T)
+        return _integers(array_of(hands))
     if getattr(hands, "ndim", 1) == 2:
         return _integers(np.asanyarray(hands))
     if isinstance(hands, pl.Series):

@@ -34,7 +34,7 @@ def _deal(count: int, tiles: int, players: int, random: np.random.Generator) -> 
 
 def _analyzed(hands: Counts, players: int, folder: str) -> NDArray[np.int64]:
     """Shanten, ukeire and the discard that keeps the most: [figure, hand]."""
-    tables, masks = lookups.summaries(folder, players), lookups.masks(folder, players)
+    tables, masks = lookups.both(folder, players)
     out = np.empty((3, len(hands)), np.int64)
 
     def look_up(rows: slice) -> None:
