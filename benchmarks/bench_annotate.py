@@ -5,8 +5,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.hands import WALLS, deal, mpsz
 from benchmarks.timing import Budget, run_process
+from generators.hands import WALLS, deal, mpsz
 
 DISTINCT_ROWS = 100_000
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from xiangting import PlayerCount, calculate_necessary_tiles
 
-from benchmarks.hands import WALLS, deal
 from benchmarks.peers import SAMPLE, xiangting_loop
 from benchmarks.timing import Ratio, seconds
+from generators.hands import WALLS, deal
 from handtables import mahjong
 
 HANDS = 1_000_000

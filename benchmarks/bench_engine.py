@@ -9,9 +9,9 @@ from pathlib import Path
 
 from xiangting import PlayerCount, calculate_replacement_number
 
-from benchmarks.hands import WALLS, deal
 from benchmarks.peers import xiangting_loop
 from benchmarks.timing import Ratio
+from generators.hands import WALLS, deal
 from handtables.exports import engine
 from handtables.store.folder import Folder
 

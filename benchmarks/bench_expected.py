@@ -6,9 +6,9 @@ from statistics import median
 
 import numpy as np
 
-from benchmarks.hands import WALLS, deal, mpsz
 from benchmarks.peers import xiangting_call
 from benchmarks.timing import Ratio, seconds
+from generators.hands import WALLS, deal, mpsz
 from handtables import mahjong
 
 # What the median random hand costs that solver, by shanten, and the ratio that we want.

@@ -15,9 +15,9 @@ import psutil
 from riichienv import MjaiReplay
 
 import handtables
-from benchmarks.log_writers import mjai_text, tenhou_xml
-from benchmarks.selfplay import play, renamed
 from benchmarks.timing import Budget, Ratio, seconds
+from generators.log_writers import mjai_text, tenhou_xml
+from generators.selfplay import play, renamed
 
 GAMES, MANY, PEER_GAMES = 10_000, 100_000, 200
 # Each game is written under this many namings of its tiles.

@@ -9,7 +9,7 @@ from riichienv._riichienv import HandEvaluator
 
 from benchmarks.peers import SAMPLE
 from benchmarks.timing import Ratio, seconds
-from benchmarks.wins import wins
+from generators.wins import wins
 from handtables import mahjong
 from handtables.tiles.scoring.rule_sets import Rules
 

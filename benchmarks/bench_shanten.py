@@ -6,9 +6,9 @@ from functools import partial
 import polars as pl
 
 import handtables
-from benchmarks.hands import WALLS, deal, mpsz, unsorted, with_melds
 from benchmarks.peers import SAMPLE, parser_loop, xiangting_loop
 from benchmarks.timing import Ratio, seconds
+from generators.hands import WALLS, deal, mpsz, unsorted, with_melds
 from handtables import mahjong
 
 HANDS = 1_000_000

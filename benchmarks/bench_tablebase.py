@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from benchmarks.hands import WALLS, deal, mpsz
 from benchmarks.peers import xiangting_call
 from benchmarks.timing import Budget, Ratio, run_process, seconds
+from generators.hands import WALLS, deal, mpsz
 from handtables import mahjong
 
 BUILD_CALLS, HANDS = 400_000_000, 1_000_000

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from benchmarks.hands import WALLS, deal, mpsz
 from benchmarks.peers import xiangting_call
 from benchmarks.timing import Ratio, seconds
+from generators.hands import WALLS, deal, mpsz
 from handtables import mahjong
 
 # What an average random hand costs that solver, by shanten, and the ratio that we want.

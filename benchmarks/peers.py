@@ -5,8 +5,8 @@ from functools import cache
 from mahjong.tile import TilesConverter
 from xiangting import PlayerCount, calculate_necessary_tiles, calculate_replacement_number
 
-from benchmarks.hands import WALLS, deal
 from benchmarks.timing import seconds
+from generators.hands import WALLS, deal
 
 # A peer is timed on this many hands, and its time scaled to the benchmark's size.
 SAMPLE = 100_000

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 import handtables
-from benchmarks.hands import WALLS, deal, mpsz
+from generators.hands import WALLS, deal, mpsz
 from handtables.tiles.rules import FORMS, HAND_SIZES, tiles_in_play
 
 DOCS = Path(__file__).parents[1] / "docs"

@@ -6,7 +6,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from benchmarks.log_writers import tenhou_xml
+from generators.log_writers import tenhou_xml
 from handtables import logs
 from tests.logs.games import NAMES, SEEDS, game
 from tests.routes import answers, cases, code_blocks

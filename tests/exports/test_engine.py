@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 import handtables
-from benchmarks.hands import mpsz
+from generators.hands import mpsz
 from handtables import mahjong
 from handtables.tiles.rules import TILE_NAMES
 from tests.routes import answers, cases, code_blocks, dealt

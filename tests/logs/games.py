@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.selfplay import play
+from generators.selfplay import play
 from handtables import logs
 
 # (players, seed). Any change to the bots deals other games, and calls for a new search.

@@ -7,7 +7,7 @@ import re
 
 import pytest
 
-from benchmarks.log_writers import mjai_text, tenhou_json, tenhou_xml
+from generators.log_writers import mjai_text, tenhou_json, tenhou_xml
 from handtables import InputError, logs, mahjong
 from handtables.logs.sources import MOST_BYTES
 from tests.logs.games import NAMES, SCRIPTED, SEEDS, game, read

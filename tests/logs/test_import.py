@@ -16,7 +16,7 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import handtables
-from benchmarks.log_writers import mjai_text, tenhou_json, tenhou_xml
+from generators.log_writers import mjai_text, tenhou_json, tenhou_xml
 from handtables import logs
 from handtables.logs.tables import TABLES
 from tests.conftest import copy_without_tablebase

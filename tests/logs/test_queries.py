@@ -7,7 +7,7 @@ from statistics import mean
 import polars as pl
 import pytest
 
-from benchmarks.log_writers import tenhou_xml
+from generators.log_writers import tenhou_xml
 from handtables import logs, mahjong
 from tests.logs.games import SEEDS, game
 

@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
-from benchmarks.log_writers import mjai_text, tenhou_json, tenhou_xml
+from generators.log_writers import mjai_text, tenhou_json, tenhou_xml
 from handtables import logs, mahjong
 from handtables.logs.formats.tenhou_xml import ANY_LOOSE_TURN
 from tests.logs import oracle

@@ -3,7 +3,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from benchmarks.log_writers import mjai_text
+from generators.log_writers import mjai_text
 from handtables import mahjong
 from handtables.logs.review.costs import review, swaps
 from handtables.logs.review.page import render

@@ -8,7 +8,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from benchmarks.hands import mpsz
+from generators.hands import mpsz
 from handtables import HandError, InputError, mahjong
 from handtables.mahjong import compiled
 from handtables.tiles.hand import counts, read_tiles

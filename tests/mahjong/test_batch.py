@@ -7,7 +7,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from benchmarks import hands as dealing
+from generators import hands as dealing
 from handtables import HandError, InputError, mahjong
 from handtables.tiles.hand import mpsz
 from tests.tiles.peers import awkward_hands, peer_discards, peer_shanten

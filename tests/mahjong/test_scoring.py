@@ -13,7 +13,7 @@ import pyarrow as pa
 import pytest
 
 import handtables
-from benchmarks.wins import wins
+from generators.wins import wins
 from handtables import HandError, InputError, mahjong
 from handtables.tiles.hand import read_tiles
 from handtables.tiles.scoring.rows_kernel import LONGEST_NAMES

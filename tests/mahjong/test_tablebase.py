@@ -9,7 +9,7 @@ import polars as pl
 import pytest
 
 import handtables
-from benchmarks.hands import deal, mpsz
+from generators.hands import deal, mpsz
 from handtables import charts, mahjong
 from handtables.mahjong.tablebase.findings import findings
 from handtables.mahjong.tablebase.policies import costs, most_ukeire

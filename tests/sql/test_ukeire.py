@@ -2,7 +2,7 @@ import duckdb
 import polars as pl
 import pytest
 
-from benchmarks import hands as dealing
+from generators import hands as dealing
 from handtables.tiles.hand import mpsz
 from handtables.tiles.rules import TILE_NAMES
 from tests.tiles.peers import awkward_hands, peer_accepted, peer_discards, peer_shanten, peer_spare

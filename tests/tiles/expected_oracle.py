@@ -7,7 +7,7 @@ from math import comb, prod
 
 from mahjong.hand_calculating.hand import HandCalculator
 
-from benchmarks.wins import Win
+from generators.wins import Win
 from handtables.tiles.hand import read_hand, read_reds, read_tiles
 from handtables.tiles.rules import TILE_NAMES, tiles_in_play
 from handtables.tiles.scoring.rule_sets import Rules

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import xiangting
 
-from benchmarks.hands import WALLS, deal
+from generators.hands import WALLS, deal
 from handtables.tiles.rules import HAND_SIZES, TILE_NAMES, tiles_in_play
 
 PLAYERS = {4: xiangting.PlayerCount.FOUR, 3: xiangting.PlayerCount.THREE}

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.hands import WALLS, deal, mpsz
+from generators.hands import WALLS, deal, mpsz
 from handtables import HandError, InputError, mahjong
 from handtables.tiles.winning import expected
 from tests.tiles.expected_oracle import plain_scores

@@ -8,7 +8,7 @@ import riichienv
 from mahjong.hand_calculating.fu import FuCalculator
 from mahjong.hand_calculating.hand import HandCalculator
 
-from benchmarks.wins import wins
+from generators.wins import wins
 from handtables import mahjong
 from handtables.tiles.scoring.rule_sets import RULE_SETS, rules_named
 from handtables.tiles.scoring.yaku import BONUSES, YAKU

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 from mahjong.shanten import Shanten
 
-from benchmarks.hands import mpsz
+from generators.hands import mpsz
 from handtables import mahjong
 from handtables.tiles.hand import read_tiles
 from tests.tiles.peers import awkward_hands, peer_shanten

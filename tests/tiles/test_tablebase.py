@@ -6,7 +6,7 @@ from math import comb
 import numpy as np
 import pytest
 
-from benchmarks.hands import deal, mpsz
+from generators.hands import deal, mpsz
 from handtables import mahjong
 from handtables.mahjong import lookups
 from handtables.tiles.rules import DRAWING_SIZES, TURNS, tiles_in_play

@@ -6,7 +6,7 @@ import duckdb
 import numpy as np
 import pytest
 
-from benchmarks.hands import WALLS, deal, mpsz
+from generators.hands import WALLS, deal, mpsz
 from handtables import HandError, InputError, mahjong
 from handtables.tiles.hand import counts, read_hand
 from handtables.tiles.rules import TILE_NAMES

@@ -8,7 +8,7 @@ from zlib import crc32
 
 import xiangting
 
-from benchmarks.selfplay import PLAYERS, Event, tile_counts
+from generators.selfplay import PLAYERS, Event, tile_counts
 
 KINDS = [*(f"{rank}{suit}" for suit in "mps" for rank in range(1, 10)), *"ESWNPFC"]
 REDS = {"5mr": 16, "5pr": 52, "5sr": 88}

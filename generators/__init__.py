@@ -1,0 +1,1 @@
+"""Seeded hands, wins and games, for the tests and the benchmarks."""
