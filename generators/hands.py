@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from handtables.tiles.hand import counts, read_tiles
+from handtables.tiles.hand import counts, read_kinds
 from handtables.tiles.hand import mpsz as tiles_text
 from handtables.tiles.rules import COPIES, KINDS, TILE_NAMES, tiles_in_play
 from handtables.tiles.shanten.targets import hand_keys
@@ -44,7 +44,7 @@ def unsorted(texts: list[str], by_tile: bool = False, seed: int = 1) -> list[str
         return "".join(random.sample(items, len(items)))
 
     if by_tile:
-        return [shuffled([TILE_NAMES[tile] for tile in read_tiles(text)]) for text in texts]
+        return [shuffled([TILE_NAMES[tile] for tile in read_kinds(text)]) for text in texts]
     return [re.sub(r"\d+", lambda digits: shuffled(digits[0]), text) for text in texts]
 
 

@@ -86,7 +86,7 @@ def _helps(call: Action, hand: list[int], players: int) -> bool:
     return after < xiangting.calculate_replacement_number(tile_counts(hand), PLAYERS[players])
 
 
-def _choose(view: Any, players: int, random: Random) -> Action:
+def choose(view: Any, players: int, random: Random) -> Action:
     legal: dict[ActionType, list[Action]] = {}
     for action in view.legal_actions():
         legal.setdefault(action.action_type, []).append(action)
@@ -165,7 +165,7 @@ def play(seed: int, players: int = 4) -> list[Event]:
     env = RiichiEnv(game_mode=MODES[players], seed=walls, rule=GameRule.default_tenhou())
     views = env.reset()
     while not env.done():
-        actions = {seat: _choose(views[seat], players, random) for seat in sorted(views)}
+        actions = {seat: choose(views[seat], players, random) for seat in sorted(views)}
         if any(action.action_type in WINS for action in actions.values()):
             values += _values(env, actions)
         views = env.step(actions)

@@ -7,7 +7,7 @@ from generators.log_writers import mjai_text
 from handtables import mahjong
 from handtables.logs.review.costs import review, swaps
 from handtables.logs.review.page import render
-from handtables.tiles.hand import read_tiles
+from handtables.tiles.hand import read_kinds
 from tests.logs.games import NAMES, SCRIPTED, SEEDS, changed, game
 
 
@@ -93,7 +93,7 @@ def test_a_review_of_three_players_says_that_norths_do_not_count(tmp_path, table
     ],
 )
 def test_the_best_discard_after_a_call_is_never_a_swap(meld, called, barred):
-    assert swaps(f"11z [111s] [{meld}]", called) == set(read_tiles(barred))
+    assert swaps(f"11z [111s] [{meld}]", called) == set(read_kinds(barred))
 
 
 def test_the_command_needs_one_game_and_a_seat_that_is_shown(log, tmp_path, cli):

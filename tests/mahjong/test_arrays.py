@@ -11,7 +11,7 @@ import pytest
 from generators.hands import mpsz
 from handtables import HandError, InputError, mahjong
 from handtables.mahjong import compiled
-from handtables.tiles.hand import counts, read_tiles
+from handtables.tiles.hand import counts, read_kinds
 from handtables.tiles.rules import TILE_NAMES
 from tests.tiles.peers import awkward_hands, peer_accepted, peer_discards, peer_shanten
 
@@ -19,7 +19,7 @@ both_games = pytest.mark.parametrize("players", [3, 4])
 
 
 def held(text):
-    return np.array(counts(read_tiles(text)))
+    return np.array(counts(read_kinds(text)))
 
 
 def of_size(remainder, players=4):

@@ -15,7 +15,7 @@ import pytest
 import handtables
 from generators.wins import wins
 from handtables import HandError, InputError, mahjong
-from handtables.tiles.hand import read_tiles
+from handtables.tiles.hand import read_kinds
 from handtables.tiles.scoring.rows_kernel import LONGEST_NAMES
 
 PINFU = "234m567p34588s678s"
@@ -172,7 +172,7 @@ def test_a_report_adds_up_and_agrees_with_the_column_and_the_points_table(player
         assert list(found.yaku) == [name.partition(":")[0] for name in names.split()]
         assert (sum(found.yaku.values()), sum(found.payments.values())) == (found.han, found.points)
         assert 0 <= found.fu - sum(fu for _, fu in found.fu_parts) < 10
-        assert read_tiles(found.blocks) == read_tiles(row["hand"])
+        assert read_kinds(found.blocks) == read_kinds(row["hand"])
         assert found.blocks.count("0") == row["hand"].count("0")
         key = (
             row["seat"] == "E",

@@ -8,7 +8,7 @@ from math import comb, prod
 from mahjong.hand_calculating.hand import HandCalculator
 
 from generators.wins import Win
-from handtables.tiles.hand import read_hand, read_reds, read_tiles
+from handtables.tiles.hand import read_hand, read_kinds, read_reds
 from handtables.tiles.rules import TILE_NAMES, tiles_in_play
 from handtables.tiles.scoring.rule_sets import Rules
 from handtables.tiles.scoring.situation import FLAGS
@@ -30,7 +30,7 @@ def frozen(kinds):
 
 def plain_scores(text, indicators="", seat="S", seen="", river="", upgrades=1, turns=18, players=4):
     """{(discard, turn): (win, score, riichi)}"""
-    hand, shown = read_hand(text, players), read_tiles(indicators)
+    hand, shown = read_hand(text, players), read_kinds(indicators)
     start, fives = (
         kinds_of(hand.concealed, hand.reds),
         [t for t in tiles_in_play(players) if t < 27 and t % 9 == 4],
@@ -38,10 +38,10 @@ def plain_scores(text, indicators="", seat="S", seen="", river="", upgrades=1, t
     called = [frozen(kinds_of(*meld)) for meld in zip(hand.melds, hand.meld_reds, strict=True)]
     visible = seen + river + indicators
     wall = kinds_of(tiles_in_play(players) * 4, fives) - kinds_of(
-        read_tiles(visible), read_reds(visible)
+        read_kinds(visible), read_reds(visible)
     )
     wall -= Counter(sum(called, ()))
-    unseen = {4: 123, 3: 95}[players] - len(read_tiles(seen)) - len(shown)
+    unseen = {4: 123, 3: 95}[players] - len(read_kinds(seen)) - len(shown)
     is_closed = len(hand.melds) == len(hand.closed_kans)
 
     @cache

@@ -107,7 +107,7 @@ def test_more_upgrades_never_lower_a_value_and_none_gives_the_win_chances():
             )
         for discard, turn, _, win in mahjong.win_chances(hand, seen="7z").iter_rows():
             assert none[discard, turn][0] >= win - 1e-12
-        assert len({discard for discard, _ in one}) == len(set(expected.read_tiles(hand)))
+        assert len({discard for discard, _ in one}) == len(set(expected.read_kinds(hand)))
 
 
 @pytest.mark.parametrize(

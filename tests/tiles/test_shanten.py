@@ -5,7 +5,7 @@ from mahjong.shanten import Shanten
 
 from generators.hands import mpsz
 from handtables import mahjong
-from handtables.tiles.hand import read_tiles
+from handtables.tiles.hand import read_kinds
 from tests.tiles.peers import awkward_hands, peer_shanten
 
 TRAPS = [
@@ -122,7 +122,7 @@ def test_the_block_formula_gives_regular_shanten_from_exactly_the_hands_tiles(
         assert 8 - 2 * found.melds - found.partials - found.pair == regular, hand
         assert found.melds + found.partials <= 4
         used = (*found.meld_tiles, *found.partial_tiles, found.pair_tiles, found.spare_tiles)
-        assert read_tiles("".join(used)) == read_tiles(hand)
+        assert read_kinds("".join(used)) == read_kinds(hand)
         pairs.add(found.pair)
     assert pairs == {-1, 0, 1}
 

@@ -11,6 +11,7 @@ from handtables.cli.common import OutputFormat, note, status
 from handtables.cli.reports import FOR_PEOPLE, report
 from handtables.cli.typed_cards import DeckName, PaytableName, typed_paytable, typed_share
 from handtables.errors import InputError
+from handtables.support.numbers import whole_number
 from handtables.support.printing import Figure, Format, amount
 
 RISKS = ["50%", "25%", "10%", "5%", "1%", "0.1%"]
@@ -68,13 +69,12 @@ def bankroll(
     Example: handtables bankroll jacks_or_better_9_6 --cashback 1% --bankroll 2000
     """
     from handtables import poker
+    from handtables.cards.video.ruin import MOST_LEVELS
     from handtables.poker.bankroll import wager_of
 
     bets = None if typed_bets is None else _typed_count("--bankroll", typed_bets, "bets")
     deals = None if typed_hands is None else _typed_count("--hands", typed_hands, "deals")
-    if deals is not None and deals % 1:
-        raise InputError(f"--hands is {typed_hands}; it must be a whole number")
-    hands = None if deals is None else int(deals)
+    hands = None if deals is None else whole_number("--hands", deals, 1, MOST_LEVELS)
     game = typed_paytable(name, deck, chart)
     back = typed_share("--cashback", cashback, SUSPICIOUS_CASHBACK)
     risks = [typed_share("--risk", text, 1) for text in risk or RISKS]

@@ -26,8 +26,8 @@ from handtables.errors import TablesError
 from handtables.store.folder import Folder, folder_path
 from handtables.store.large.shelf import Shelf
 from handtables.support.printing import Format, markdown_text
-from handtables.tiles.hand import Hand, mpsz
-from handtables.tiles.rules import MAX_TURNS, TURNS
+from handtables.tiles.hand import Hand, mpsz, read_kinds
+from handtables.tiles.rules import MAX_TURNS, TURNS, USUAL_TURN
 from handtables.tiles.scoring.yaku import dora_of
 
 if TYPE_CHECKING:
@@ -35,7 +35,6 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-USUAL_TURN = 6
 FIGURES = {"win", "best play", "good wait", "next ukeire"}
 
 
@@ -68,14 +67,11 @@ def _best_play(
     from handtables.mahjong.tablebase import lookups
 
     try:
-        reader = lookups.reader_of(folder)
-        if turn not in lookups.built_turns(reader, hand, players):
-            return []
-        wins = lookups.by_discard(reader, hand, players, [turn], plays_on=True)
+        wins = lookups.at_turn(hand, players, turn, folder)
     except TablesError as error:
         remark(f"the best play is left out: {error}")
         return []
-    return [wins[row.discard and row.discard.replace("0", "5")][0] for row in rows]
+    return [wins[row.kind] for row in rows if wins]
 
 
 def _print_rounded(rows: list["Advice"], best_play: list[float], form: Format) -> None:
@@ -121,10 +117,10 @@ def discard(
         "round": round_wind,
     }
     from handtables.mahjong import advice, expectation
-    from handtables.mahjong.turns import checked_turn
+    from handtables.mahjong.turns import checked_turn, usual_turn
 
-    usual = min(len(held.river) + held.must_discard if held.river else USUAL_TURN, turns - 1)
-    turn, folder = checked_turn(usual if turn is None else turn, turns), folder_path(tables)
+    turn = checked_turn(usual_turn(held, turns) if turn is None else turn, turns)
+    folder = folder_path(tables)
     with as_typed(" ".join(hand)), status() as progress:
         progress(f"Solving {held}")
         position = expectation.position_of(str(held), beside, players, rules)
@@ -138,7 +134,7 @@ def discard(
         full = [(*row, *best_play[at : at + 1]) for at, row in enumerate(rows)]
         print_rows([*advice.Advice._fields, *["best_play"] * bool(best_play)], full, form)
         return
-    shown = mpsz(dora_of(tile, players) for tile in position.indicators) or "none"
+    shown = mpsz(dora_of(tile, players) for tile in read_kinds(position.indicators)) or "none"
     state = state_of(advice.shanten_of(position, folder))
     title = f"{held}: {state}, at turn {turn} of {turns}, dora {shown}"
     print(markdown_text(title) if form is Format.MARKDOWN else title, end="\n\n")

@@ -1,6 +1,5 @@
 """Commands for one mahjong hand: mahjong and win."""
 
-from collections import Counter
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,7 +12,7 @@ from handtables.store.folder import folder_path
 from handtables.support.json_text import json_text
 from handtables.support.printing import Format
 from handtables.tiles.hand import mpsz, with_reds
-from handtables.tiles.rules import MAX_TURNS, ORPHANS, TURNS
+from handtables.tiles.rules import MAX_TURNS, TURNS
 
 if TYPE_CHECKING:
     from handtables.mahjong.explain import Explanation
@@ -23,14 +22,11 @@ commands = typer.Typer()
 
 def _special_form(found: "Explanation") -> tuple[dict[str, str], str]:
     """The parts and the formula of seven pairs or thirteen orphans."""
-    tiles, is_pairs = found.hand.concealed, found.form == "seven_pairs"
-    kinds = [tile for tile in dict.fromkeys(tiles) if is_pairs or tile in ORPHANS]
-    pairs = [tile for tile in kinds if tiles.count(tile) > 1][: None if is_pairs else 1]
-    singles = [tile for tile in kinds if tile not in pairs][: 7 - len(pairs) if is_pairs else None]
+    pairs, singles, spare = found.special_parts()
     parts = {
-        "pairs" if is_pairs else "pair": " ".join(mpsz([tile] * 2) for tile in pairs),
+        "pairs" if found.form == "seven_pairs" else "pair": " ".join(mpsz([t] * 2) for t in pairs),
         "single": mpsz(singles),
-        "spare": mpsz((Counter(tiles) - Counter(2 * pairs + singles)).elements()),
+        "spare": mpsz(spare),
     }
     used = len(pairs) + len(singles)
     return parts, f"13 - pairs - kinds = 13 - {len(pairs)} - {used} = {found.shanten}"
@@ -54,7 +50,7 @@ def _print_glance(found: "Explanation") -> None:
     print(f"{found.hand}: {state_of(found.shanten)}\n")
     print(f"shanten  {', '.join(forms)}")
     shown = " | ".join(f"{name} {tiles}" for name, tiles in parts.items() if tiles)
-    print(f"blocks   {with_reds(shown, found.hand.reds)}")
+    print(f"blocks   {with_reds(shown, found.hand.tiles)}")
     print(f"formula  {formula}")
     best = found.options[0]
     if found.hand.must_discard:
@@ -82,8 +78,6 @@ def mahjong(
     from handtables.mahjong.explain import Option, explain
 
     found = explain(held, players)
-    red = found.hand.red_discards
-    found.options[:] = [o._replace(discard=red.get(o.discard, o.discard)) for o in found.options]
     if form is Format.TABLE:
         _print_glance(found)
     elif form is Format.JSON:
@@ -108,13 +102,8 @@ def _print_best_play(
     from handtables.mahjong.tablebase import lookups
 
     wins = lookups.by_discard(lookups.reader_of(folder_path(tables)), found.hand, players, [turn])
-    red, options = found.hand.red_discards, {option.discard: option for option in found.options}
-    rows = [
-        (red.get(t, t), wins[t][0], option.shanten, option.ukeire, option.accepted_tiles)
-        for t, option in options.items()
-        if t in wins
-    ] or [(None, 1.0, found.shanten, 0, "")]
-    rows.sort(key=lambda row: (-row[1], row[0] in red.values()))
+    best = found.by_chance({kind: win for kind, [win] in wins.items()})
+    rows = [(o.discard, win, o.shanten, o.ukeire, o.accepted_tiles) for o, win in best]
     columns = ("discard", "win", "shanten", "ukeire", "accepted_tiles")
     if form is not Format.TABLE:
         print_rows(columns, rows, form)
@@ -150,7 +139,7 @@ def win(
     """
     held = typed_hand(hand, players, seen, river)
     from handtables.mahjong.chances import ranked
-    from handtables.mahjong.explain import explain
+    from handtables.mahjong.explain import Option, explain
     from handtables.mahjong.turns import checked_turn
 
     found = explain(held, players)
@@ -167,9 +156,11 @@ def win(
     with status() as progress:
         progress(f"Solving {found.hand}")
         best = ranked(found.hand, players, turn, turns, keep_red=True)
-    red = found.hand.red_discards
-    waits = {option.discard: (option.ukeire, option.accepted_tiles) for option in found.options}
-    rows = [(red.get(t, t), win, tenpai, *waits.get(t, (0, ""))) for t, tenpai, win in best]
+    options = [found.by_kind.get(kind, Option(None, -1, "", 0)) for kind, *_ in best]
+    rows = [
+        (option.discard, win, tenpai, option.ukeire, option.accepted_tiles)
+        for option, (_, tenpai, win) in zip(options, best, strict=True)
+    ]
     columns = ("discard", "win", "tenpai", "ukeire", "accepted_tiles")
     if form is not Format.TABLE:
         print_rows(columns, rows, form)

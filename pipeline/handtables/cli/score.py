@@ -21,7 +21,7 @@ from handtables.cli.typed_hands import (
 from handtables.support.json_text import json_text
 from handtables.support.printing import Format, markdown_text
 from handtables.tiles.scoring.situation import WINNING_EXAMPLE
-from handtables.tiles.scoring.yaku import BONUSES, YAKU
+from handtables.tiles.scoring.yaku import BONUSES, YAKU, yaku_text
 
 if TYPE_CHECKING:
     from handtables.tiles.scoring.report import Score
@@ -129,9 +129,7 @@ def score(
     if form is Format.JSON:
         print(json_text(asdict(found)), file=data_stdout())
     elif form is Format.CSV:
-        counted = {bonus.name for bonus in BONUSES}
-        names = " ".join(f"{k}:{han}" if k in counted else k for k, han in found.yaku.items())
-        row = (found.han, found.fu, found.yakuman, found.points, names)
+        row = (found.han, found.fu, found.yakuman, found.points, yaku_text(found.yaku))
         print_rows(("han", "fu", "yakuman", "points", "yaku"), [row], form)
     else:
         _print_score(found, form)

@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from handtables.errors import HandError, InputError
-from handtables.tiles.hand import EXAMPLE, Hand, mpsz, read_hand, read_tiles, spelling_cause
-from handtables.tiles.rules import MAX_SEEN_TEXT, MAX_UPGRADES, tiles_in_play
-from handtables.tiles.scoring.yaku import dora_of
+from handtables.tiles.hand import EXAMPLE, Hand, mpsz, read_hand, read_kinds, spelling_cause
+from handtables.tiles.rules import MAX_SEEN_TEXT, MAX_UPGRADES
+from handtables.tiles.scoring.yaku import indicators_for
 from handtables.tiles.text.plain import PLAIN
 
 HandWords = Annotated[
@@ -85,8 +85,8 @@ def typed_indicators(
         raise InputError(f"{prefix}dora and {prefix}indicator say the same; leave one out")
     if not dora:
         return typed_tiles(f"{prefix}indicator", " ".join(indicators or ()))
-    before = {dora_of(tile, players): tile for tile in tiles_in_play(players)}
-    tiles = read_tiles(typed_tiles(f"{prefix}dora", " ".join(dora)))
+    before = indicators_for(players)
+    tiles = read_kinds(typed_tiles(f"{prefix}dora", " ".join(dora)))
     if not before.keys() >= set(tiles):
         raise InputError(f"{prefix}dora is {mpsz(tiles)}; three players play without 2m to 8m")
     return mpsz(before[tile] for tile in tiles)

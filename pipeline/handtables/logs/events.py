@@ -8,60 +8,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from handtables.tiles.rules import FULL_HAND, KINDS, TILE_NAMES
-
-DEALT = FULL_HAND - 1
-FIVES = (4, 13, 22)
-# A tile is its kind, or one of three red fives, or hidden.
-RED, HIDDEN = KINDS, KINDS + len(FIVES)
-NAMES = (*TILE_NAMES, "0m", "0p", "0s", "?")
-KIND_OF = (*range(KINDS), *FIVES, 0)
-NORTH_TILE = 30
-
-# The moves before WIN are the play, which every format tells alike.
-DRAW, DISCARD, CHI, PON, OPEN_KAN, ADDED_KAN, CLOSED_KAN, NORTH, RIICHI = range(1, 10)
-WIN, NO_WIN, INDICATOR = range(RIICHI + 1, RIICHI + 4)
-# What a discard has in place of another seat.
-FROM_HAND, TSUMOGIRI, NOT_TOLD = range(3)
-
-# A move is one word: its kind, seat, other seat, tile, three more tiles, and place in the log.
-SEAT, OTHER, TILE, MORE, PLACE = 4, 6, 8, 14, 32
-TILE_BITS = MORE - TILE
-KIND_MASK, SEAT_MASK, TILE_MASK = (1 << SEAT) - 1, 3, (1 << TILE_BITS) - 1
+from handtables.game.fields import TOO_EARLY, BrokenError
+from handtables.game.moves import NO_WIN, OTHER, PLACE, SEAT_MASK, TILE, TYPE_MASK, WIN, move
+from handtables.game.start import Start
+from handtables.tiles.encoding import HIDDEN
+from handtables.tiles.rules import DEALT
 
 ID_DEAL, ID_PLAY = 6, 10
 MOST_ROUNDS = 1000
-TOO_EARLY = "this comes before the first deal"
-
-
-def move(kind: int, seat: int, tile: int = 0, other: int = 0, more: Sequence[int] = ()) -> int:
-    word = kind | seat << SEAT | other << OTHER | tile << TILE
-    for at, own in enumerate(sorted(more)):
-        word |= own << MORE + TILE_BITS * at
-    return word
-
-
-def parts_of(word: int) -> tuple[int, int, int, int]:
-    """A move's kind, seat, other seat and tile."""
-    return (
-        word & KIND_MASK,
-        word >> SEAT & SEAT_MASK,
-        word >> OTHER & SEAT_MASK,
-        word >> TILE & TILE_MASK,
-    )
-
-
-def closed_kan(seat: int, tiles: Sequence[int]) -> int:
-    first, *more = sorted(tiles)
-    return move(CLOSED_KAN, seat, first, more=more)
-
-
-class BrokenError(Exception):
-    """What is wrong with a log. Whoever catches it may know the place better."""
-
-    def __init__(self, cause: str, place: int | None = None) -> None:
-        super().__init__(cause, place)
-        self.cause, self.place = cause, place
 
 
 @dataclass
@@ -82,16 +36,10 @@ class Win:
 
 
 @dataclass
-class Round:
+class Round(Start):
     """None is whatever the log does not tell. The ledger works out the rest."""
 
     place: int
-    wind: int | None
-    dealer: int | None
-    counters: int | None
-    sticks: int | None
-    scores: list[int] | None
-    deal: list[bytes]
     moves: "array[int]" = field(default_factory=lambda: array("q"))
     wins: list[Win] = field(default_factory=list)
     ending: str | None = None
@@ -160,7 +108,7 @@ class Game:
         pairs = zip(deals, self.rounds, strict=True)
         stream = b"".join(part for deal, own in pairs for part in (deal.data, own.moves))
         words = np.frombuffer(stream, np.int64).astype("<u4") & ~np.uint32(SEAT_MASK << OTHER)
-        return np.compress(words & KIND_MASK < WIN, words)
+        return np.compress(words & TYPE_MASK < WIN, words)
 
 
 def game_id(play: NDArray[np.uint32], players: int) -> str:

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from operator import add, sub
 from typing import NamedTuple
 
-from handtables.logs import events
-from handtables.logs.events import KIND_OF, BrokenError, Game, Round
-from handtables.logs.replay import refusal, replay
+from handtables.game import moves
+from handtables.game.fields import BrokenError
+from handtables.game.state import STARTING_SCORES, STICK
+from handtables.game.table import refusal
+from handtables.logs.events import Game, Round
+from handtables.logs.replay import replay
+from handtables.tiles.encoding import kind_of
 
-STICK = 1000
-STARTING_SCORES = {4: 25_000, 3: 35_000}
 MOST_FOR_TENPAI = 3000
 UNFINISHED = "unfinished"
 WINS, WALL_ENDS = ("ron", "tsumo"), ("exhaustive", "nagashi_mangan")
@@ -22,31 +24,30 @@ class End(NamedTuple):
     culprit: int
     last: int
     is_over: bool
-    dealer: int
     wall: int
     steps: int
     kans: int
-    interrupted: bool
+    is_interrupted: bool
 
 
 class Seat(NamedTuple):
-    hidden: bool
     waits: int
+    is_hidden: bool
     turns: int
     riichi_turn: int
 
 
 def _kind_of_draw(own: Round, end: End, seats: Sequence[Seat]) -> str:
-    kind, discarder, _, tile = events.parts_of(end.last)
-    if kind == events.DRAW:
+    discarder, offered = moves.seat_of(end.last), kind_of(moves.tile_of(end.last))
+    if moves.type_of(end.last) == moves.DRAW:
         return "nine_terminals"
-    others = [seat for at, seat in enumerate(seats) if at != discarder and not seat.hidden]
-    claims = [seat.waits >> KIND_OF[tile] & 1 for seat in others]
+    others = [seat for at, seat in enumerate(seats) if at != discarder and not seat.is_hidden]
+    claims = [seat.waits >> offered & 1 for seat in others]
     if sum(claims) == 3 and not any(own.deltas or ()):
         return "triple_ron"
     if end.wall == 0:
         return WALL_ENDS[max(own.deltas or [0]) > MOST_FOR_TENPAI]
-    if end.steps == 4 and not end.interrupted:
+    if end.steps == 4 and not end.is_interrupted:
         return "four_winds"
     if sum(seat.riichi_turn > 0 for seat in seats) == 4:
         return "four_riichi"
@@ -63,11 +64,11 @@ def _outcomes(own: Round, seats: Sequence[Seat]) -> list[str | None]:
     elif own.ending == "nagashi_mangan":
         found = ["nagashi_mangan" if delta > 0 else "paid" for delta in deltas]
     elif own.ending == "exhaustive":
-        known = [seat for seat in seats if not seat.hidden]
+        known = [seat for seat in seats if not seat.is_hidden]
         for at, seat in enumerate(seats):
             # With nothing paid, all are as ready as any one.
-            like = known[0] if seat.hidden and known and own.deltas else seat
-            if any(deltas) or not like.hidden:
+            like = known[0] if seat.is_hidden and known and own.deltas else seat
+            if any(deltas) or not like.is_hidden:
                 found[at] = "tenpai" if (deltas[at] > 0 if any(deltas) else like.waits) else "noten"
     elif own.ending != UNFINISHED:
         found = ["abort" for _ in seats]
@@ -87,16 +88,16 @@ def _close(own: Round, end: End, seats: Sequence[Seat]) -> list[int]:
         if own.deltas is None and own.ending not in WALL_ENDS:
             own.deltas = [0] * len(seats)
     paid = [STICK * (seat.riichi_turn > 0) for seat in seats]
-    kind, discarder, _, _ = events.parts_of(end.last)
-    is_claimed = own.ending in ("ron", "triple_ron") and kind == events.DISCARD
+    last, discarder = moves.type_of(end.last), moves.seat_of(end.last)
+    is_claimed = own.ending in ("ron", "triple_ron") and last == moves.DISCARD
     if is_claimed and seats[discarder].riichi_turn == seats[discarder].turns:
         paid[discarder] = 0
     return paid
 
 
-def _follow(own: Round, before: Round | None, dealer: int) -> None:
+def _follow(own: Round, before: Round | None) -> None:
     """The oldest mjai logs tell neither wind nor counters."""
-    own.dealer = dealer
+    dealer = own.dealer or 0
     if own.wind is None:
         own.wind = ((before.wind or 0) + (dealer < (before.dealer or 0))) % 4 if before else 0
     if own.counters is None:
@@ -116,10 +117,11 @@ def _settle(game: Game, ends: Sequence[tuple[End, list[Seat]]]) -> None:
     sticks, before = 0, None
     for own, after, (end, seats) in zip(game.rounds, [*game.rounds[1:], None], ends, strict=True):
         if end.fault:
-            raise refusal(own, end.fault, end.culprit)
+            error = refusal(end.culprit, end.fault)
+            raise error if end.culprit else BrokenError(error.cause, own.place)
         if after and not end.is_over:
             raise BrokenError("a round starts, but the one before has no result", after.place)
-        _follow(own, before, end.dealer)
+        _follow(own, before)
         own.scores = scores = own.scores or scores
         own.sticks = sticks = sticks if own.sticks is None else own.sticks
         paid = _close(own, end, seats)
@@ -130,7 +132,7 @@ def _settle(game: Game, ends: Sequence[tuple[End, list[Seat]]]) -> None:
         taken, sticks = (STICK * sticks, 0) if own.wins else (0, sticks)
         if not game.has_own_payments and own.deltas and sum(own.deltas) != taken:
             cause = f"the deltas add up to {sum(own.deltas)}, but the sticks won to {taken}"
-            raise BrokenError(cause, own.moves[-1] >> events.PLACE)
+            raise BrokenError(cause, own.moves[-1] >> moves.PLACE)
         is_chained = not (game.has_own_payments or game.may_skip_rounds)
         if is_chained and scores and after and after.scores and after.scores != scores:
             cause = f"the scores are {after.scores}, but the round before leaves {scores}"
@@ -146,10 +148,12 @@ def _settle(game: Game, ends: Sequence[tuple[End, list[Seat]]]) -> None:
 
 def _ends(games: Sequence[Game], folder: str) -> Iterator[tuple[End, list[Seat]]]:
     played = replay(games, folder, with_positions=False)
-    ends = played.rounds[list(End._fields)].tolist()
-    seats = played.seats[list(Seat._fields)][:, : games[0].players].tolist()
-    for end, own in zip(ends, seats, strict=True):
-        yield End._make(end), list(map(Seat._make, own))
+    noted, seats = played.notes.rounds, played.tables["seats"][:, : games[0].players]
+    facts = [noted[name] for name in End._fields[:2]] + [played.tables[n] for n in End._fields[2:]]
+    own_facts = [noted["waits"][:, : games[0].players], *(seats[n] for n in Seat._fields[1:])]
+    ends = map(End, *(column.tolist() for column in facts))
+    for end, *own in zip(ends, *(column.tolist() for column in own_facts), strict=True):
+        yield end, list(map(Seat, *own))
 
 
 def settle(games: Sequence[Game], folder: str) -> None:

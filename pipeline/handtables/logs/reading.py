@@ -7,9 +7,11 @@ import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 
-from handtables.logs.events import DEALT, BrokenError, Game, game_id
+from handtables.game.fields import BrokenError
+from handtables.logs.events import Game, game_id
 from handtables.logs.formats import mjai, tenhou_json, tenhou_xml
 from handtables.logs.sources import MOST_BYTES, SQLITE, ZIP, Log
+from handtables.tiles.rules import DEALT
 
 # The games of each of several logs.
 Read = list[list[Game]]

@@ -1,182 +1,182 @@
-"""Replaying rounds, and noting each discard's position."""
+"""Replaying rounds on their tables, and noting each discard's position."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from handtables.logs import events
-from handtables.logs.events import DISCARD, DRAW, HIDDEN, RED, RIICHI, WIN
-from handtables.logs.mat import (
-    DEAL,
-    HAND,
-    INDICATORS,
-    LAST_INDICATORS,
-    RIVER,
-    SEEN,
-    WAITS,
-    Mat,
-    Records,
+from handtables.game.moves import (
+    ADDED_KAN,
+    DISCARD,
+    DRAW,
+    FROM_HAND,
+    INDICATOR,
+    NOT_TOLD,
+    OPEN_KAN,
+    RIICHI,
+    TSUMOGIRI,
+    WIN,
 )
-from handtables.logs.moves_kernel import (
-    KIND_OF,
-    clear,
-    deal_tiles,
-    kind_of,
+from handtables.game.play_kernel import deal, play_move
+from handtables.game.state import Counts, Record
+from handtables.game.state_kernel import (
+    add,
+    copies_in,
+    is_furiten,
     other_of,
-    play_move,
-    release,
     seat_of,
+    shanten_in,
     tile_of,
+    type_of,
+    waits_of,
 )
-from handtables.logs.texts_kernel import Bytes, Texts, put, put_in_order, put_sorted
+from handtables.logs.texts_kernel import Texts, put_counts, put_hand, put_list
 from handtables.support.bits import has_bit, word
 from handtables.support.jit import kernel, routine, step
-from handtables.tiles.shanten.lookup_kernel import Summaries, keys_of, shanten_of
-from handtables.tiles.shanten.ukeire_kernel import Masks, best_discard
+from handtables.tiles.encoding import FIVES, HIDDEN, TILES
+from handtables.tiles.shanten.arrays_kernel import Lookups
+from handtables.tiles.shanten.lookup_kernel import keys_of, shanten_of
+from handtables.tiles.shanten.ukeire_kernel import as_discarded, best_discard
 
-SPACE, OPEN, CLOSED = ord(" "), (ord("["), ord("]")), (ord("("), ord(")"))
+Moves = NDArray[np.int64]
 
-
-@routine
-def _analyze(mat: Mat, seat: int, tables: Summaries, masks: Masks) -> tuple[int, int, int, int]:
-    """Shanten, the best discard, the accepted tiles after it and their ukeire."""
-    held, only_red = mat.held[seat], 0
-    for suit in range(3):
-        only_red |= (0 < held[RED + suit] == held[9 * suit + 4]) << 9 * suit + 4
-    keys = keys_of(mat.held[seat])[1]
-    tile, accepted, ukeire = best_discard(keys, held, mat.face_up, only_red, tables, masks)
-    if tile >= 0 and has_bit(only_red, tile):
-        tile = RED + tile // 9
-    return shanten_of(keys, tables), tile, accepted, ukeire
-
-
-@routine
-def _put_hand(texts: Texts, column: int, row: int, mat: Mat, own: Records, seat: int) -> None:
-    text = texts.data[column]
-    end = put_sorted(text, word(texts.offsets[column, row]), mat.held[seat])
-    for meld in range(own.melds):
-        opening, closing = CLOSED if mat.melds[seat, meld, HIDDEN] else OPEN
-        end = put(text, put(text, end, SPACE), opening)
-        end = put(text, put_sorted(text, end, mat.melds[seat, meld]), closing)
-    texts.offsets[column, row + 1] = end
+# What is noted of a round beside its table. `waits` are each seat's at the end.
+ROUND = np.dtype(
+    [(name, "i8") for name in ("first_move", "end_move", "fault", "culprit")]
+    + [("waits", "i8", 4), ("deal_shanten", "i1", 4)],
+    align=True,
+)
+POSITION = np.dtype(
+    [("round", "i4"), ("step", "i2"), ("ukeire", "i2"), ("best_ukeire", "i2")]
+    + [(name, "i1") for name in ("seat", "turn", "wall", "shanten", "best_shanten", "tsumogiri")]
+    + [(name, "i1") for name in ("discard", "drawn", "best_discard", "riichi_seats")]
+    + [(name, "?") for name in ("hidden", "riichi", "in_riichi", "furiten", "dealt_in")]
+)
+# The columns of text for each position.
+POSITION_TEXTS = ("hand", "seen", "river", "indicators", "waits")
+HAND, SEEN, RIVER, INDICATORS, WAITS = range(len(POSITION_TEXTS))
 
 
-@step
-def _put_counts(texts: Texts, column: int, row: int, counts: Bytes) -> None:
-    start = word(texts.offsets[column, row])
-    texts.offsets[column, row + 1] = put_sorted(texts.data[column], start, counts)
+class Notes(NamedTuple):
+    """Zeroed room for what a replay notes."""
 
-
-@step
-def _put_list(texts: Texts, column: int, row: int, tiles: Bytes, count: int) -> None:
-    start = word(texts.offsets[column, row])
-    texts.offsets[column, row + 1] = put_in_order(texts.data[column], start, tiles, count)
-
-
-@step
-def _note_choice(
-    at: Records, texts: Texts, row: int, mat: Mat, now: Records, seats: Records, move: int
-) -> None:
-    """What the player has before the discard."""
-    seat, tile = seat_of(move), tile_of(move, 0)
-    own, has_drawn = seats[seat], kind_of(now.last) == DRAW
-    at.step, at.seat, at.turn, at.wall = now.steps, seat, own.turns + 1, now.wall
-    at.discard, at.drawn = tile, tile_of(now.last, 0) if has_drawn else HIDDEN
-    at.hidden, at.riichi, at.in_riichi = own.hidden, own.declares, own.riichi_turn > 0
-    if not has_drawn or at.drawn not in (tile, HIDDEN):
-        at.tsumogiri = events.FROM_HAND
-    elif at.drawn == tile and other_of(move) == events.NOT_TOLD:
-        at.tsumogiri = events.TSUMOGIRI
-    else:
-        at.tsumogiri = other_of(move)
-    for other in range(4):
-        at.riichi_seats |= (other != seat and seats[other].riichi_turn > 0) << other
-    _put_hand(texts, HAND, row, mat, own, seat)
-    _put_counts(texts, SEEN, row, mat.seen[seat])
-    _put_list(texts, RIVER, row, mat.rivers[seat], own.turns)
-    _put_list(texts, INDICATORS, row, mat.indicators, now.indicators - now.withheld)
-
-
-@step
-def _note_waits(at: Records, texts: Texts, row: int, mat: Mat, own: Records) -> None:
-    texts.offsets[WAITS, row + 1] = texts.offsets[WAITS, row]
-    if own.waits:
-        for tile in range(HIDDEN):
-            mat.spare[tile] = has_bit(own.waits, tile)
-        _put_counts(texts, WAITS, row, mat.spare)
-        at.furiten = own.passed
-        for turn in range(own.turns):
-            at.furiten |= has_bit(own.waits, KIND_OF[mat.rivers[at.seat, turn]]) != 0
-
-
-@step
-def _play_noted(
-    at: Records,
-    texts: Texts,
-    row: int,
-    mat: Mat,
-    now: Records,
-    seats: Records,
-    move: int,
-    tables: Summaries,
-    masks: Masks,
-) -> None:
-    seat, accepted = seat_of(move), 0
-    _note_choice(at, texts, row, mat, now, seats, move)
-    if not at.hidden:
-        shanten, at.best_discard, accepted, at.best_ukeire = _analyze(mat, seat, tables, masks)
-        at.best_shanten = max(shanten, 0)
-    at.shanten, at.ukeire = at.best_shanten, at.best_ukeire
-    play_move(mat, now, seats, move, tables)
-    if not at.hidden and at.discard != at.best_discard:
-        at.shanten, _, accepted, at.ukeire = _analyze(mat, seat, tables, masks)
-    seats[seat].waits = accepted if at.shanten == 0 else 0
-    _note_waits(at, texts, row, mat, seats[seat])
+    rounds: Record
+    deals: Texts  # four rows for each round
+    indicators: Texts  # a row for each round
+    positions: Record
+    texts: Texts
+    spare: Counts  # room for a row of counts, or a river
 
 
 @kernel
-def replay(
-    rounds: Records,
-    deals: Bytes,
-    moves: NDArray[np.int64],
-    mat: Mat,
-    tables: Summaries,
-    masks: Masks,
-    all_seats: Records,
-    seat_texts: Texts,
-    positions: Records,
-    texts: Texts,
-) -> None:
-    """Fill zeroed records. Positions are noted only if there is room, and need sound rounds."""
+def order_as_seen(moves: Moves) -> None:
+    """An open kan's indicator is told before the next discard, but turned once that is chosen."""
+    before = last = 0
+    for at in range(len(moves) - 1):
+        is_owed = last == DRAW and before in (OPEN_KAN, ADDED_KAN)
+        is_choice_next = type_of(moves[at + 1]) in (RIICHI, DISCARD)
+        if is_owed and type_of(moves[at]) == INDICATOR and is_choice_next:
+            moves[at], moves[at + 1] = moves[at + 1], moves[at]
+        if type_of(moves[at]) < RIICHI:
+            before, last = last, type_of(moves[at])
+
+
+@routine
+def _analyze(table: Record, held: Counts, lookups: Lookups) -> tuple[int, int, int, int]:
+    """Shanten, the best discard, the accepted tiles after it and their ukeire."""
+    only_red, keys, (tables, masks) = 0, keys_of(held)[1], lookups
+    for five in FIVES:
+        only_red |= (held[five] > 0 and copies_in(held, five) == 0) << five
+    kind, accepted, ukeire = best_discard(keys, held, table.face_up, only_red, tables, masks)
+    return shanten_of(keys, tables), as_discarded(max(kind, 0), only_red), accepted, ukeire
+
+
+@step
+def _how_discarded(table: Record, move: int, drawn: int) -> int:
+    """The tiles themselves may tell what the log does not."""
+    if type_of(table.last) != DRAW or drawn not in (tile_of(move), HIDDEN):
+        return FROM_HAND
+    return TSUMOGIRI if drawn != HIDDEN and other_of(move) == NOT_TOLD else other_of(move)
+
+
+@step
+def _note_tiles(notes: Notes, row: int, table: Record, seat: int) -> None:
+    own, spare, listed = table.seats[seat], notes.spare, 0
+    put_hand(notes.texts, HAND, row, own, spare)
+    for tile in range(TILES):
+        spare[tile] = table.face_up[tile] - own.laid[tile]
+    for at in range(table.indicator_count):
+        add(spare, word(table.indicators[at]), -1)
+    put_counts(notes.texts, SEEN, row, spare)
+    for at in range(table.steps):
+        spare[listed] = table.discards[at].tile
+        listed += table.discards[at].seat == seat
+    put_list(notes.texts, RIVER, row, spare, listed)
+    put_list(notes.texts, INDICATORS, row, table.indicators, table.indicator_count)
+
+
+@step
+def _note_choice(at: Record, table: Record, move: int) -> None:
+    """What the player has before the discard."""
+    seat, own = seat_of(move), table.seats[seat_of(move)]
+    at.step, at.seat, at.turn, at.wall = table.steps, seat, own.turns + 1, table.wall
+    at.discard = tile_of(move)
+    at.drawn = tile_of(table.last) if type_of(table.last) == DRAW else HIDDEN
+    at.hidden, at.riichi, at.in_riichi = own.is_hidden, own.declares, own.riichi_turn > 0
+    at.tsumogiri = _how_discarded(table, move, word(at.drawn))
+    for other in range(4):
+        at.riichi_seats |= (other != seat and table.seats[other].riichi_turn > 0) << other
+
+
+@step
+def _note_waits(notes: Notes, row: int, waits: int) -> None:
+    notes.texts.offsets[WAITS, row + 1] = notes.texts.offsets[WAITS, row]
+    if waits:
+        for tile in range(TILES):
+            notes.spare[tile] = has_bit(waits, tile)
+        put_counts(notes.texts, WAITS, row, notes.spare)
+
+
+@step
+def _play_noted(notes: Notes, row: int, table: Record, move: int, lookups: Lookups) -> None:
+    at, own, accepted = notes.positions[row], table.seats[seat_of(move)], 0
+    _note_choice(at, table, move)
+    _note_tiles(notes, row, table, seat_of(move))
+    if not at.hidden:
+        shanten, at.best_discard, accepted, at.best_ukeire = _analyze(table, own.held, lookups)
+        at.best_shanten = max(shanten, 0)
+    at.shanten, at.ukeire = at.best_shanten, at.best_ukeire
+    play_move(table, move, lookups)
+    if not at.hidden and at.discard != at.best_discard:
+        at.shanten, _, accepted, at.ukeire = _analyze(table, own.held, lookups)
+    waits = accepted if at.shanten == 0 else 0
+    at.furiten = is_furiten(own, waits)
+    _note_waits(notes, row, waits)
+
+
+@kernel
+def replay(tables: Record, hands: Counts, moves: Moves, lookups: Lookups, notes: Notes) -> None:
+    """Positions are noted only if there is room for them, and need sound rounds."""
     row = 0
-    for number in range(len(rounds)):
-        now, seats = rounds[number], all_seats[number]
-        now.fault = deal_tiles(mat, now, seats, deals[number])
+    for number in range(len(tables)):
+        table, noted = tables[number], notes.rounds[number]
+        noted.fault = deal(table, hands[number])
+        for seat in range(0 if noted.fault or not len(notes.positions) else 4):
+            noted.deal_shanten[seat] = shanten_in(table.seats[seat].held, lookups)
         for seat in range(4):
-            _put_counts(seat_texts, DEAL, 4 * number + seat, mat.held[seat])
-            if not now.fault:
-                seats[seat].deal_shanten = shanten_of(keys_of(mat.held[seat])[1], tables)
-        for index in range(now.first_move, now.end_move):
-            if now.fault:
+            put_counts(notes.deals, 0, 4 * number + seat, table.seats[seat].held)
+        for index in range(noted.first_move, noted.end_move):
+            if noted.fault:
                 break
-            move = now.culprit = moves[index]
-            if kind_of(move) == DISCARD and row < len(positions):
-                positions[row].round = number
-                _play_noted(positions[row], texts, row, mat, now, seats, move, tables, masks)
+            move = noted.culprit = word(moves[index])
+            if type_of(move) == DISCARD and row < len(notes.positions):
+                notes.positions[row].round = number
+                _play_noted(notes, row, table, move, lookups)
                 row += 1
             else:
-                now.fault = play_move(mat, now, seats, move, tables)
-            if kind_of(move) < RIICHI:
-                release(mat, now)
-            elif kind_of(move) == WIN and kind_of(now.last) == DISCARD and row:
-                positions[row - 1].dealt_in = True
-        for seat in range(4):
-            if not (now.fault or now.is_won or seats[seat].hidden):
-                shanten, _, accepted, _ = _analyze(mat, seat, tables, masks)
-                seats[seat].waits = accepted if shanten == 0 else 0
-            if now.fault:
-                clear(mat.held[seat])
-                now.indicators = 0
-            _put_hand(seat_texts, HAND, 4 * number + seat, mat, seats[seat], seat)
-            _put_list(
-                seat_texts, LAST_INDICATORS, 4 * number + seat, mat.indicators, now.indicators
-            )
+                noted.fault = play_move(table, move, lookups)
+            if type_of(move) == WIN and type_of(table.last) == DISCARD and row:
+                notes.positions[row - 1].dealt_in = True
+        for seat in range(0 if noted.fault or table.is_won else 4):
+            noted.waits[seat] = waits_of(table.seats[seat].held, lookups)
+        put_list(notes.indicators, 0, number, table.indicators, table.indicator_count)

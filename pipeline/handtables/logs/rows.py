@@ -7,20 +7,22 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from handtables.logs import events, tables
-from handtables.logs.events import HIDDEN, NAMES, Game
-from handtables.logs.mat import DEAL, LAST_INDICATORS, POSITION_TEXTS
+from handtables.game.moves import NOT_TOLD, TSUMOGIRI
+from handtables.logs import tables
+from handtables.logs.events import Game
 from handtables.logs.replay import Replay, replay
+from handtables.logs.replay_kernel import POSITION_TEXTS
 from handtables.logs.wins import win_rows
 from handtables.store.parquet import arrow_schema
 from handtables.store.schema import Table
+from handtables.tiles.encoding import HIDDEN, NAMES
 from handtables.tiles.scoring.situation import WIND_LETTERS
 
 Row = Sequence[object]
 
 TILE_TEXTS = pa.array([*NAMES[:HIDDEN], None])
 SEAT_SETS = pa.array("".join(str(s) for s in range(4) if mask >> s & 1) for mask in range(16))
-SEAT_FACTS = ["hidden", "deal_shanten", "riichi_turn", "calls", "norths"]
+SEAT_FACTS = ["is_hidden", "riichi_turn", "calls", "norths"]
 
 
 def _of_rows(table: Table, rows: Iterable[Row]) -> pa.Table:
@@ -43,27 +45,32 @@ def _seat_rows(game: Game) -> Iterator[Row]:
 
 
 def _round_rows(games: Sequence[Game], played: Replay) -> tuple[list[Row], list[Row]]:
-    deals, indicators = (played.seat_texts.column(c).to_pylist() for c in (DEAL, LAST_INDICATORS))
-    facts, unknown = played.seats[SEAT_FACTS].tolist(), [None] * 4
+    notes, unknown = played.notes, [None] * 4
+    deals, indicators = (texts.column(0).to_pylist() for texts in (notes.deals, notes.indicators))
+    facts, shanten = (
+        played.tables["seats"][SEAT_FACTS].tolist(),
+        notes.rounds["deal_shanten"].tolist(),
+    )
     rounds: list[Row] = []
     seats: list[Row] = []
     for game in games:
         for number, own in enumerate(game.rounds):
             at, dealer, key = len(rounds), own.dealer or 0, (game.id, number)
             start = WIND_LETTERS[own.wind or 0], dealer, own.counters, own.sticks
-            rounds.append((*key, own.ending, *start, indicators[4 * at]))
+            rounds.append((*key, own.ending, *start, indicators[at]))
             deltas, scores = own.deltas or unknown, own.scores or unknown
             for seat in range(game.players):
-                hidden, shanten, riichi_turn, calls, norths = facts[at][seat]
+                hidden, riichi_turn, calls, norths = facts[at][seat]
                 result = own.outcomes[seat], deltas[seat], scores[seat]
                 wind = WIND_LETTERS[(seat - dealer) % game.players]
-                deal = (None, None) if hidden else (deals[4 * at + seat], shanten)
+                deal = (None, None) if hidden else (deals[4 * at + seat], shanten[at][seat])
                 seats.append((*key, seat, *result, wind, *deal, riichi_turn or None, calls, norths))
     return rounds, seats
 
 
 def _positions(played: Replay, rounds: pa.Table, seats: pa.Table) -> pa.Table:
-    found = {name: played.positions[name].copy() for name in played.positions.dtype.names}
+    positions, texts = played.notes.positions, played.notes.texts
+    found = {name: positions[name].copy() for name in positions.dtype.names}
     hidden, number = found["hidden"], found["round"]
     columns: dict[str, Any] = found | {
         "game": rounds["game"].take(number),
@@ -73,14 +80,12 @@ def _positions(played: Replay, rounds: pa.Table, seats: pa.Table) -> pa.Table:
         "discard": TILE_TEXTS.take(found["discard"]),
         "drawn": TILE_TEXTS.take(found["drawn"]),
         "best_discard": TILE_TEXTS.take(np.where(hidden, HIDDEN, found["best_discard"])),
-        "tsumogiri": pa.array(
-            found["tsumogiri"] == events.TSUMOGIRI, mask=found["tsumogiri"] == events.NOT_TOLD
-        ),
+        "tsumogiri": pa.array(found["tsumogiri"] == TSUMOGIRI, mask=found["tsumogiri"] == NOT_TOLD),
     }
     for name in ("shanten", "ukeire", "best_shanten", "best_ukeire", "furiten"):
         columns[name] = pa.array(found[name], mask=hidden)
     for at, name in enumerate(POSITION_TEXTS):
-        columns[name] = played.texts.column(at, ~hidden if name in ("hand", "waits") else None)
+        columns[name] = texts.column(at, ~hidden if name in ("hand", "waits") else None)
     schema = arrow_schema(tables.POSITIONS)
     return pa.table([columns[name] for name in schema.names], schema=schema)
 

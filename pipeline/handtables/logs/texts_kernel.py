@@ -6,13 +6,17 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from handtables.logs.events import HIDDEN, NAMES, RED
+from handtables.game.moves import CLOSED_KAN
+from handtables.game.state import Record
+from handtables.game.state_kernel import add, meld_size, tile_at, type_of
 from handtables.support.bits import word
 from handtables.support.jit import routine, step
-from handtables.tiles.rules import KINDS
+from handtables.tiles.encoding import HIDDEN, NAMES, RED, TILES
+from handtables.tiles.rules import COPIES, KINDS
 
 Bytes = NDArray[np.uint8]
 
+SPACE, OPEN, CLOSED = ord(" "), (ord("["), ord("]")), (ord("("), ord(")"))
 DIGITS, LETTERS = (np.array([ord(name[at]) for name in NAMES[:HIDDEN]], np.uint8) for at in (0, 1))
 # No river or list of seen tiles is longer.
 LONGEST = 200
@@ -37,14 +41,14 @@ class Texts(NamedTuple):
 
 
 @step
-def put(text: Bytes, end: int, byte: int) -> int:
-    """Like the others here, it returns the new end."""
+def _put(text: Bytes, end: int, byte: int) -> int:
+    """Like `_put_sorted`, it returns the new end."""
     text[end] = byte
     return end + 1
 
 
 @routine
-def put_sorted(text: Bytes, end: int, counts: Bytes) -> int:
+def _put_sorted(text: Bytes, end: int, counts: Bytes) -> int:
     """`counts` has each kind's tiles, and then how many of each suit's fives are red."""
     for suit in range(4):
         start = end
@@ -52,16 +56,40 @@ def put_sorted(text: Bytes, end: int, counts: Bytes) -> int:
             # Always four, of which only so many count: that spares an unforeseeable branch.
             text[end] = text[end + 1] = text[end + 2] = text[end + 3] = DIGITS[tile]
             if tile % 9 == 4 and suit < 3:
-                for red in range(counts[RED + suit]):
+                for red in range(min(word(counts[RED + suit]), COPIES)):
                     text[end + red] = DIGITS[RED]
-            end += word(counts[tile])
+            end += min(word(counts[tile]), COPIES)
         text[end] = LETTERS[9 * suit]
         end += end > start
     return end
 
 
 @step
-def put_in_order(text: Bytes, end: int, tiles: Bytes, count: int) -> int:
+def put_counts(texts: Texts, column: int, row: int, counts: Bytes) -> None:
+    start = word(texts.offsets[column, row])
+    texts.offsets[column, row + 1] = _put_sorted(texts.data[column], start, counts)
+
+
+@step
+def put_list(texts: Texts, column: int, row: int, tiles: Bytes, count: int) -> None:
+    text, end = texts.data[column], word(texts.offsets[column, row])
     for at in range(count):
-        end = put(text, put(text, end, DIGITS[tiles[at]]), LETTERS[tiles[at]])
-    return end
+        end = _put(text, _put(text, end, DIGITS[tiles[at]]), LETTERS[tiles[at]])
+    texts.offsets[column, row + 1] = end
+
+
+@routine
+def put_hand(texts: Texts, column: int, row: int, own: Record, spare: Bytes) -> None:
+    """A player's concealed tiles and melds. `spare` is room for a row of counts."""
+    text = texts.data[column]
+    end = _put_sorted(text, word(texts.offsets[column, row]), own.held)
+    for at in range(own.meld_count):
+        meld = word(own.melds[at])
+        for tile in range(TILES):
+            spare[tile] = 0
+        for which in range(meld_size(meld)):
+            add(spare, tile_at(meld, which), 1)
+        opening, closing = CLOSED if type_of(meld) == CLOSED_KAN else OPEN
+        end = _put(text, _put(text, end, SPACE), opening)
+        end = _put(text, _put_sorted(text, end, spare), closing)
+    texts.offsets[column, row + 1] = end

@@ -1,70 +1,25 @@
 """The value of each win: the log's own where it has one, and else the scorer's."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-import pyarrow as pa
+import numpy as np
 
-from handtables.logs import events
-from handtables.logs.events import HIDDEN, NAMES, Game, Round, Win
-from handtables.logs.mat import HAND, LAST_INDICATORS
+from handtables.game.start import HIDDEN_HAND
+from handtables.game.state import Counts
+from handtables.logs import wins_kernel
+from handtables.logs.events import Game, Round, Win
 from handtables.logs.replay import Replay
-from handtables.mahjong.scoring import score_columns
-from handtables.tiles.hand import mpsz, read_reds, read_tiles
-from handtables.tiles.scoring.situation import WIND_LETTERS
-from handtables.tiles.scoring.yaku import BONUSES, YAKU, YAKUMAN
-
-Row = dict[str, Any]
-
-ORDER = {yaku.name: place for place, yaku in enumerate(YAKU + BONUSES)}
-COUNTED = {bonus.name for bonus in BONUSES}
-# What each other seat pays for a counter.
-COUNTER = 100
-ROUND_FACTS = ["last", "wall", "interrupted", "replacement"]
-SEAT_FACTS = ["hidden", "riichi_turn", "double", "ippatsu", "turns", "norths"]
+from handtables.logs.texts_kernel import Texts
+from handtables.mahjong.scoring import yaku_texts
+from handtables.tiles.encoding import HIDDEN, NAMES
+from handtables.tiles.rules import FULL_HAND
+from handtables.tiles.scoring.points import COUNTER
+from handtables.tiles.scoring.yaku import YAKUMAN, yaku_text
 
 
-def _shown_hand(win: Win, tile: int, melds: str) -> str | None:
-    tiles = [*win.shown, *[tile] * (len(win.shown) % 3 == 1)]
-    if not win.shown or HIDDEN in (tile, *tiles):
-        return None
-    text = "".join(NAMES[own] for own in tiles)
-    return mpsz(read_tiles(text), read_reds(text)) + melds
-
-
-def _situations(games: Sequence[Game], played: Replay) -> Iterator[tuple[Round, Win, Row]]:
-    """Each win with the arguments of the scorer, and its key."""
-    hands, indicators = (played.seat_texts.column(c).to_pylist() for c in (HAND, LAST_INDICATORS))
-    ends, seats = played.rounds[ROUND_FACTS].tolist(), played.seats[SEAT_FACTS].tolist()
-    rounds = ((game, *pair) for game in games for pair in enumerate(game.rounds))
-    for at, (game, number, own) in enumerate(rounds):
-        last, wall, interrupted, replacement = ends[at]
-        kind, _, _, offered = events.parts_of(last)
-        for win in own.wins:
-            hidden, riichi_turn, double, ippatsu, turns, norths = seats[at][win.seat]
-            tile, hand = win.tile if offered == HIDDEN else offered, hands[4 * at + win.seat]
-            tsumo, rinshan = kind == events.DRAW, kind == events.DRAW and replacement
-            row = {
-                "key": (game.id, number, win.seat),
-                "hand": _shown_hand(win, tile, hand) if hidden else hand,
-                "win": None if tile == HIDDEN else NAMES[tile],
-                "tsumo": tsumo,
-                "riichi": riichi_turn > 0,
-                "double_riichi": double,
-                "ippatsu": ippatsu,
-                "haitei": wall == 0 and kind <= events.DISCARD and not rinshan,
-                "rinshan": rinshan,
-                "chankan": kind == events.ADDED_KAN,
-                "first_draw": tsumo and not turns and not interrupted,
-                "seat": WIND_LETTERS[(win.seat - (own.dealer or 0)) % game.players],
-                "round": WIND_LETTERS[own.wind or 0],
-                "indicators": indicators[4 * at],
-                "ura_indicators": "".join(NAMES[t] for t in win.ura if riichi_turn and t != HIDDEN),
-                "norths": norths,
-                "players": game.players,
-                "rules": game.rules,
-            }
-            yield own, win, row
+def _filled_up(lists: Sequence[Sequence[int]]) -> Counts:
+    rows = (bytes(tiles).ljust(FULL_HAND, HIDDEN_HAND[:1]) for tiles in lists)
+    return np.frombuffer(b"".join(rows), np.uint8).reshape(-1, FULL_HAND)
 
 
 def _paid(own: Round, win: Win, players: int, scored: int | None) -> int | None:
@@ -78,33 +33,51 @@ def _paid(own: Round, win: Win, players: int, scored: int | None) -> int | None:
     return scored if scored in (paid, less) else less if win is nearest else paid
 
 
-def _yaku_text(yaku: dict[str, int], norths: int) -> str:
+def _told_yaku(yaku: dict[str, int], norths: int) -> str:
     # Tenhou counts extracted norths among the dora.
     if "north" not in yaku and 0 < norths <= yaku.get("dora", 0):
         yaku = yaku | {"dora": yaku["dora"] - norths, "north": norths}
-    names = sorted((name for name in yaku if yaku[name]), key=lambda name: ORDER.get(name, -1))
-    return " ".join(f"{name}:{yaku[name]}" if name in COUNTED else name for name in names)
+    return yaku_text(yaku)
 
 
 def win_rows(games: Sequence[Game], played: Replay) -> Iterator[tuple[object, ...]]:
-    if not (found := list(_situations(games, played))):
+    rounds = [(game, *pair) for game in games for pair in enumerate(game.rounds)]
+    told = [(at, win) for at, (*_, own) in enumerate(rounds) for win in own.wins]
+    if not told:
         return
-    names = [name for name in found[0][2] if name != "key"]
-    columns = {name: pa.array([row[name] for *_, row in found]) for name in names}
-    scores = score_columns(columns, 4, "tenhou").to_pylist()
-    for (own, win, row), scored in zip(found, scores, strict=True):
-        points = win.points or _paid(own, win, row["players"], scored["points"]) or scored["points"]
-        han = sum(win.yaku.values()) if win.yaku else win.han or scored["han"]
-        is_yakuman = min(win.yaku.values()) >= YAKUMAN if win.yaku else scored["yakuman"]
+    wins, hands = np.zeros(len(told), wins_kernel.WIN), Texts.room(1, len(told))
+    wins[["round", "seat", "tile"]] = [(at, win.seat, win.tile) for at, win in told]
+    winners = played.tables["seats"][["riichi_turn", "norths"]][wins["round"], wins["seat"]]
+    ura = [
+        [tile for tile in win.ura if tile != HIDDEN] if riichi_turn else []
+        for (_, win), riichi_turn in zip(told, winners["riichi_turn"].tolist(), strict=True)
+    ]
+    shown = _filled_up([() if HIDDEN in win.shown else win.shown for _, win in told])
+    wins_kernel.score_wins(played.tables, wins, shown, _filled_up(ura), hands, played.notes.spare)
+    scored = zip(
+        told,
+        wins[["tile", "han", "fu", "yakuman", "points"]].tolist(),
+        yaku_texts(wins["yaku"], wins["bonuses"], wins["points"] == 0).to_pylist(),
+        hands.column(0, wins["is_known"].copy()).to_pylist(),
+        winners["norths"].tolist(),
+        ura,
+        strict=True,
+    )
+    for (at, win), (tile, han, fu, yakuman, worth), yaku, hand, norths, own_ura in scored:
+        game, number, own = rounds[at]
+        points = win.points or _paid(own, win, game.players, worth or None) or worth or None
+        is_yakuman = min(win.yaku.values()) >= YAKUMAN if win.yaku else yakuman
         yield (
-            *row["key"],
+            game.id,
+            number,
+            win.seat,
             win.from_seat,
-            han,
-            0 if is_yakuman else win.fu or scored["fu"],
+            sum(win.yaku.values()) if win.yaku else win.han or han or None,
+            0 if is_yakuman else win.fu or fu or None,
             points,
-            _yaku_text(win.yaku, row["norths"]) if win.yaku else scored["yaku"],
-            row["hand"] and points is not None and points == scored["points"],
-            row["hand"],
-            row["win"],
-            row["ura_indicators"],
+            _told_yaku(win.yaku, norths) if win.yaku else yaku,
+            hand and points == worth,
+            hand,
+            None if tile == HIDDEN else NAMES[tile],
+            "".join(NAMES[indicator] for indicator in own_ura),
         )

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from handtables.game.position import Position
 from handtables.store.folder import Location, folder_path
 from handtables.tiles.hand import read_hand
 from handtables.tiles.rules import TURNS
@@ -31,6 +32,7 @@ __all__ = [
     "BAD",
     "Blocks",
     "Discards",
+    "Position",
     "Rules",
     "Score",
     "accepted",
@@ -38,8 +40,10 @@ __all__ = [
     "best_chances",
     "best_scores",
     "blocks",
+    "convert",
     "discards",
     "expected_scores",
+    "position",
     "score",
     "scores",
     "shanten",
@@ -123,6 +127,51 @@ def analyze(
     from handtables.mahjong import batch
 
     return batch.analyze(batch.Batch.of(hands, players, seen, river, keep_red), folder_path(tables))
+
+
+def convert(tiles: Any, to: str, source: str | None = None) -> Any:
+    """Tiles in another form: `mpsz`, `mjai` names, Tenhou's `ids136`, `ids34` or 34 `counts`.
+
+    Their order is kept. Numbers need their `source`. The last two forms have no red fives.
+    """
+    from handtables.tiles.text import conversion
+
+    return conversion.convert(tiles, to, source)
+
+
+def position(
+    hand: str,
+    *,
+    indicators: str = "",
+    seat: str = "S",
+    round: str = "E1",
+    turn: int | None = None,
+    wall: int | None = None,
+    river: str = "",
+    right: str = "",
+    across: str = "",
+    left: str = "",
+    seen: str = "",
+    offered: str = "",
+    offered_by: str = "left",
+    norths: int = 0,
+    scores: Iterable[int] | str | None = None,
+    counters: int = 0,
+    sticks: int = 0,
+    players: int = 4,
+    rules: str | Rules = "tenhou",
+    drawn: str = "",
+    called: str = "",
+) -> Position:
+    """All that one player sees. An impossible one raises `InputError`, which names the argument.
+
+    An opponent is a river in order, then melds: `1z 9m 2p_ 4s* 7z_ [555z]`. `*` marks the riichi
+    tile, `_` a drawn tile thrown straight back, and `^` one that was called. It needs no tables.
+    """
+    given = dict(locals())
+    from handtables.game.typed import read_position
+
+    return read_position(given)
 
 
 def blocks(hand: str, players: int = 4, tables: Location = None) -> Blocks:

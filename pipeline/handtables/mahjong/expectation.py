@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from handtables.errors import require_text
 from handtables.mahjong import lookups
-from handtables.mahjong.turns import checked_turns, whole_number
+from handtables.mahjong.turns import checked_turns
+from handtables.support.numbers import whole_number
 from handtables.tiles.rules import KINDS, MAX_UPGRADES
 from handtables.tiles.scoring.rule_sets import Rules, rules_named
 from handtables.tiles.scoring.situation import wind

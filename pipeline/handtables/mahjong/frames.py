@@ -10,17 +10,17 @@ import polars as pl
 from handtables.errors import HandError, InputError
 from handtables.mahjong import lookups
 from handtables.mahjong.batch import Batch
-from handtables.mahjong.chances import discard_names, ranked
+from handtables.mahjong.chances import ranked
 from handtables.mahjong.expectation import (
     best_first,
     checked_upgrades,
-    name_of,
     position_of,
     solved,
 )
 from handtables.mahjong.turns import checked_turns, turn_by_row
 from handtables.support.columns import Texts, read_hands
 from handtables.support.jit import in_parallel
+from handtables.tiles.encoding import name_of
 from handtables.tiles.hand import Hand
 from handtables.tiles.rules import suits
 from handtables.tiles.scoring.rule_sets import Rules, rules_named
@@ -46,7 +46,9 @@ def chances_by_turn(hand: Hand, players: int, turns: int) -> pl.DataFrame:
     return pl.DataFrame(
         [
             pl.Series(
-                "discard", [n for n in discard_names(found) for _ in range(first, turns)], pl.String
+                "discard",
+                [name_of(n) for n in found.discards for _ in range(first, turns)],
+                pl.String,
             ),
             pl.Series("turn", np.tile(np.arange(first, turns), len(found.discards))),
             pl.Series("tenpai", found.tenpai[:, first:].ravel()),
@@ -67,7 +69,8 @@ def best_chances(batch: Batch, turn: object, turns: int) -> pl.DataFrame:
             with suppress(HandError):
                 hand = batch.hand(row)
             if hand and (now := by_row[row]) is not None:
-                best[row] = ranked(hand, batch.players, now, turns, batch.keep_red)[0]
+                kind, tenpai, win = ranked(hand, batch.players, now, turns, batch.keep_red)[0]
+                best[row] = name_of(kind), tenpai, win
 
     in_parallel(solve, len(batch), chunk=4)
     schema = {"win_discard": pl.String, "tenpai": pl.Float64, "win": pl.Float64}

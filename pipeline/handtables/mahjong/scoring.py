@@ -1,7 +1,7 @@
 """Hands and their facts, one or in columns, through the scorer."""
 
 from collections.abc import Callable, Mapping
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -13,16 +13,19 @@ from numpy.typing import NDArray
 from handtables.errors import HandError, InputError, require_text
 from handtables.support.columns import Texts
 from handtables.support.jit import in_parallel
-from handtables.tiles.hand import mpsz, read_hand, spelling_cause, tiles_cause
-from handtables.tiles.rules import KINDS, MAX_HAND_TEXT
+from handtables.tiles.encoding import HIDDEN, NAMES
+from handtables.tiles.hand import read_hand, spelling_cause, tiles_cause
+from handtables.tiles.rules import COPIES, KINDS, MAX_HAND_TEXT
 from handtables.tiles.scoring import faults, rows_kernel
 from handtables.tiles.scoring.kernel import Value
 from handtables.tiles.scoring.report import Score, report
 from handtables.tiles.scoring.rows_kernel import BONUS, CULPRIT, FAULT, POINTS, VALUE, Column, Words
-from handtables.tiles.scoring.rule_sets import Rules, rules_named
-from handtables.tiles.scoring.situation import ARGUMENTS, FACTS, FLAGS, TILE_LISTS
+from handtables.tiles.scoring.rule_sets import RULES, Rules, rules_named
+from handtables.tiles.scoring.situation import ARGUMENTS, FACTS, FLAGS, MOST_INDICATORS, TILE_LISTS
+from handtables.tiles.scoring.yaku import BONUSES, YAKU, yaku_text
 
 CHUNK = 1 << 14
+MOST_BONUS = COPIES * MOST_INDICATORS
 # The place in the kernel's answer, and the type, of each column of numbers.
 NUMBERS = {
     **{name: (VALUE + Value._fields.index(name), np.int16) for name in ("han", "fu", "yakuman")},
@@ -34,24 +37,34 @@ SCHEMA = pa.schema(
 )
 
 
-def _run(
-    texts: list[Column], facts: NDArray[np.int16], rule_sets: list[Rules]
-) -> tuple[Words, Column]:
-    rows = len(facts)
-    out = np.zeros((rows, rows_kernel.WIDTH), np.int64)
-    names = Column(
-        np.empty(rows * rows_kernel.LONGEST_NAMES, np.uint8), np.zeros(rows + 1, np.int64)
-    )
+def _run(texts: list[Column], facts: NDArray[np.int16], rule_sets: list[Rules]) -> Words:
+    out = np.zeros((len(facts), rows_kernel.WIDTH), np.int64)
     counts = np.zeros((rows_kernel.ROOM, KINDS), np.uint8)
-    rows_kernel.score_rows(tuple(texts), facts, np.array(rule_sets, np.int64), counts, out, names)
-    return out, names
+    rows_kernel.score_rows(tuple(texts), facts, np.array(rule_sets, RULES), counts, out)
+    return out
+
+
+@lru_cache(1 << 16)
+def _yaku_text(worth: int) -> str:
+    worth, made = divmod(worth, 1 << len(YAKU))
+    han = {yaku.name: 1 for place, yaku in enumerate(YAKU) if made >> place & 1}
+    for bonus in BONUSES:
+        worth, han[bonus.name] = divmod(worth, MOST_BONUS + 1)
+    return yaku_text(han)
+
+
+def yaku_texts(made: Words, bonuses: Words, is_missing: NDArray[np.bool_]) -> pa.Array:
+    """From each row's mask of yaku and han of each bonus. Equal rows are worded once."""
+    worths = bonuses @ (MOST_BONUS + 1) ** np.arange(len(BONUSES)) << len(YAKU) | made
+    coded = pc.dictionary_encode(pa.array(worths, mask=is_missing))
+    texts = list(map(_yaku_text, coded.dictionary.to_numpy().tolist()))
+    return pa.array(texts, pa.large_string()).take(coded.indices)
 
 
 @cache
 def _cause(fault: int, culprit: int) -> str:
-    """Of any fault but a misspelling."""
-    tile = mpsz([culprit % KINDS], (culprit - faults.RED,))
-    return faults.CAUSES[fault].format(tile=tile, number=culprit)
+    """Of any fault but a misspelling. The culprit is a tile or a number."""
+    return faults.CAUSES[fault].format(tile=NAMES[min(culprit, HIDDEN)], number=culprit)
 
 
 def _misspelling(texts: list[str], players: int) -> str:
@@ -71,7 +84,7 @@ def score_one(given: Mapping[str, Any]) -> Score:
     texts, rules = [given[name] for name in TILE_LISTS], rules_named(given["rules"])
     facts = {name: read(name, given[name]) for name, (read, _) in FACTS.items()}
     row = np.array([[*facts.values(), 0]], np.int16)
-    [out] = _run([Column(*Texts.buffers_of(text)) for text in texts], row, [rules])[0].tolist()
+    [out] = _run([Column(*Texts.buffers_of(text)) for text in texts], row, [rules]).tolist()
     if out[FAULT] == faults.MISSPELLED:
         raise HandError(texts[0], _misspelling(texts, facts["players"]))
     if out[FAULT]:
@@ -182,16 +195,13 @@ def score_columns(columns: Mapping[str, pa.Array], players: int, rules: str | Ru
             elif name in columns:
                 facts[:, at] = _numbered(columns[name][part], read, facts[0, at], causes)
         given = [Column(text.data, text.offsets[part.start :]) for text in texts]
-        out, names = _run(given, facts, list(rule_sets))
+        out = _run(given, facts, list(rule_sets))
         is_bad = out[:, FAULT] != 0
         is_bad[list(causes)] = True
-        buffers = map(pa.py_buffer, (names.offsets, names.data[: names.offsets[-1]].copy()))
         pieces[part.start] = pa.Table.from_arrays(
             [
                 *(pa.array(out[:, at].astype(kind), mask=is_bad) for at, kind in NUMBERS.values()),
-                pa.LargeStringArray.from_buffers(
-                    len(out), *buffers, pa.array(~is_bad).buffers()[1]
-                ),
+                yaku_texts(out[:, rows_kernel.YAKU_MASK], out[:, BONUS:VALUE], is_bad),
                 _errors(out, texts, part.start, facts[:, rows_kernel.PLAYERS], causes),
             ],
             schema=SCHEMA,

@@ -1,21 +1,11 @@
-"""Turns and other whole numbers, as users give them."""
+"""Turns, as users give them."""
 
 from collections.abc import Iterable
-from decimal import Decimal
-from numbers import Real
-from typing import Any, cast
 
 from handtables.errors import InputError
-from handtables.tiles.rules import MAX_TURNS
-
-
-def whole_number(name: str, value: Any, lowest: int, highest: int) -> int:
-    """8.0 will do for 8."""
-    if not isinstance(value, Real | Decimal) or value not in range(lowest, highest + 1):
-        raise InputError(
-            f"{name} is {value!r}; it must be a whole number from {lowest} to {highest}"
-        )
-    return int(cast(float, value))
+from handtables.support.numbers import whole_number
+from handtables.tiles.hand import Hand
+from handtables.tiles.rules import MAX_TURNS, USUAL_TURN
 
 
 def checked_turns(turns: object) -> int:
@@ -24,6 +14,11 @@ def checked_turns(turns: object) -> int:
 
 def checked_turn(turn: object, turns: int) -> int:
     return whole_number("turn", turn, 0, turns - 1)
+
+
+def usual_turn(hand: Hand, turns: int) -> int:
+    """Where none is told. A river counts it."""
+    return min(len(hand.river) + hand.must_discard if hand.river else USUAL_TURN, turns - 1)
 
 
 def turn_by_row(turn: object, rows: int, turns: int) -> list[int | None]:

@@ -2,13 +2,13 @@
 
 from fractions import Fraction
 from functools import lru_cache
-from numbers import Integral
 
 from handtables.cards.video.game import Game
 from handtables.cards.video.pays import exact_share
 from handtables.cards.video.ruin import MOST_LEVELS, Wager
 from handtables.errors import InputError
 from handtables.poker.paytables import GivenPays, paytable_of
+from handtables.support.numbers import whole_number
 
 # A number, or text such as "0.5%".
 Share = float | Fraction | str
@@ -17,14 +17,8 @@ MOST_LINES = 100
 LEAST_RISK = Fraction(1, 10**9)
 
 
-def whole(name: str, value: object, most: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not 1 <= int(value) <= most:
-        raise InputError(f"{name} is {value!r}; give a whole number from 1 to {most:,}")
-    return int(value)
-
-
 def _hands(hands: int | None) -> int | None:
-    return None if hands is None else whole("hands", hands, MOST_LEVELS)
+    return None if hands is None else whole_number("hands", hands, 1, MOST_LEVELS)
 
 
 @lru_cache(4)
@@ -35,7 +29,7 @@ def _wager(game: Game, cashback: Fraction, lines: int) -> Wager:
 def wager_of(pays: GivenPays, deck: str | None, cashback: Share, lines: int) -> Wager:
     if (share := exact_share("cashback", cashback)) >= 1:
         raise InputError(f"cashback is {cashback} of each bet. For 1%, give 0.01 or '1%'.")
-    return _wager(paytable_of(pays, deck).game, share, whole("lines", lines, MOST_LINES))
+    return _wager(paytable_of(pays, deck).game, share, whole_number("lines", lines, 1, MOST_LINES))
 
 
 def risk_of_ruin(
@@ -70,7 +64,9 @@ def chance_ahead(
     pays: GivenPays, hands: int, deck: str | None = None, cashback: Share = 0, lines: int = 1
 ) -> float:
     """The chance to have more than at the start after `hands` deals, all of which are played."""
-    return wager_of(pays, deck, cashback, lines).chance_ahead(whole("hands", hands, MOST_LEVELS))
+    return wager_of(pays, deck, cashback, lines).chance_ahead(
+        whole_number("hands", hands, 1, MOST_LEVELS)
+    )
 
 
 def standard_deviation(pays: GivenPays, deck: str | None = None, lines: int = 1) -> float:

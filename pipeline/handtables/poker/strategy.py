@@ -11,10 +11,10 @@ from handtables.cards.text.reading import DEAL, parse_cards, spell
 from handtables.cards.video.deals import KEEPS, card_ids
 from handtables.cards.video.game import Game
 from handtables.cards.video.strategy.chart import Chart, derive
-from handtables.errors import InputError
 from handtables.poker.draw import spelled
 from handtables.poker.paytables import GivenPays, paytable_of
 from handtables.support.forks import require_polars
+from handtables.support.numbers import whole_number
 
 EXCEPTIONS = 10
 
@@ -114,8 +114,7 @@ def strategy_chart(
 ) -> StrategyChart:
     """Derive a chart for any pay table, of at most `lines` lines, and price it over every deal."""
     require_polars("poker.strategy_chart")
-    if lines is not None and (isinstance(lines, bool) or not isinstance(lines, int | np.integer)):
-        raise InputError(f"lines is {lines!r}; give a whole number")
+    lines = None if lines is None else whole_number("lines", lines, 0, 10**9)
     game = paytable_of(pays, deck).game
     chart = derive(game, lines)
     played, best = (game.play(holds).expected_return for holds in (chart.holds, game.best))

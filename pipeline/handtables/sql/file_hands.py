@@ -13,6 +13,7 @@ from handtables.annotate.annotators import Mahjong
 from handtables.annotate.source import Layout
 from handtables.errors import InputError
 from handtables.store.folder import Location
+from handtables.support.numbers import whole_number
 from handtables.tiles.text.notations import mpsz_column
 
 OPTION = re.compile(r"--([a-z][a-z-]+)(?: ([\d.]*\d|ids\d+|lines|jsonl|utf-8))?")
@@ -27,9 +28,7 @@ def _files(name: str) -> list[Path]:
 
 def _number(values: Mapping[str, str], name: str) -> int | None:
     text = values.get(name, "")
-    if text and not (text.isdecimal() and 0 < int(text[:9]) <= 10_000):
-        raise InputError(f"${name} is {text!r}; it must be a whole number from 1 to 10,000")
-    return int(text) if text else None
+    return whole_number(f"${name}", text, 1, 10_000) if text else None
 
 
 def read_file_hands(

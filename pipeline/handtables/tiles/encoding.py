@@ -35,3 +35,7 @@ def as_discarded(kind: int, only_red: int) -> int:
     Of equally good discards the lowest tile goes, so a red five goes last.
     """
     return kind + (only_red >> kind & 1) * (RED + kind // 9 - kind)
+
+
+def name_of(tile: int | None) -> str | None:
+    return None if tile is None else NAMES[tile]

@@ -5,10 +5,13 @@ This is the definition of the notation. The SQL macros and the text kernel are t
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby, repeat
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
 
 from handtables.errors import HandError, require_text
+from handtables.tiles.encoding import BY_NAME, NAMES, RED, as_discarded, kind_of
 from handtables.tiles.rules import (
     COPIES,
     FULL_HAND,
@@ -16,7 +19,6 @@ from handtables.tiles.rules import (
     KINDS,
     MAX_HAND_TEXT,
     MAX_SEEN_TEXT,
-    SUIT_LETTERS,
     TILE_NAMES,
     tiles_in_play,
 )
@@ -30,97 +32,107 @@ EXAMPLE = "123m456p789s1122z"
 NUMBER_WORDS = {5: "five", 6: "six", 7: "seven", 8: "eight"}
 
 
+def kinds_of(tiles: Iterable[int]) -> Tiles:
+    """In order, with each red five as a five."""
+    return tuple(sorted(map(kind_of, tiles)))
+
+
+class Meld(NamedTuple):
+    tiles: Tiles
+    is_closed: bool = False
+
+    @property
+    def kinds(self) -> Tiles:
+        return kinds_of(self.tiles)
+
+    def __str__(self) -> str:
+        return ("({})" if self.is_closed else "[{}]").format(mpsz(self.tiles))
+
+
 @dataclass(frozen=True)
 class Hand:
-    """`melds` holds the closed kans too, and `closed_kans` says of which tiles they are."""
+    """The concealed `tiles` and the melds, with the tiles that the player sees elsewhere."""
 
-    concealed: Tiles
-    melds: tuple[Tiles, ...] = ()
-    closed_kans: Tiles = ()
+    tiles: Tiles
+    melds: tuple[Meld, ...] = ()
     seen: Tiles = ()
     river: Tiles = ()
-    # The fives that are red: concealed, in each meld, and among the seen tiles and the river.
-    reds: Tiles = ()
-    meld_reds: tuple[Tiles, ...] = ()
-    visible_reds: Tiles = ()
+
+    @cached_property
+    def concealed(self) -> Tiles:
+        """The kinds of the concealed tiles."""
+        return kinds_of(self.tiles)
+
+    @property
+    def melded(self) -> Tiles:
+        return sum((meld.tiles for meld in self.melds), ())
+
+    @cached_property
+    def outside(self) -> Tiles:
+        """The kinds of the visible tiles that are not concealed in the hand."""
+        return kinds_of(self.melded + self.seen + self.river)
 
     @property
     def must_discard(self) -> bool:
-        return len(self.concealed) % 3 == 2
+        return len(self.tiles) % 3 == 2
 
     @property
-    def outside(self) -> Tiles:
-        """The visible tiles that are not concealed in the hand."""
-        return sum(self.melds, self.seen + self.river)
+    def is_closed(self) -> bool:
+        return all(meld.is_closed for meld in self.melds)
 
     @property
-    def red_discards(self) -> dict[str | None, str]:
-        """The fives that are held only red, such as 5m, with their names as such: 0m."""
-        only = (tile for tile in self.reds if self.reds.count(tile) == self.concealed.count(tile))
-        return {TILE_NAMES[tile]: mpsz([tile], (tile,)) for tile in only}
+    def discards(self) -> dict[int, int]:
+        """The tile that goes when each kind is discarded."""
+        only_red = sum(1 << kind for kind in set(self.concealed) - set(self.tiles))
+        return {kind: as_discarded(kind, only_red) for kind in self.concealed}
 
     @property
     def meld_texts(self) -> list[str]:
-        return sorted(
-            ("({})" if meld[0] in self.closed_kans else "[{}]").format(mpsz(meld, reds))
-            for meld, reds in zip(self.melds, self.meld_reds or repeat(()), strict=False)
-        )
-
-    def without_reds(self) -> "Hand":
-        return replace(self, reds=(), meld_reds=(), visible_reds=())
+        return sorted(map(str, self.melds))
 
     def __str__(self) -> str:
-        return " ".join([mpsz(self.concealed, self.reds), *self.meld_texts])
+        return " ".join([mpsz(self.tiles), *self.meld_texts])
 
 
-def mpsz(tiles: Iterable[int], reds: Tiles = ()) -> str:
-    by_suit = groupby(sorted(tiles), key=lambda tile: tile // 9)
-    return "".join(
-        "".join(str(tile % 9 + 1) for tile in group).replace("5", "0", reds.count(9 * suit + 4))
-        + SUIT_LETTERS[suit]
-        for suit, group in by_suit
-    )
+def mpsz(tiles: Iterable[int]) -> str:
+    names = (NAMES[tile] for tile in sorted(tiles, key=lambda tile: (kind_of(tile), -tile)))
+    by_suit = groupby(names, key=lambda name: name[1])
+    return "".join("".join(name[0] for name in group) + suit for suit, group in by_suit)
 
 
-def with_reds(text: str, reds: Tiles) -> str:
-    """Text that holds the concealed tiles in blocks, with their first fives made red."""
-    for tile in reds:
+def with_reds(text: str, tiles: Tiles) -> str:
+    """Text that holds the kinds of these tiles in blocks, with its first fives made red."""
+    for suit in (NAMES[tile][1] for tile in tiles if tile >= RED):
         outside_melds = r"(?![0-9]*[mps][\])])"
-        text = re.sub(f"5{outside_melds}(?=[0-9]*{SUIT_LETTERS[tile // 9]})", "0", text, count=1)
+        text = re.sub(f"5{outside_melds}(?=[0-9]*{suit})", "0", text, count=1)
     return text
 
 
-def counts(tiles: Tiles) -> list[int]:
-    return [tiles.count(tile) for tile in range(KINDS)]
+def counts(kinds: Tiles) -> list[int]:
+    return [kinds.count(kind) for kind in range(KINDS)]
 
 
 def _compact(text: str) -> str:
     return re.sub(r"[ \t\r\n]", "", text).lower()
 
 
-def _tiles(compact: str) -> Tiles:
-    return tuple(
-        sorted(
-            9 * SUIT_LETTERS.index(letter) + (int(digit) or 5) - 1
-            for digits, letter in GROUP.findall(compact)
-            for digit in digits
-        )
-    )
-
-
 def read_tiles(text: str) -> Tiles:
-    """The sorted tiles of well-spelled mpsz."""
-    return _tiles(_compact(text))
+    """The tiles of well-spelled mpsz, in the order in which they are written."""
+    groups = GROUP.findall(_compact(text))
+    return tuple(BY_NAME[digit + suit] for digits, suit in groups for digit in digits)
 
 
-def read_reds(text: str) -> Tiles:
-    """The red fives of well-spelled mpsz."""
-    return _tiles(re.sub("[1-9]", "", _compact(text)))
+def read_kinds(text: str) -> Tiles:
+    return kinds_of(read_tiles(text))
+
+
+def read_meld(text: str) -> Meld:
+    return Meld(tuple(sorted(read_tiles(text))), text[0] == "(")
 
 
 def tidy_meld(text: str) -> str:
     """A good meld in its canonical spelling."""
-    return text[0] + mpsz(read_tiles(text)) + text[-1]
+    return str(Meld(read_kinds(text), text[0] == "("))
 
 
 def spelling_cause(text: str, limit: int) -> str | None:
@@ -159,11 +171,11 @@ def _is_meld(tiles: Tiles) -> bool:
     return is_run or tiles in ((first,) * 3, (first,) * 4)
 
 
-def _meld_cause(compact: str) -> str | None:
-    for meld in MELD.findall(compact):
-        if not _is_meld(_tiles(meld)):
+def meld_cause(text: str) -> str | None:
+    for meld in MELD.findall(_compact(text)):
+        if not _is_meld(read_kinds(meld)):
             return f"has {meld}, which is not a run, a triplet or a kan"
-        if meld[0] == "(" and len(_tiles(meld)) != COPIES:
+        if meld[0] == "(" and len(read_kinds(meld)) != COPIES:
             return f"has {meld}, which is not a closed kan; a called meld goes in square brackets"
     return None
 
@@ -180,7 +192,7 @@ def tiles_cause(text: str, players: int) -> str | None:
     """What is wrong with a hand's text, whatever its size."""
     if cause := spelling_cause(text, MAX_HAND_TEXT):
         return cause
-    return set_cause(counts(read_tiles(text)), players) or _meld_cause(_compact(text))
+    return set_cause(counts(read_kinds(text)), players) or meld_cause(text)
 
 
 def read_hand(text: str, players: int = 4, seen: str = "", river: str = "") -> Hand:
@@ -189,26 +201,15 @@ def read_hand(text: str, players: int = 4, seen: str = "", river: str = "") -> H
     require_text("river", river)
     if cause := tiles_cause(text, players):
         raise HandError(text, cause)
-    compact = _compact(text)
-    concealed = _tiles(MELD.sub("", compact))
-    written = sorted(MELD.findall(compact), key=_tiles)
-    melds = tuple(map(_tiles, written))
+    concealed = tuple(sorted(read_tiles(MELD.sub("", text))))
+    melds = tuple(sorted(map(read_meld, MELD.findall(text)), key=lambda meld: meld.kinds))
     if cause := _size_cause(len(concealed), len(melds)):
         raise HandError(text, cause)
     for name, visible in (("seen list", seen), ("river", river)):
         if cause := spelling_cause(visible, MAX_SEEN_TEXT):
             raise HandError(text, f"comes with a {name} that {cause}")
-    hand = Hand(
-        concealed,
-        melds,
-        closed_kans=tuple(_tiles(meld)[0] for meld in written if meld[0] == "("),
-        seen=read_tiles(seen),
-        river=read_tiles(river),
-        reds=read_reds(MELD.sub("", compact)),
-        meld_reds=tuple(map(read_reds, written)),
-        visible_reds=read_reds(seen + river),
-    )
-    if cause := set_cause(counts(concealed + hand.outside), players, " with the seen tiles"):
+    hand = Hand(concealed, melds, read_tiles(seen), read_tiles(river))
+    if cause := set_cause(counts(hand.concealed + hand.outside), players, " with the seen tiles"):
         raise HandError(text, cause)
     return hand
 

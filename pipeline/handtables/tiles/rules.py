@@ -7,11 +7,14 @@ from handtables.errors import InputError
 COPIES = 4
 KINDS = 34
 FULL_HAND = 14
+DEALT = FULL_HAND - 1
 MELDS = 4
 HAND_SIZES = tuple(size for size in range(1, FULL_HAND + 1) if size % 3)
 DRAWING_SIZES = HAND_SIZES[::2]
 FORMS = ("regular", "seven_pairs", "thirteen_orphans")
 TURNS = 18
+# For a position that says nothing of how far the round is.
+USUAL_TURN = 6
 # The live wall of a four-player game.
 MAX_TURNS = 70
 # With this many, every hand of any size is in play.
@@ -65,4 +68,4 @@ ORPHANS = tuple(9 * index + rank for index, suit in enumerate(suits(4)) for rank
 
 def unseen_at_start(players: int) -> int:
     """The tiles outside a dealt hand of thirteen."""
-    return COPIES * len(tiles_in_play(players)) - (FULL_HAND - 1)
+    return COPIES * len(tiles_in_play(players)) - DEALT

@@ -3,21 +3,15 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
 
-from handtables.logs import events
-from handtables.logs.events import HIDDEN, NAMES, BrokenError, Game, Round, Win, move
-from handtables.logs.formats import fields, runs
-from handtables.tiles.scoring.situation import MOST_COUNTERS, WIND_LETTERS
+from handtables.game import fields, mjai
+from handtables.game.fields import BrokenError
+from handtables.game.mjai import Event
+from handtables.game.moves import INDICATOR
+from handtables.logs.events import Game, Round, Win
+from handtables.logs.formats import runs
+from handtables.tiles.encoding import BY_MJAI_NAME
 
-Event = dict[str, Any]
-
-TILES = {
-    name: tile
-    for tile, name in enumerate((*NAMES[:27], *"ESWNPFC", "5mr", "5pr", "5sr", NAMES[HIDDEN]))
-}
-WINDS = {letter: wind for wind, letter in enumerate(WIND_LETTERS)}
-CALLS = {"chi": (events.CHI, 2), "pon": (events.PON, 2), "daiminkan": (events.OPEN_KAN, 3)}
 ENDINGS = {
     reason: ending
     for ending, reasons in {
@@ -37,67 +31,11 @@ YAKUMAN_FAN = 100
 _moves_by_line = dict.fromkeys(("", "\r"), runs.NOTHING)
 
 
-def _move(kind: str, event: Event) -> int | None:
-    def actor() -> int:
-        return fields.seat("actor", event.get("actor"))
-
-    def tile(key: str = "pai") -> int:
-        return fields.tile(key, event.get(key), TILES)
-
-    match kind:
-        case "tsumo":
-            return move(events.DRAW, actor(), tile())
-        case "dahai":
-            told = event.get("tsumogiri")
-            how = events.NOT_TOLD if told is None else int(bool(told))
-            return move(events.DISCARD, actor(), tile(), how)
-        case "chi" | "pon" | "daiminkan":
-            call, size = CALLS[kind]
-            more = fields.tiles("consumed", event.get("consumed"), TILES, size)
-            return move(call, actor(), tile(), fields.seat("target", event.get("target")), more)
-        case "kakan":
-            return move(events.ADDED_KAN, actor(), tile())
-        case "ankan":
-            kan = fields.tiles("consumed", event.get("consumed"), TILES, 4)
-            return events.closed_kan(actor(), kan)
-        case "nukidora" | "kita":
-            return move(events.NORTH, actor(), events.NORTH_TILE)
-        case "reach":
-            return move(events.RIICHI, actor())
-        case "dora":
-            return move(events.INDICATOR, 0, tile("dora_marker"))
-    return None
-
-
-def _players(hands: list[Any], scores: object) -> int:
-    """Some writers give three players a dummy fourth, with no points."""
-    if len(hands) == 4 and isinstance(scores, list) and scores[3:] == [0]:
-        known = b"".join(fields.dealt("tehais", hand, TILES) for hand in hands[:3])
-        return 4 if any(0 < tile < 8 for tile in known) else 3
-    return len(hands)
-
-
 def _start_round(game: Game, event: Event, place: int) -> None:
-    def told(key: str, lowest: int = 0, highest: int = 3) -> int | None:
-        return None if event.get(key) is None else fields.number(key, event[key], lowest, highest)
-
-    hands, scores = event.get("tehais"), event.get("scores")
-    if hands is not None and not game.rounds:
-        game.players = _players(fields.items("tehais", hands, 3, 4), scores)
-    hands = [] if hands is None else fields.items("tehais", hands, game.players)[: game.players]
-    wind, dealer, kyoku = event.get("bakaze"), told("oya"), told("kyoku", 1, 4)
-    if wind is not None and str(wind) not in WINDS:
-        raise fields.wrong("bakaze", wind, "E, S, W or N")
-    new = Round(
-        place,
-        WINDS.get(str(wind)),
-        kyoku - 1 if dealer is None and kyoku else dealer,
-        told("honba", 0, MOST_COUNTERS),
-        told("kyoutaku" if "kyoutaku" in event else "kyotaku", 0, MOST_COUNTERS),
-        None if scores is None else fields.scores("scores", scores, game.players),
-        [fields.dealt("tehais", hand, TILES) for hand in hands] or [b""] * game.players,
-    )
-    new.add(_move("dora", event) or 0, place)
+    if not game.rounds:
+        game.players = mjai.players_in(event)
+    new = Round(**vars(mjai.start_of(event, game.players)), place=place)
+    new.add(mjai.move_of(INDICATOR, event), place)
     game.start(new)
 
 
@@ -113,15 +51,15 @@ def _win(game: Game, event: Event) -> Win:
     ura = event.get("ura_markers") or event.get("uradora_markers") or []
     han = told("fan", 10 * YAKUMAN_FAN)
     return Win(
-        fields.seat("actor", event.get("actor")),
-        fields.seat("target", event.get("target")),
+        mjai.seat_in(event, "actor"),
+        mjai.seat_in(event, "target"),
         _deltas(game, event),
-        fields.tiles("ura_markers", ura, TILES),
+        fields.tiles("ura_markers", ura, BY_MJAI_NAME),
         han if han and han < YAKUMAN_FAN else None,
         told("fu", 1000),
         told("hora_points", fields.MOST_POINTS),
-        shown=fields.tiles("hora_tehais", event.get("hora_tehais") or [], TILES),
-        tile=fields.tile("pai", event.get("pai") or "?", TILES),
+        shown=fields.tiles("hora_tehais", event.get("hora_tehais") or [], BY_MJAI_NAME),
+        tile=fields.tile("pai", event.get("pai") or "?", BY_MJAI_NAME),
     )
 
 
@@ -135,7 +73,7 @@ def _apply(game: Game, kind: str, event: Event, place: int) -> int:
             _start_round(game, event, place)
         case "haipai":
             seat = fields.number("actor", event.get("actor"), 0, game.players - 1)
-            game.round.deal[seat] = fields.dealt("pais", event.get("pais"), TILES)
+            game.round.deal[seat] = fields.dealt("pais", event.get("pais"), BY_MJAI_NAME)
         case "hora":
             game.round.add_win(_win(game, event), place)
         case "ryukyoku":
@@ -145,10 +83,12 @@ def _apply(game: Game, kind: str, event: Event, place: int) -> int:
             game.finished = True
             if event.get("scores") is not None:
                 game.final_scores = fields.scores("scores", event["scores"], game.players)
+        case _ if kind in mjai.MOVES:
+            word = mjai.move_of(mjai.MOVES[kind], event)
+            game.round.add(word, place)
+            return word
         case _:
-            if word := _move(kind, event):
-                game.round.add(word, place)
-            return word or runs.NOTHING
+            return runs.NOTHING
     return 0
 
 
@@ -160,11 +100,7 @@ def _events(line: str, is_last: bool) -> list[Event]:
         if is_last:
             return []
         raise BrokenError(error.cause) from None
-    found = [event for value in values for event in (value if type(value) is list else [value])]
-    for event in found:
-        if type(event) is not dict or type(event.get("type")) is not str:
-            raise fields.wrong("the event", event, 'an object with a "type"')
-    return found
+    return mjai.events_in(values)
 
 
 def games(text: str) -> Iterator[Game]:
@@ -180,7 +116,7 @@ def games(text: str) -> Iterator[Game]:
         try:
             found = _events(line, 1 < place == len(lines))
             for event in found:
-                kind = event["type"].strip().lower()
+                kind = mjai.type_of(event)
                 if kind == "start_game" or (kind == "start_kyoku" and game.finished):
                     yield game
                     game = Game("mjai", places)

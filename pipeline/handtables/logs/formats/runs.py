@@ -7,12 +7,14 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from handtables.logs.events import KIND_MASK, PLACE, TOO_EARLY, BrokenError, Game
+from handtables.game.fields import TOO_EARLY, BrokenError
+from handtables.game.moves import PLACE, TYPE_MASK
+from handtables.logs.events import Game
 
 Words = NDArray[np.int64]
 
 # For a piece that is known to say nothing. An unknown one is 0.
-NOTHING = KIND_MASK
+NOTHING = TYPE_MASK
 MOST_KNOWN, LONGEST_KNOWN = 50_000, 120
 
 

@@ -6,26 +6,25 @@ from itertools import count, zip_longest
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from handtables.logs import events
-from handtables.logs.events import RED, BrokenError, Game, Round, Win, move
-from handtables.logs.formats import fields
-from handtables.tiles.rules import KINDS
+from handtables.game import fields, moves
+from handtables.game.fields import BrokenError
+from handtables.game.moves import move
+from handtables.logs.events import MOST_ROUNDS, Game, Round, Win
+from handtables.tiles.encoding import BY_TENHOU_CODE as TILES
 from handtables.tiles.scoring.yaku import BONUSES, YAKU, YAKUMAN
 
 LINK = "#json="
-TILES = {10 * (tile // 9 + 1) + tile % 9 + 1: tile for tile in range(KINDS)}
-TILES |= {51 + suit: RED + suit for suit in range(3)}
 JUST_DRAWN = 60
 MELD = re.compile(r"((?:\d\d){0,3})([cpmkafr])((?:\d\d){1,4})", re.ASCII)
 # The move, and the tiles that are written.
 LETTERS = {
-    "c": (events.CHI, 3),
-    "p": (events.PON, 3),
-    "m": (events.OPEN_KAN, 4),
-    "k": (events.ADDED_KAN, 4),
-    "a": (events.CLOSED_KAN, 4),
-    "f": (events.NORTH, 1),
-    "r": (events.RIICHI, 1),
+    "c": (moves.CHI, 3),
+    "p": (moves.PON, 3),
+    "m": (moves.OPEN_KAN, 4),
+    "k": (moves.ADDED_KAN, 4),
+    "a": (moves.CLOSED_KAN, 4),
+    "f": (moves.NORTH, 1),
+    "r": (moves.RIICHI, 1),
 }
 WON, UNKNOWN = "和了", "不明"
 ENDINGS = {
@@ -77,22 +76,22 @@ def _turn(seat: int, take: object, give: object) -> Turn:
         claims = giver, meld.pop(marked)
         taken = move(kind, seat, claims[1], giver, meld)
     else:
-        kind, taken = events.DRAW, move(events.DRAW, seat, fields.tile("a take", take, TILES))
-    if kind == events.OPEN_KAN:
+        kind, taken = moves.DRAW, move(moves.DRAW, seat, fields.tile("a take", take, TILES))
+    if kind == moves.OPEN_KAN:
         return Turn(taken, [], claims, None, False)
     if isinstance(give, str):
         kind, marked, numbers = _meld(give, "rkaf")
-        if kind == events.RIICHI:
+        if kind == moves.RIICHI:
             gives, give = [move(kind, seat)], numbers[0]
         else:
             meld = fields.tiles("a meld", numbers, TILES)
-            is_closed = kind == events.CLOSED_KAN
-            own = events.closed_kan(seat, meld) if is_closed else move(kind, seat, meld[marked])
+            is_closed = kind == moves.CLOSED_KAN
+            own = moves.closed_kan(seat, meld) if is_closed else move(kind, seat, meld[marked])
             return Turn(taken, [own], claims, None, False)
     if give is not None:
         is_drawn = give == JUST_DRAWN and not claims
         offers = seat, fields.tile("a give", take if is_drawn else give, TILES)
-        gives.append(move(events.DISCARD, seat, offers[1], is_drawn))
+        gives.append(move(moves.DISCARD, seat, offers[1], is_drawn))
     return Turn(taken, gives, claims, offers, give is None)
 
 
@@ -129,14 +128,14 @@ def _in_order(turns: list[list[Turn]], dealer: int) -> list[Turn]:
 
 def _moves(order: list[Turn], indicators: list[int]) -> Iterator[int]:
     """With the indicators where Tenhou turns them: an open kan's is owed until the next move."""
-    unturned = [move(events.INDICATOR, 0, tile) for tile in reversed(indicators)]
+    unturned = [move(moves.INDICATOR, 0, tile) for tile in reversed(indicators)]
     due, owed = 1, 0
     for word in (word for turn in order for word in (turn.take, *turn.gives)):
-        kind = word & events.KIND_MASK
-        if kind == events.DISCARD or events.OPEN_KAN <= kind <= events.NORTH:
-            due += owed + (kind == events.CLOSED_KAN)
-            owed = kind in (events.OPEN_KAN, events.ADDED_KAN)
-        while due and unturned and kind <= events.DISCARD:
+        kind = moves.type_of(word)
+        if kind == moves.DISCARD or moves.OPEN_KAN <= kind <= moves.NORTH:
+            due += owed + (kind == moves.CLOSED_KAN)
+            owed = kind in (moves.OPEN_KAN, moves.ADDED_KAN)
+        while due and unturned and kind <= moves.DISCARD:
             due -= 1
             yield unturned.pop()
         yield word
@@ -167,13 +166,13 @@ def _add_round(game: Game, items: list[Any], place: int) -> None:
     number, counters, sticks = fields.items("the round's head", head, 3)[:3]
     wind, dealer = divmod(fields.number("the round", number, 0, fields.ROUND_NUMBERS - 1), 4)
     new = Round(
-        place,
         wind,
         fields.number("the dealer", dealer, 0, players - 1),
         fields.count("the counters", counters),
         fields.count("the sticks", sticks),
         fields.scores("the scores", scores, players),
         [fields.dealt("a deal", lists[3 * seat], TILES) for seat in range(players)],
+        place,
     )
     game.start(new)
     turns = []
@@ -207,7 +206,7 @@ def _game(log: object) -> Game:
             game.open_tanyao = not game.room or "喰" in shown
             reds = [value for key, value in rule.items() if key.startswith("aka")]
             game.red_fives = 4 if rule.get("aka52") == 2 else 3 * (any(reds) or not reds)
-        for place, items in enumerate(fields.items("log", log.get("log"), 0, events.MOST_ROUNDS)):
+        for place, items in enumerate(fields.items("log", log.get("log"), 0, MOST_ROUNDS)):
             _add_round(game, fields.items("the round", items), place)
         if log.get("sc"):
             game.final_scores = fields.scores(

@@ -6,21 +6,13 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from handtables.logs import events
-from handtables.logs.events import (
-    FIVES,
-    KIND_MASK,
-    OTHER,
-    PLACE,
-    RED,
-    BrokenError,
-    Game,
-    Round,
-    Win,
-    move,
-)
-from handtables.logs.formats import fields, runs
-from handtables.tiles.rules import COPIES, KINDS
+from handtables.game import fields, moves
+from handtables.game.fields import BrokenError
+from handtables.game.moves import OTHER, PLACE, TYPE_MASK, move
+from handtables.logs.events import Game, Round, Win
+from handtables.logs.formats import runs
+from handtables.tiles.encoding import BY_PLAIN_ID, BY_TENHOU_ID
+from handtables.tiles.rules import COPIES
 from handtables.tiles.scoring.yaku import YAKUMAN
 
 Attributes = dict[str, str]
@@ -57,15 +49,14 @@ YAKU_BY_ID = dict(
     )
 )
 
-_PLAIN = {number: number // COPIES for number in range(COPIES * KINDS)}
 # By the set's red fives.
-TILES = {0: _PLAIN, 3: _PLAIN | {COPIES * five: RED + suit for suit, five in enumerate(FIVES)}}
+TILES = {0: BY_PLAIN_ID, 3: BY_TENHOU_ID}
 BY_TEXT = {reds: {str(n): tile for n, tile in tiles.items()} for reds, tiles in TILES.items()}
 # The same for the moves of tags. That of a draw or a discard has its tile's number, from 1, on top.
 KNOWN = {
     reds: {
         f"{letter}{number}/>": move(kind, seat, tile) | number + 1 << PLACE
-        for kind, letters in ((events.DRAW, "TUVW"), (events.DISCARD, "DEFG"))
+        for kind, letters in ((moves.DRAW, "TUVW"), (moves.DISCARD, "DEFG"))
         for seat, letter in enumerate(letters)
         for number, tile in tiles.items()
     }
@@ -93,22 +84,22 @@ def _meld(seat: int, code: int, tiles: Mapping[int, int]) -> int:
     if code & 4:
         base, called = divmod(code >> 10, 3)
         # Always from the seat before, which not every writer spells out.
-        lowest, kind, giver = 9 * (base // 7) + base % 7, events.CHI, (seat + 3) % 4
+        lowest, kind, giver = 9 * (base // 7) + base % 7, moves.CHI, (seat + 3) % 4
         numbers = [COPIES * (lowest + at) + (code >> 3 + 2 * at & 3) for at in range(3)]
     elif code & 24:
         base, called = divmod(code >> 9, 3)
-        numbers, kind = [COPIES * base + copy for copy in range(COPIES)], events.PON
+        numbers, kind = [COPIES * base + copy for copy in range(COPIES)], moves.PON
         left_out = numbers.pop(code >> 5 & 3)
         if not code & 8:
-            return move(events.ADDED_KAN, seat, fields.tile("the added tile", left_out, tiles))
+            return move(moves.ADDED_KAN, seat, fields.tile("the added tile", left_out, tiles))
     elif code & 32:
-        return move(events.NORTH, seat, fields.tile("the north", code >> 8, tiles))
+        return move(moves.NORTH, seat, fields.tile("the north", code >> 8, tiles))
     else:
         base, called = divmod(code >> 8, COPIES)
-        numbers, kind = [COPIES * base + copy for copy in range(COPIES)], events.OPEN_KAN
+        numbers, kind = [COPIES * base + copy for copy in range(COPIES)], moves.OPEN_KAN
     meld = fields.tiles("the meld", numbers, tiles)
-    if kind == events.OPEN_KAN and giver == seat:
-        return events.closed_kan(seat, meld)
+    if kind == moves.OPEN_KAN and giver == seat:
+        return moves.closed_kan(seat, meld)
     return move(kind, seat, meld.pop(called), giver, meld)
 
 
@@ -119,15 +110,15 @@ def _start_round(game: Game, tag: Attributes, place: int) -> None:
     wind, dealer = divmod(fields.number("the round", seed[0], 0, fields.ROUND_NUMBERS - 1), 4)
     hands = (f"hai{seat}" for seat in range(game.players))
     new = Round(
-        place,
         wind,
         _seat(tag, "oya") if "oya" in tag else dealer,
         fields.count("the counters", seed[1]),
         fields.count("the sticks", seed[2]),
         fields.scores("ten", _numbers(tag, "ten"), game.players, 100),
         [fields.dealt(name, tag.get(name, "").split(","), BY_TEXT[reds]) for name in hands],
+        place,
     )
-    new.add(move(events.INDICATOR, 0, fields.tile("the indicator", seed[5], TILES[reds])), place)
+    new.add(move(moves.INDICATOR, 0, fields.tile("the indicator", seed[5], TILES[reds])), place)
     game.start(new)
 
 
@@ -172,10 +163,10 @@ def _apply(game: Game, name: str, tag: Attributes, place: int) -> int:
             code = fields.number("m", _numbers(tag, "m", 1)[0], 0, 0xFFFF)
             word = _meld(_seat(tag, "who"), code, tiles)
         case "REACH" if tag.get("step") != "2":
-            word = move(events.RIICHI, _seat(tag, "who"))
+            word = move(moves.RIICHI, _seat(tag, "who"))
         case "DORA":
             tile = fields.tile("hai", _numbers(tag, "hai", 1)[0], tiles)
-            word = move(events.INDICATOR, 0, tile)
+            word = move(moves.INDICATOR, 0, tile)
         case "AGARI":
             game.round.add_win(_win(game, tag), place)
         case "RYUUKYOKU":
@@ -196,7 +187,7 @@ def _words(tags: list[str], known: dict[str, int]) -> runs.Words:
     [turns] = np.nonzero(numbers := words >> PLACE)
     words ^= numbers << PLACE
     is_same = numbers[turns[1:]] == numbers[turns[:-1]]
-    words[turns[1:]] |= (is_same & (words[turns[1:]] & KIND_MASK == events.DISCARD)) << OTHER
+    words[turns[1:]] |= (is_same & (words[turns[1:]] & TYPE_MASK == moves.DISCARD)) << OTHER
     return words
 
 

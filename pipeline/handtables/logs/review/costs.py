@@ -6,17 +6,22 @@ from pathlib import Path
 from typing import Any
 
 from handtables.errors import InputError
+from handtables.game import moves
+from handtables.game.position import Position
+from handtables.game.table import Table
 from handtables.logs.events import Game
 from handtables.logs.ledger import settle
 from handtables.logs.reading import games_of
+from handtables.logs.replay import moves_as_seen
 from handtables.logs.rows import tables_of
 from handtables.logs.sources import files_in, logs_in
 from handtables.mahjong import advice, expectation, lookups
 from handtables.mahjong.advice import Advice
 from handtables.store.locking import Progress
 from handtables.support.jit import in_parallel
-from handtables.tiles.hand import MELD, read_tiles
+from handtables.tiles.encoding import BY_NAME
 from handtables.tiles.rules import TURNS
+from handtables.tiles.scoring.rule_sets import rules_named
 from handtables.tiles.winning.expected import TooFarError
 
 Row = Mapping[str, Any]
@@ -66,18 +71,23 @@ def _chosen(path: Path, wanted: str | None, folder: str) -> Game:
     return game
 
 
-def swaps(hand: str, called: str) -> set[int]:
-    """After a call, no tile may go that makes a meld with the same two tiles from the hand."""
-    [tile], meld = read_tiles(called), read_tiles(MELD.findall(hand)[-1])
-    far = tile + 3 if tile == meld[0] else tile - 3 if tile == meld[-1] else tile
-    return {tile, far if meld[0] != meld[-1] and far // 9 == tile // 9 else tile}
+def _discards(game: Game, seat: int, folder: str) -> Iterator[tuple[Position, set[int]]]:
+    """The position before each of the seat's discards, and the tiles that were free to go."""
+    tables, rules = lookups.both(folder, game.players), rules_named(game.rules)
+    for own in game.rounds:
+        table, free = Table(own, game.players, rules, tables), set[int]()
+        for move in moves_as_seen([own]).tolist():
+            if moves.type_of(move) == moves.DISCARD and moves.seat_of(move) == seat:
+                yield table.position(seat), free
+            table.play(move)
+            if moves.type_of(move) < moves.RIICHI:
+                legal = table.legal(seat)
+                free = {moves.tile_of(m) for m in legal if moves.type_of(m) == moves.DISCARD}
 
 
 def _choice(
-    at: Row, barred: set[int], game: Game, winds: Row, upgrades: int, folder: str
+    at: Row, position: Position, free: set[int], upgrades: int, folder: str
 ) -> Choice | None:
-    beside = {name: at[name] for name in ("indicators", "seen", "river")} | dict(winds)
-    position = expectation.position_of(at["hand"], beside, game.players, game.rules)
     try:
         found = expectation.solved(position, upgrades, TURNS, folder, or_fewer=True)
     except TooFarError:
@@ -85,7 +95,7 @@ def _choice(
     options = advice.advise(position, found, at["turn"], folder)
     if not (played := next((own for own in options if own.discard == at["discard"]), None)):
         return None
-    allowed = (o for o in options if o is played or barred.isdisjoint(read_tiles(o.discard or "")))
+    allowed = (own for own in options if own is played or BY_NAME[own.discard or "?"] in free)
     return Choice(at, played, next(allowed), found.upgrades)
 
 
@@ -99,19 +109,17 @@ def review(
     if seat not in shown:
         others = f"; choose --seat {' or '.join(map(str, shown))}" * bool(shown)
         raise InputError(f"{game.source} does not show a hand of seat {seat}{others}")
-    positions, choices = tables["positions"], dict[int, Choice | None]()
-    free = [n for n, at in enumerate(positions) if at["seat"] == seat and not at["in_riichi"]]
+    rows = [at for at in tables["positions"] if at["seat"] == seat]
+    discards = zip(rows, _discards(game, seat, folder), strict=True)
+    free = [(at, *own) for at, own in discards if not at["in_riichi"]]
+    choices: dict[int, Choice | None] = {}
 
     def value(some: slice) -> None:
-        at = positions[number := free[some.start]]
+        at = free[some.start][0]
         if at["hand"] and at["turn"] < TURNS:
-            own = tables["round_seats"][at["round"] * game.players + seat]
-            winds = {"seat": own["seat_wind"], "round": tables["rounds"][at["round"]]["round_wind"]}
-            barred = set() if at["drawn"] else swaps(at["hand"], positions[number - 1]["discard"])
-            choices[number] = _choice(at, barred, game, winds, upgrades, folder)
+            choices[some.start] = _choice(*free[some.start], upgrades, folder)
         progress(f"Valuing discard {some.stop} of {len(free)}")
 
-    lookups.masks(folder, game.players)
     in_parallel(value, len(free), 1)
     valued = [choice for _, choice in sorted(choices.items()) if choice]
     return Review(seat, upgrades, tables, valued, len(free) - len(valued))

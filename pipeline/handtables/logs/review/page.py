@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from html import escape
 from importlib.resources import files
 
-from handtables.logs.events import HIDDEN, NAMES
 from handtables.logs.review.costs import Choice, Review, Row
 from handtables.logs.review.pictures import picture, symbol
 from handtables.mahjong.advice import Advice
 from handtables.support.printing import counted
 from handtables.support.templates import fill
-from handtables.tiles.hand import GROUP, mpsz, read_tiles
+from handtables.tiles.encoding import HIDDEN, NAMES
+from handtables.tiles.hand import mpsz, read_kinds, read_tiles
 from handtables.tiles.rules import TURNS
 from handtables.tiles.scoring.yaku import dora_of
 
@@ -20,7 +20,7 @@ LEAST_COST = 0.5
 
 
 def _names(tiles: str) -> list[str]:
-    return [digit + suit for digits, suit in GROUP.findall(tiles) for digit in digits]
+    return [NAMES[tile] for tile in read_tiles(tiles)]
 
 
 def _pictures(tiles: str) -> str:
@@ -57,7 +57,7 @@ def _choice(review: Review, choice: Choice) -> str:
     title = f"{WINDS[own['round_wind']]} {own['dealer'] + 1}"
     title += f", {counted(own['counters'], 'counter')}" * (own["counters"] > 0)
     wind = WINDS[review.tables["round_seats"][at["round"] * players + review.seat]["seat_wind"]]
-    dora = mpsz(dora_of(tile, players) for tile in read_tiles(at["indicators"]))
+    dora = mpsz(dora_of(tile, players) for tile in read_kinds(at["indicators"]))
     facts = [f"Seat {wind}", f"dora {_pictures(dora)}"]
     facts += ["declared riichi"] * at["riichi"] + ["<b>dealt in</b>"] * at["dealt_in"]
     if choice.upgrades < review.upgrades:

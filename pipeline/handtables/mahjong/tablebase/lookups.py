@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import polars as pl
@@ -17,6 +17,7 @@ from handtables.store.large.reading import Reader
 from handtables.store.large.shelf import Shelf
 from handtables.store.schema import CHANCE_DECIMALS
 from handtables.support.jit import in_parallel
+from handtables.tiles.encoding import TILES, as_discarded, name_of
 from handtables.tiles.hand import Hand, counts, read_hand
 from handtables.tiles.rules import FULL_HAND, KINDS, TILE_NAMES, TURNS, tiles_in_play
 from handtables.tiles.tablebase import keys_kernel
@@ -58,8 +59,8 @@ def built_turns(reader: Reader, hand: Hand, players: int) -> list[int]:
 
 def by_discard(
     reader: Reader, hand: Hand, players: int, turns: list[int], plays_on: bool = False
-) -> dict[str | None, list[float]]:
-    """Each discard's chance at these turns. With `plays_on`, a complete hand does not win."""
+) -> dict[int | None, list[float]]:
+    """Each kind's chance at these turns. With `plays_on`, a complete hand does not win."""
     [discards], [keys] = _options(np.array([counts(hand.concealed)], np.uint8), players)
     size, wanted = drawing_size(len(hand.concealed)), keys[keys >= 0]
     for turn in turns:
@@ -73,8 +74,17 @@ def by_discard(
             found[:, at] = reader.take((players, size, turns[at]), wanted) / SCALE
 
     in_parallel(read, len(turns), TURNS // 2)
-    names = [None if tile < 0 else TILE_NAMES[tile] for tile in discards[keys >= 0]]
-    return dict(zip(names, found.tolist(), strict=True))
+    kinds = [None if kind < 0 else kind for kind in discards[keys >= 0].tolist()]
+    return dict(zip(kinds, found.tolist(), strict=True))
+
+
+def at_turn(hand: Hand, players: int, turn: int, folder: str) -> dict[int | None, float]:
+    """Each discarded kind's chance if the hand plays on. Nothing if that part is not built."""
+    reader = reader_of(folder)
+    if turn not in built_turns(reader, hand, players):
+        return {}
+    found = by_discard(reader, hand, players, [turn], plays_on=True)
+    return {kind: win for kind, [win] in found.items()}
 
 
 def by_turn(hand: Hand, players: int, folder: str) -> pl.DataFrame:
@@ -86,7 +96,7 @@ def by_turn(hand: Hand, players: int, folder: str) -> pl.DataFrame:
     found = by_discard(reader, hand, players, turns)
     return pl.DataFrame(
         [
-            pl.Series("discard", [name for name in found for _ in turns], pl.String),
+            pl.Series("discard", [name_of(kind) for kind in found for _ in turns], pl.String),
             pl.Series("turn", turns * len(found), pl.Int64),
             pl.Series("win", [win for own in found.values() for win in own]),
         ]
@@ -105,9 +115,10 @@ def best_steps(
     for part in np.unique(parts[keys[:, 0] >= 0]).tolist():
         wanted = (parts == part)[:, None] & (keys >= 0)
         steps[wanted] = reader.take((players, *divmod(part, TURNS)), keys[wanted])
-    merits = 2 * steps
+    merits = steps
     if reds.any():
-        merits -= (reds[:, None] >> discards.clip(0) & 1).astype(np.int32)
+        goes: Any = as_discarded(cast(Any, discards.clip(0)), cast(Any, reds[:, None]))
+        merits = TILES * steps.astype(np.int64) - goes
     best = np.arange(len(hands)), merits.argmax(axis=1)
     discard = np.where(steps[best] < 0, -1, discards[best])
     return discard, np.where(is_complete & has_turn, SCALE, steps[best])

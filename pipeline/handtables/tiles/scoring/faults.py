@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from handtables.tiles.rules import KINDS
+from handtables.tiles.encoding import NORTH_TILE
 from handtables.tiles.scoring.situation import MOST_INDICATORS
 from handtables.tiles.scoring.yaku import Win
 
-NORTH_WIND = 1 << 30
+NORTH_WIND = 1 << NORTH_TILE
 
 
 class Setup(NamedTuple):
@@ -73,5 +73,3 @@ MISSPELLED, SIZE, NO_WIN, NOT_HELD, INDICATORS, FIFTH, OUT_OF_PLAY, REDS, INCOMP
     range(1, len(OTHERS) + 1)
 )
 FIRST_IMPOSSIBLE = len(OTHERS) + 1
-# Added to a tile that is a red five.
-RED = KINDS

@@ -39,7 +39,7 @@ def _tiles(mask: int) -> list[int]:
 
 def _blocks(hand: Hand, value: Mapping[str, int]) -> str:
     rest, blocks = list(hand.concealed), []
-    called = {meld[0] for meld in hand.melds if meld[0] == meld[1]}
+    called = {meld.kinds[0] for meld in hand.melds if meld.kinds[0] == meld.kinds[1]}
     sets = [[tile] * 3 for tile in _tiles(value["triplets"]) if tile not in called]
     sets += [[tile] * 2 for tile in _tiles(value["pair"])]
     is_pairs = not value["pair"] and len(set(rest)) == len(rest) // 2
@@ -51,7 +51,7 @@ def _blocks(hand: Hand, value: Mapping[str, int]) -> str:
         blocks.append(sets.pop() if sets else other)
         for tile in blocks[-1]:
             rest.remove(tile)
-    return with_reds(" ".join([*map(mpsz, sorted(blocks)), *hand.meld_texts]), hand.reds)
+    return with_reds(" ".join([*map(mpsz, sorted(blocks)), *hand.meld_texts]), hand.tiles)
 
 
 def _block_fu(value: Mapping[str, int], win: Win, rules: Rules) -> Iterator[tuple[str, int]]:
@@ -88,7 +88,7 @@ def report(
 ) -> Score:
     """`value` has the fields of the kernel's `Value`."""
     seat, players, tsumo = facts["seat"], facts["players"], bool(facts["tsumo"])
-    closed = len(hand.melds) == len(hand.closed_kans)
+    closed = hand.is_closed
     yaku = {
         made.name: (made.closed_han if closed else made.open_han)
         * (2 if made.doubles and rules.double_yakuman else 1)

@@ -1,25 +1,25 @@
 """Rows of text and facts through the scorer. A bad row gets the number of its fault."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from handtables.support.bits import lowest_index, without_lowest, word
+from handtables.support.bits import lowest_index, word
 from handtables.support.jit import kernel, mask_of, routine, step
+from handtables.tiles.encoding import NORTH_TILE, RED
 from handtables.tiles.melds import CLOSED_KAN, TRIPLET, last_meld
 from handtables.tiles.rules import COPIES, FULL_HAND, KINDS, MAX_HAND_TEXT
-from handtables.tiles.scoring import faults, rule_sets, yaku
+from handtables.tiles.scoring import faults, yaku
 from handtables.tiles.scoring.faults import Setup
 from handtables.tiles.scoring.kernel import Counts, Value, best_reading, payments
-from handtables.tiles.scoring.rule_sets import Rules
+from handtables.tiles.scoring.rule_sets import Rules, reds_in_suit
 from handtables.tiles.scoring.situation import FACTS, MOST_INDICATORS
-from handtables.tiles.scoring.yaku import BONUSES, EAST, YAKU, Win
+from handtables.tiles.scoring.yaku import BONUSES, EAST, Win
 from handtables.tiles.text.reading_kernel import Read, fits_the_set, read_text, reds_of
 
 Words = NDArray[np.int64]
 
-NORTH = 30
 # The rows of `facts`. The flags come first, in the order of a Win, and the rule set's number last.
 SEAT, ROUND, NORTHS, COUNTERS, PLAYERS = map(
     list(FACTS).index, ("seat", "round", "norths", "counters", "players")
@@ -33,16 +33,9 @@ VALUE = BONUS + len(BONUSES)
 WIDTH = VALUE + len(Value._fields)
 YAKUMAN, YAKU_MASK = (VALUE + Value._fields.index(name) for name in ("yakuman", "yaku"))
 
-_NAMES = [found.name.encode() for found in (*YAKU, *BONUSES)]
-NAME_BYTES = np.frombuffer(b"".join(_NAMES), np.uint8)
-NAME_ENDS = np.cumsum([0, *map(len, _NAMES)])
-FIRST_BONUS = len(YAKU)
-# No hand has names that are longer than this together.
-LONGEST_NAMES = 256
-SPACE, COLON, ZERO = b" :0"
 
 _impossible = mask_of([condition for _, condition in faults.IMPOSSIBLE])
-_dora_of, _reds_in_suit = step(yaku.dora_of), step(rule_sets.reds_in_suit)
+_dora_of, _reds_in_suit = step(yaku.dora_of), step(reds_in_suit)
 
 
 class Column(NamedTuple):
@@ -75,7 +68,7 @@ def _set_fault(
         shown = word(counts[INDICATORS, tile] + counts[URA_INDICATORS, tile])
         if shown and players == 3 and 1 <= tile <= 7:
             return faults.OUT_OF_PLAY, tile
-        shown += norths * (tile == NORTH)
+        shown += norths * (tile == NORTH_TILE)
         if word(counts[CONCEALED, tile] + counts[CALLED, tile]) + shown > COPIES:
             return faults.FIFTH, tile
     for suit in range(3):
@@ -103,7 +96,9 @@ def _dora(counts: Counts, indicators: Counts, norths: int, players: int) -> int:
     for indicator in range(KINDS):
         if indicators[indicator]:
             tile = _dora_of(indicator, players)
-            held = word(counts[CONCEALED, tile] + counts[CALLED, tile]) + norths * (tile == NORTH)
+            held = word(counts[CONCEALED, tile] + counts[CALLED, tile]) + norths * (
+                tile == NORTH_TILE
+            )
             han += word(indicators[indicator]) * held
     return han
 
@@ -152,7 +147,7 @@ def _score_row(
     while not counts[WINNING, tile]:
         tile += 1
     if not counts[CONCEALED, tile] or (winning.reds and not reds_of(hand.reds, tile // 9)):
-        return faults.NOT_HELD, tile + faults.RED * (winning.reds != 0)
+        return faults.NOT_HELD, RED + tile // 9 if winning.reds else tile
     reds = hand.reds + hand.called_reds
     fault = _set_fault(counts, reds + dora.reds + ura.reds, norths, players, rules)
     if fault[0]:
@@ -181,49 +176,22 @@ def _score_row(
     return 0, 0
 
 
-@step
-def _write_name(text: Counts, end: int, place: int, count: int) -> int:
-    """Add a name, with a count if it has one, and a space. Returns the new end."""
-    for at in range(NAME_ENDS[place], NAME_ENDS[place + 1]):
-        text[end], end = NAME_BYTES[at], end + 1
-    if count:
-        text[end], end = COLON, end + 1
-        if count > 9:
-            text[end], end = ZERO + count // 10, end + 1
-        text[end], end = ZERO + count % 10, end + 1
-    text[end] = SPACE
-    return end + 1
-
-
 @kernel
 def score_rows(
     texts: tuple[Column, ...],
     facts: NDArray[np.int16],
-    switches: Words,
+    rule_sets: NDArray[Any],
     counts: Counts,
     out: Words,
-    names: Column,
 ) -> None:
-    """Fill zeroed rows of `out`, and `names` with each row's yaku, such as `riichi dora:2`.
+    """Fill zeroed rows of `out`. `counts` is zeroed room for one hand.
 
-    `texts` are the hands, winning tiles, indicators and ura indicators. `switches` has a row for
-    each rule set. `counts` is zeroed room for one hand.
+    `texts` are the hands, winning tiles, indicators and ura indicators.
     """
-    end = 0
     for row in range(len(out)):
-        on = switches[facts[row, RULE_SET]]
-        rules = Rules(on[0], on[1] != 0, on[2] != 0, on[3] != 0, on[4] != 0, on[5], on[6] != 0)
         out[row, FAULT], out[row, CULPRIT] = _score_row(
-            texts, row, facts[row], rules, counts, out[row]
+            texts, row, facts[row], rule_sets[facts[row, RULE_SET]], counts, out[row]
         )
         for part in range(ROOM):
             for tile in range(KINDS):
                 counts[part, tile] = 0
-        made = out[row, YAKU_MASK]
-        while made:
-            end, made = _write_name(names.data, end, lowest_index(made), 0), without_lowest(made)
-        for place in range(VALUE - BONUS):
-            if out[row, BONUS + place]:
-                end = _write_name(names.data, end, FIRST_BONUS + place, out[row, BONUS + place])
-        end -= out[row, YAKU_MASK] != 0
-        names.offsets[row + 1] = end

@@ -25,14 +25,35 @@ class Rules(NamedTuple):
     # For a pair of the wind of both seat and round.
     double_wind_fu: int = 4
     open_tanyao: bool = True
+    # After a chi or pon, a tile that would have made the same call may be discarded.
+    swap_calls: bool = False
+    # A round can end early: for nine terminals, four kans, four winds or four riichi.
+    aborts: bool = True
+    # Thirteen orphans may win on a closed kan.
+    rob_closed_kan: bool = False
+    # Riichi takes 1,000 points in hand, and a draw still to come.
+    riichi_needs_points: bool = True
+    riichi_needs_draw: bool = True
+    # A kan in riichi must keep every reading of the hand, and not only its waits.
+    strict_riichi_kan: bool = False
 
 
+# The same as the fields of a NumPy record. The scorer reads either alike.
+RULES = [(name, "i1") for name in Rules._fields]
+
+_CONTEST = Rules(aborts=False, riichi_needs_points=False, strict_riichi_kan=True)
 RULE_SETS = {
     "tenhou": Rules(),
-    "mahjong_soul": Rules(double_yakuman=True),
-    "m_league": Rules(round_up_mangan=True, counted_yakuman=False, double_wind_fu=2),
-    "wrc": Rules(red_fives=0, round_up_mangan=True, double_wind_fu=2),
-    "ema": Rules(red_fives=0, counted_yakuman=False, yakuman_add_up=False),
+    "mahjong_soul": Rules(double_yakuman=True, rob_closed_kan=True),
+    "m_league": _CONTEST._replace(
+        round_up_mangan=True, counted_yakuman=False, double_wind_fu=2, riichi_needs_draw=False
+    ),
+    "wrc": _CONTEST._replace(
+        red_fives=0, round_up_mangan=True, double_wind_fu=2, riichi_needs_draw=False
+    ),
+    "ema": _CONTEST._replace(
+        red_fives=0, counted_yakuman=False, yakuman_add_up=False, rob_closed_kan=True
+    ),
 }
 NUMBERS = {"red_fives": (0, 3, 4), "double_wind_fu": (2, 4)}
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from handtables.errors import InputError
+from handtables.support.numbers import whole_number
 from handtables.tiles.rules import COPIES
 from handtables.tiles.scoring.rule_sets import YES_OR_NO
 
@@ -33,15 +34,6 @@ def wind(name: str, value: object) -> int:
     return WIND_NAMES[text.lower()]
 
 
-def _count(lowest: int, highest: int, name: str, value: object) -> int:
-    text = str(value).strip().removesuffix(".0")
-    if not (text.isdecimal() and len(text) < 9 and lowest <= int(text) <= highest):
-        raise InputError(
-            f"{name} is {text[:40]!r}; it must be a whole number from {lowest} to {highest}"
-        )
-    return int(text)
-
-
 FLAGS = (
     "tsumo",
     "riichi",
@@ -57,9 +49,9 @@ FACTS: dict[str, tuple[Callable[[str, object], int], object]] = {
     **dict.fromkeys(FLAGS, (_flag, False)),
     "seat": (wind, "S"),
     "round": (wind, "E"),
-    "norths": (partial(_count, 0, COPIES), 0),
-    "counters": (partial(_count, 0, MOST_COUNTERS), 0),
-    "players": (partial(_count, 3, 4), 4),
+    "norths": (partial(whole_number, lowest=0, highest=COPIES), 0),
+    "counters": (partial(whole_number, lowest=0, highest=MOST_COUNTERS), 0),
+    "players": (partial(whole_number, lowest=3, highest=4), 4),
 }
 TILE_LISTS = ("hand", "win", "indicators", "ura_indicators")
 # As `mahjong.score` orders them.

@@ -1,10 +1,10 @@
 """The rulebook. A set of tiles is a mask with bit i for tile i; a run goes by its first tile."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from handtables.tiles import rules
-from handtables.tiles.hand import read_tiles
+from handtables.tiles.hand import read_kinds
 
 YAKUMAN = 13
 TWO_SIDED, CLOSED_WAIT, EDGE_WAIT, PAIR_WAIT, TRIPLET_WAIT = range(5)
@@ -12,7 +12,7 @@ REGULAR, SEVEN_PAIRS, THIRTEEN_ORPHANS = range(3)
 
 
 def _tiles(text: str) -> int:
-    return sum(1 << tile for tile in read_tiles(text))
+    return sum(1 << tile for tile in read_kinds(text))
 
 
 ORPHANS = sum(1 << tile for tile in rules.ORPHANS)
@@ -194,6 +194,15 @@ BONUSES = (
     Yaku("north", "North", "抜きドラ", 1, 1, "With three players, each north that was set aside."),
 )
 
+PLACES = {yaku.name: place for place, yaku in enumerate(YAKU + BONUSES)}
+
+
+def yaku_text(han: Mapping[str, int]) -> str:
+    """The names in the rulebook's order, each bonus with its han: `riichi pinfu dora:2`."""
+    places = {name: PLACES.get(name, -1) for name in han if han[name]}
+    names = sorted(places, key=places.__getitem__)
+    return " ".join(f"{name}:{han[name]}" if places[name] >= len(YAKU) else name for name in names)
+
 
 def dora_of(indicator: int, players: int) -> int:
     """The next tile of the suit, of the winds or of the dragons, going round."""
@@ -202,3 +211,8 @@ def dora_of(indicator: int, players: int) -> int:
     if indicator < 27:
         return indicator - indicator % 9 + (indicator + 1) % 9
     return 27 + (indicator - 26) % 4 if indicator < 31 else 31 + (indicator - 30) % 3
+
+
+def indicators_for(players: int) -> dict[int, int]:
+    """The indicator that makes each kind of the game a dora."""
+    return {dora_of(kind, players): kind for kind in rules.tiles_in_play(players)}

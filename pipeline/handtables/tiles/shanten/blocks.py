@@ -129,7 +129,7 @@ def best_split(hand: Hand, players: int) -> Blocks:
         partials=len(split.partials),
         pair=pair,
         meld_tiles=tuple(map(mpsz, split.melds)),
-        called_tiles=tuple(map(mpsz, hand.melds)),
+        called_tiles=tuple(mpsz(meld.kinds) for meld in hand.melds),
         partial_tiles=tuple(map(mpsz, split.partials)),
         pair_tiles=mpsz(split.pair),
         spare_tiles=mpsz(split.spare),

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from handtables.support.bits import count_bits, has_bit, word
 from handtables.support.jit import kernel, routine, step
+from handtables.tiles import encoding
 from handtables.tiles.rules import COPIES, KINDS, SHARES
 from handtables.tiles.shanten import forms, summaries
 from handtables.tiles.shanten.answers import REFUSED
@@ -33,6 +34,8 @@ EVERY_EIGHTH, EVERY_NINTH = (sum(1 << gap * lane for lane in range(LANES)) for g
 
 # The columns that `analyze` fills.
 REGULAR, SEVEN_PAIRS, THIRTEEN_ORPHANS, DISCARD, ACCEPTED, UKEIRE = range(6)
+
+as_discarded = step(encoding.as_discarded)
 
 
 class Masks(NamedTuple):
@@ -141,7 +144,7 @@ def best_discard(
 ) -> tuple[int, int, int]:
     """The discard, or -1 for a hand about to draw; then the accepted tiles and their ukeire.
 
-    Of two that are as good, one in the mask `red` is kept.
+    `red` masks the fives that are held only red, which settles a tie.
     """
     size, held, twice = copies_of(hand)
     # A discard is still counted in the hand, so it is not live.
@@ -159,7 +162,9 @@ def best_discard(
         once_left, twice_left = held ^ (hand[tile] == 1) << tile, twice ^ (hand[tile] == 2) << tile
         accepted = accepted_by(size // 3, after, once_left, twice_left, tables, masks)
         ukeire = ukeire_of(accepted, live)
-        if ukeire > best[2] or (ukeire == best[2] and has_bit(red, best[0]) > has_bit(red, tile)):
+        if ukeire > best[2] or (
+            ukeire == best[2] and as_discarded(tile, red) < as_discarded(best[0], red)
+        ):
             best = tile, accepted, ukeire
     return best
 

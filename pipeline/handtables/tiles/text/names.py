@@ -3,7 +3,8 @@
 import polars as pl
 
 from handtables.support.rewriting import TEXT, rewrite_where
-from handtables.tiles.rules import TILE_NAMES
+from handtables.tiles.encoding import EAST_TILE, MJAI_NAMES
+from handtables.tiles.rules import KINDS, TILE_NAMES
 
 NO_SUIT = "has digits with no suit letter after them"
 
@@ -27,7 +28,7 @@ _SYMBOLS = {
     **dict(zip("東南西北白發中", _HONORS, strict=True)),
     "発": "6z",
 }
-_MJAI_HONORS = dict(zip("ESWNPFC", _HONORS, strict=True))
+_MJAI_HONORS = {MJAI_NAMES[tile]: TILE_NAMES[tile] for tile in range(EAST_TILE, KINDS)}
 
 
 def _named(tiles: dict[str, str]) -> dict[str, str]:

@@ -4,7 +4,7 @@ Only the spelling is judged here. What is not understood is left in place, so th
 reader refuses it by name.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import polars as pl
 
@@ -17,12 +17,11 @@ from handtables.support.rewriting import (
     unlisted,
     whole_numbers,
 )
-from handtables.tiles.rules import COPIES, KINDS, TILE_NAMES
+from handtables.tiles.encoding import BY_TENHOU_ID, NAMES
+from handtables.tiles.rules import COPIES, KINDS
 from handtables.tiles.text import layouts
 from handtables.tiles.text.names import NO_SUIT, read_names
 from handtables.tiles.text.plain import PLAIN
-
-TENHOU_REDS = {16: "0m", 52: "0p", 88: "0s"}
 
 _NUMBER = r"-?[0-9]+(?:\.0+)?"
 _NUMBERS = rf"^(?:{_NUMBER}(?: +{_NUMBER})+|[0-9]{{{KINDS}}})$"
@@ -71,14 +70,12 @@ def _read_spelling(frame: pl.DataFrame) -> pl.DataFrame:
     return rewrite_where(frame, TEXT.str.contains(_NUMBERS), _read_counts)
 
 
-def _read_ids(frame: pl.DataFrame, ids_per_kind: int) -> pl.DataFrame:
-    names = {tile: TILE_NAMES[tile // ids_per_kind] for tile in range(KINDS * ids_per_kind)}
-    if ids_per_kind == COPIES:
-        names |= TENHOU_REDS
+def _read_ids(frame: pl.DataFrame, by_id: Mapping[int, int]) -> pl.DataFrame:
+    names = {number: NAMES[tile] for number, tile in by_id.items()}
     ids = pl.col("ids")
     tiles = ids.list.eval(pl.element().replace_strict(names, default=None, return_dtype=pl.String))
     frame = frame.select(ids=whole_numbers(unlisted(TEXT)))
-    repeats = ids.list.n_unique() < ids.list.len() if ids_per_kind == COPIES else pl.lit(False)
+    repeats = ids.list.n_unique() < ids.list.len() if len(names) > KINDS else pl.lit(False)
     return frame.with_columns(text=tiles.list.join("", ignore_nulls=False)).select(
         TEXT,
         cause=pl.when(TEXT.is_null())
@@ -90,8 +87,8 @@ def _read_ids(frame: pl.DataFrame, ids_per_kind: int) -> pl.DataFrame:
 
 NOTATIONS: dict[str, Callable[[pl.DataFrame], pl.DataFrame]] = {
     "auto": lambda frame: rewrite_where(frame, ~TEXT.str.contains(PLAIN), _read_spelling),
-    "ids34": lambda frame: _read_ids(frame, 1),
-    "ids136": lambda frame: _read_ids(frame, COPIES),
+    "ids34": lambda frame: _read_ids(frame, {kind: kind for kind in range(KINDS)}),
+    "ids136": lambda frame: _read_ids(frame, BY_TENHOU_ID),
 }
 
 

@@ -18,8 +18,8 @@ from handtables.tiles.hand import (
     counts,
     mpsz,
     read_hand,
+    read_kinds,
     read_reds,
-    read_tiles,
     set_cause,
     spelling_cause,
 )
@@ -107,7 +107,7 @@ def read_position(
     hand = read_hand(text, players, seen, river)
     if cause := spelling_cause(indicators, MAX_HAND_TEXT):
         raise HandError(text, f"comes with a list of indicators that {cause}")
-    shown = read_tiles(indicators)
+    shown = read_kinds(indicators)
     hand = replace(
         hand, seen=hand.seen + shown, visible_reds=hand.visible_reds + read_reds(indicators)
     )

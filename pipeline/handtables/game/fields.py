@@ -1,4 +1,4 @@
-"""The values in a log, checked. `name` is the log's own word for each."""
+"""The values in a log or an event, checked. `name` is its own word for each."""
 
 import json
 import math
@@ -6,16 +6,27 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from handtables.logs.events import DEALT, BrokenError
+from handtables.errors import InputError
+from handtables.support.numbers import whole_number
+from handtables.tiles.rules import DEALT
 from handtables.tiles.scoring.situation import MOST_COUNTERS
 
 MOST_POINTS = 10_000_000
 ROUND_NUMBERS = 16
 LONGEST_TEXT = 200
+TOO_EARLY = "this comes before the first deal"
 
 _decoder = json.JSONDecoder()
 # Each of several joined files may bring its byte order mark.
 _GAP = re.compile(r"[\s\ufeff]*")
+
+
+class BrokenError(Exception):
+    """What is wrong with a log or an event. Whoever catches it may know the place better."""
+
+    def __init__(self, cause: str, place: int | None = None) -> None:
+        super().__init__(cause, place)
+        self.cause, self.place = cause, place
 
 
 def wrong(name: str, value: object, wanted: str) -> BrokenError:
@@ -36,9 +47,12 @@ def json_values(text: str) -> Iterator[Any]:
 
 
 def number(name: str, value: object, lowest: int, highest: int) -> int:
-    if type(value) is not int or not lowest <= value <= highest:
-        raise wrong(name, value, f"a whole number from {lowest} to {highest}")
-    return value
+    if type(value) is int and lowest <= value <= highest:
+        return value
+    try:
+        return whole_number(name, str(value) if type(value) is bool else value, lowest, highest)
+    except InputError as error:
+        raise BrokenError(str(error)) from None
 
 
 def seat(name: str, value: object) -> int:
@@ -61,7 +75,11 @@ def items(name: str, value: object, fewest: int = 0, most: int = 1000) -> list[A
 def scores(name: str, value: object, players: int, unit: int = 1) -> list[int]:
     most, listed = MOST_POINTS // unit, items(name, value, players)[:players]
     found = [unit * own for own in listed if type(own) is int and -most <= own <= most]
-    return found if len(found) == players else [number(name, own, -most, most) for own in listed]
+    return (
+        found
+        if len(found) == players
+        else [unit * number(name, own, -most, most) for own in listed]
+    )
 
 
 def tile(name: str, value: Any, known: Mapping[Any, int]) -> int:

@@ -1,0 +1,91 @@
+"""What a seat does, as one word. Game ids are hashes of these words, so their layout is fixed."""
+
+from collections.abc import Sequence
+
+from handtables.tiles.encoding import NAMES
+from handtables.tiles.hand import Meld
+
+# The types before WIN are the play, which every format of logs tells alike.
+DRAW, DISCARD, CHI, PON, OPEN_KAN, ADDED_KAN, CLOSED_KAN, NORTH, RIICHI = range(1, 10)
+WIN, NO_WIN, INDICATOR, PASS, ABORT = range(RIICHI + 1, RIICHI + 6)
+# What a discard has in place of another seat.
+FROM_HAND, TSUMOGIRI, NOT_TOLD = range(3)
+
+# A move has its type, seat, other seat and tile, three more tiles, and its place in a log.
+SEAT, OTHER, TILE, MORE, PLACE = 4, 6, 8, 14, 32
+TILE_BITS = MORE - TILE
+TYPE_MASK, SEAT_MASK, TILE_MASK = (1 << SEAT) - 1, 3, (1 << TILE_BITS) - 1
+WITHOUT_PLACE = (1 << PLACE) - 1
+
+DOINGS = {
+    DRAW: "seat {seat} draws {tile}",
+    DISCARD: "seat {seat} discards {tile}",
+    CHI: "seat {seat} calls chi on {tile} from seat {other}",
+    PON: "seat {seat} calls pon on {tile} from seat {other}",
+    OPEN_KAN: "seat {seat} calls kan on {tile} from seat {other}",
+    ADDED_KAN: "seat {seat} adds {tile} to a kan",
+    CLOSED_KAN: "seat {seat} makes a closed kan of {tile}",
+    NORTH: "seat {seat} extracts {tile} as a north",
+    RIICHI: "seat {seat} declares riichi",
+    WIN: "seat {seat} wins from seat {other}",
+    NO_WIN: "a draw is declared",
+    INDICATOR: "the indicator {tile} is turned",
+    PASS: "seat {seat} passes",
+    ABORT: "seat {seat} declares nine terminals",
+}
+
+
+def plain_move(type: int, seat: int, tile: int, other: int) -> int:
+    return type | seat << SEAT | other << OTHER | tile << TILE
+
+
+def with_tile(move: int, which: int, tile: int) -> int:
+    shift = TILE + TILE_BITS * which
+    return move & ~(TILE_MASK << shift) | tile << shift
+
+
+def move(type: int, seat: int, tile: int = 0, other: int = 0, more: Sequence[int] = ()) -> int:
+    """A call's `tile` is the called one, and `more` are those from the hand."""
+    word = plain_move(type, seat, tile, other)
+    for which, own in enumerate(sorted(more), 1):
+        word = with_tile(word, which, own)
+    return word
+
+
+def closed_kan(seat: int, tiles: Sequence[int]) -> int:
+    first, *more = sorted(tiles)
+    return move(CLOSED_KAN, seat, first, more=more)
+
+
+def type_of(move: int) -> int:
+    return move & TYPE_MASK
+
+
+def seat_of(move: int) -> int:
+    return move >> SEAT & SEAT_MASK
+
+
+def other_of(move: int) -> int:
+    return move >> OTHER & SEAT_MASK
+
+
+def tile_of(move: int, which: int = 0) -> int:
+    return move >> TILE + TILE_BITS * which & TILE_MASK
+
+
+def meld_size(move: int) -> int:
+    return 3 if move & TYPE_MASK <= PON else 4
+
+
+def tiles_of(move: int) -> list[int]:
+    """Those of a meld, the called one first."""
+    return [tile_of(move, which) for which in range(meld_size(move))]
+
+
+def meld_of(move: int) -> Meld:
+    return Meld(tuple(sorted(tiles_of(move))), type_of(move) == CLOSED_KAN)
+
+
+def describe(move: int) -> str:
+    doing = DOINGS[type_of(move)]
+    return doing.format(seat=seat_of(move), other=other_of(move), tile=NAMES[tile_of(move)])

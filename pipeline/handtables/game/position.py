@@ -1,0 +1,191 @@
+"""All that one seat sees."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from handtables.game import moves
+from handtables.game.moves import CHI, DISCARD, DRAW, NORTH, PON, TSUMOGIRI
+from handtables.game.state import TABLE, Record, counts_of, tiles_in
+from handtables.tiles.encoding import NAMES, NORTH_TILE
+from handtables.tiles.hand import Hand, Meld, Tiles, mpsz
+from handtables.tiles.scoring.rule_sets import Rules
+from handtables.tiles.scoring.situation import WIND_LETTERS
+
+# The other seats, by the number of players, in the order of play.
+SIDES = {4: ("right", "across", "left"), 3: ("right", "left")}
+# What may follow a tile in a river.
+RIICHI_MARK, TSUMOGIRI_MARK, CALLED_MARK = "*", "_", "^"
+NORTH_TEXT = f"[{NAMES[NORTH_TILE]}]"
+
+
+@dataclass(frozen=True, repr=False)
+class Position:
+    """Its properties are named and written like the arguments of `mahjong.position`."""
+
+    _memory: bytes
+    _number: int
+
+    @cached_property
+    def _table(self) -> Record:
+        return np.frombuffer(self._memory, TABLE)[0]
+
+    @property
+    def _own(self) -> Record:
+        return self._table["seats"][self._number]
+
+    def __reduce__(self) -> tuple[type, tuple[bytes, int]]:
+        return Position, (self._memory, self._number)
+
+    def __repr__(self) -> str:
+        told = (f"{name}={value!r}" for name, value in self.arguments().items() if value != "")
+        return f"position({', '.join(told)})"
+
+    def arguments(self) -> dict[str, Any]:
+        """For `mahjong.position(**arguments)`."""
+        names = (name for name, value in vars(Position).items() if isinstance(value, property))
+        return {name: getattr(self, name) for name in names if not name.startswith("_")}
+
+    def _latest(self, is_own: bool, *types: int) -> str:
+        last = int(self._table["last"])
+        is_due = moves.type_of(last) in types and (moves.seat_of(last) == self._number) == is_own
+        return NAMES[moves.tile_of(last)] if is_due and not self._table["is_over"] else ""
+
+    def _river(self, seat: int) -> str:
+        listed = self._table["discards"][: self._table["steps"]]
+        return " ".join(
+            NAMES[tile]
+            + RIICHI_MARK * declares
+            + TSUMOGIRI_MARK * (how == TSUMOGIRI)
+            + CALLED_MARK * is_called
+            for _, tile, how, declares, is_called in listed[listed["seat"] == seat].tolist()
+        )
+
+    def _side(self, side: str) -> str:
+        if side not in SIDES[self.players]:
+            return ""
+        seat = (self._number + 1 + SIDES[self.players].index(side)) % self.players
+        other = self._table["seats"][seat]
+        laid = [*map(str, melds_of(other)), *[NORTH_TEXT] * int(other["norths"])]
+        return " ".join([self._river(seat), *laid]).strip()
+
+    @property
+    def hand(self) -> str:
+        return " ".join([mpsz(tiles_in(self._own["held"])), *map(str, melds_of(self._own))])
+
+    @property
+    def drawn(self) -> str:
+        return self._latest(True, DRAW)
+
+    @property
+    def called(self) -> str:
+        return self._latest(True, CHI, PON)
+
+    @property
+    def offered(self) -> str:
+        """Another seat's discard, kan or north, which this one may win on or call."""
+        return self._latest(False, DISCARD, *range(moves.ADDED_KAN, NORTH + 1))
+
+    @property
+    def offered_by(self) -> str:
+        after = (moves.seat_of(int(self._table["last"])) - self._number) % self.players
+        return SIDES[self.players][after - 1 if self.offered else -1]
+
+    @property
+    def indicators(self) -> str:
+        return "".join(NAMES[tile] for tile in indicators_of(self._table))
+
+    @property
+    def seat(self) -> str:
+        return WIND_LETTERS[(self._number - int(self._table["dealer"])) % self.players]
+
+    @property
+    def round(self) -> str:
+        number = int(self._table["dealer"]) + 1 if self._table["has_number"] else ""
+        return f"{WIND_LETTERS[self._table['round_wind']]}{number}"
+
+    @property
+    def turn(self) -> int:
+        """The seat's discards, with the one that it is about to make."""
+        return int(self._own["turns"]) + (len(tiles_in(self._own["held"])) % 3 == 2)
+
+    @property
+    def wall(self) -> int:
+        return int(self._table["wall"])
+
+    @property
+    def river(self) -> str:
+        return self._river(self._number)
+
+    @property
+    def right(self) -> str:
+        return self._side("right")
+
+    @property
+    def across(self) -> str:
+        return self._side("across")
+
+    @property
+    def left(self) -> str:
+        return self._side("left")
+
+    @property
+    def seen(self) -> str:
+        """The face-up tiles that no river or meld lists."""
+        seats, listed = self._table["seats"], self._table["discards"][: self._table["steps"]]
+        tiles = [*indicators_of(self._table), *listed["tile"][~listed["is_called"]].tolist()]
+        tiles += [tile for own in seats for meld in melds_of(own) for tile in meld.tiles]
+        tiles += [NORTH_TILE] * int(seats["norths"].sum())
+        return mpsz(tiles_in((self._table["face_up"] - np.array(counts_of(tiles))).clip(0)))
+
+    @property
+    def norths(self) -> int:
+        return int(self._own["norths"])
+
+    @property
+    def scores(self) -> list[int] | None:
+        """By seat wind, from East."""
+        by_seat = self._table["seats"]["score"][: self.players]
+        by_wind: list[int] = np.roll(by_seat, -self._table["dealer"]).tolist()
+        return by_wind if self._table["has_scores"] else None
+
+    @property
+    def counters(self) -> int:
+        return int(self._table["counters"])
+
+    @property
+    def sticks(self) -> int:
+        return int(self._table["sticks"])
+
+    @property
+    def players(self) -> int:
+        return int(self._table["players"])
+
+    @property
+    def rules(self) -> Rules:
+        pairs = zip(Rules(), self._table["rules"].tolist(), strict=True)
+        return Rules._make(type(usual)(value) for usual, value in pairs)
+
+
+def record_of(position: Position) -> tuple[Record, int]:
+    """The table with the other hands hidden, which is read-only, and the seat's number."""
+    return position._table, position._number
+
+
+def melds_of(own: Record) -> tuple[Meld, ...]:
+    return tuple(map(moves.meld_of, own["melds"][: own["meld_count"]].tolist()))
+
+
+def indicators_of(table: Record) -> Tiles:
+    return tuple(table["indicators"][: table["indicator_count"]].tolist())
+
+
+def hand_of(position: Position) -> Hand:
+    """Its `seen` is all that is face up, but for its own melds and river."""
+    table, seat = record_of(position)
+    own, listed = table["seats"][seat], table["discards"][: table["steps"]]
+    river = tuple(listed["tile"][listed["seat"] == seat].tolist())
+    seen = tiles_in(table["face_up"] - own["laid"])
+    return Hand(tiles_in(own["held"]), melds_of(own), seen, river)

@@ -1,0 +1,47 @@
+"""How a round starts, and the tables that rounds start on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from handtables.game.state import TABLE, Counts, Record
+from handtables.tiles.encoding import HIDDEN
+from handtables.tiles.rules import DEALT
+from handtables.tiles.scoring.rule_sets import RULES, Rules
+
+HIDDEN_HAND = bytes([HIDDEN] * DEALT)
+
+
+@dataclass
+class Start:
+    """None is whatever has not been told. `deal` has each seat's tiles."""
+
+    wind: int | None
+    dealer: int | None
+    counters: int | None
+    sticks: int | None
+    scores: list[int] | None
+    deal: list[bytes]
+
+
+def new_tables(starts: Sequence[Start], players: int, rules: Sequence[Rules] | Record) -> Record:
+    """Before the deal. There are rules for each start, or one set for all."""
+    # As bytes, so that the gaps between the fields are zero too.
+    tables = np.zeros(len(starts) * TABLE.itemsize, np.uint8).view(TABLE)
+    tables["players"], tables["has_number"] = players, True
+    tables["rules"] = np.array(rules, RULES)
+    tables["round_wind"] = [start.wind or 0 for start in starts]
+    tables["dealer"] = [start.dealer or 0 for start in starts]
+    tables["counters"] = [start.counters or 0 for start in starts]
+    tables["sticks"] = [start.sticks or 0 for start in starts]
+    tables["has_scores"] = [start.scores is not None for start in starts]
+    tables["seats"]["score"][:, :players] = [start.scores or [0] * players for start in starts]
+    return tables
+
+
+def dealt_hands(starts: Sequence[Start], players: int) -> Counts:
+    """As [start, seat, tile], with four seats."""
+    absent = HIDDEN_HAND * (4 - players)
+    tiles = b"".join(b"".join(start.deal) + absent for start in starts)
+    return np.frombuffer(tiles, np.uint8).reshape(-1, 4, DEALT)

@@ -1,0 +1,93 @@
+"""One round in progress, for Python that follows it a move at a time."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from handtables.game import legal_kernel, play_kernel
+from handtables.game.fields import BrokenError
+from handtables.game.legal_kernel import MOST_LEGAL, Moves
+from handtables.game.moves import DRAW, PLACE, describe
+from handtables.game.position import Position
+from handtables.game.start import Start, dealt_hands, new_tables
+from handtables.game.state import TABLE, Counts, Record
+from handtables.game.state_kernel import seat_of, type_of, with_tile
+from handtables.support.jit import entry_point, kernel
+from handtables.tiles.encoding import HIDDEN, TILES
+from handtables.tiles.scoring.rule_sets import Rules
+from handtables.tiles.shanten.arrays_kernel import Lookups
+
+
+@kernel
+def _deal(tables: Record, hands: Counts) -> int:
+    return play_kernel.deal(tables[0], hands[0])
+
+
+@kernel
+def _play(tables: Record, lookups: Lookups, move: int) -> int:
+    return play_kernel.play_move(tables[0], move, lookups)
+
+
+@kernel
+def _legal(tables: Record, lookups: Lookups, seat: int, out: Moves) -> int:
+    return legal_kernel.legal_moves(tables[0], seat, lookups, out)
+
+
+@kernel
+def _hide(tables: Record, seat: int) -> None:
+    """Leave only what this seat sees."""
+    table = tables[0]
+    for other in range(4):
+        if other != seat:
+            table.seats[other].is_hidden = True
+            for tile in range(TILES):
+                table.seats[other].held[tile] = 0
+    if type_of(table.last) == DRAW and seat_of(table.last) != seat:
+        table.last = with_tile(table.last, 0, HIDDEN)
+
+
+_entries: dict[Callable[..., Any], Callable[..., Any]] = {}
+
+
+def _call(compiled: Callable[..., Any], *arguments: object) -> Any:
+    """Each of these kernels always gets the same types."""
+    if compiled not in _entries:
+        _entries[compiled] = entry_point(compiled, *arguments)
+    return _entries[compiled](*arguments)
+
+
+def refusal(move: int, fault: int) -> BrokenError:
+    """With no move, it is the deal that is refused."""
+    doing = describe(move) if move else "the hands are dealt"
+    return BrokenError(doing + play_kernel.CAUSES[fault], move >> PLACE if move else None)
+
+
+class Table:
+    """All of its state is in `memory`, which may be saved and put back."""
+
+    def __init__(self, start: Start, players: int, rules: Rules, lookups: Lookups) -> None:
+        self.players, self._lookups = players, lookups
+        self.memory = bytearray(new_tables([start], players, [rules]).data.cast("B"))
+        self._tables = np.frombuffer(self.memory, TABLE)
+        self._moves = np.empty(MOST_LEGAL, np.int64)
+        if fault := _call(_deal, self._tables, dealt_hands([start], players)):
+            raise refusal(0, fault)
+
+    @property
+    def record(self) -> Record:
+        return self._tables[0]
+
+    def play(self, move: int) -> None:
+        """A move that no rule set allows raises `BrokenError`, and spoils the table."""
+        if fault := _call(_play, self._tables, self._lookups, move):
+            raise refusal(move, fault)
+
+    def legal(self, seat: int) -> list[int]:
+        count = _call(_legal, self._tables, self._lookups, seat, self._moves)
+        return self._moves[:count].tolist() if count else []
+
+    def position(self, seat: int) -> Position:
+        seen = self.memory.copy()
+        _call(_hide, np.frombuffer(seen, TABLE), seat)
+        return Position(bytes(seen), seat)

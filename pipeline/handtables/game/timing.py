@@ -1,0 +1,103 @@
+"""How far a described round has come: its turn, its wall and its rivers each tell of the others."""
+
+from handtables.errors import InputError
+from handtables.game.described import Described
+from handtables.game.state import WALLS
+from handtables.tiles.rules import COPIES, USUAL_TURN
+
+# Calls can give one seat more turns than its share of the wall.
+MOST_TURNS = 40
+
+
+def _usual_discards(told: Described, turn: int) -> list[int]:
+    """Each seat's, at the seat's own turn in a round with no calls."""
+    players = len(told.seats)
+    made = players * (turn - told.must_discard) + told.wind
+    if told.giver is not None:
+        made += told.giver + 1 - players
+    return [(made - told.wind_of(place) - 1) // players + 1 for place in range(players)]
+
+
+def _first_turn(told: Described) -> int:
+    """The earliest at which the seat can hold this hand and be offered this tile."""
+    return int(
+        told.must_discard or (told.giver is not None and told.wind_of(told.giver) > told.wind)
+    )
+
+
+def _draws(told: Described, discards: list[int]) -> int:
+    """A chi or pon takes the place of a draw. A closed kan or a north adds one."""
+    melds = [meld for own in told.seats for meld in own.melds]
+    extra = sum(meld.is_closed - (len(meld.tiles) < COPIES) for meld in melds)
+    return max(sum(discards) + told.must_discard + extra + sum(own.norths for own in told.seats), 0)
+
+
+def _discards(told: Described, turn: int) -> list[int]:
+    """A river that is too short for the turn is taken to be only the end of one."""
+    listed, usual = [len(own.river) for own in told.seats], _usual_discards(told, turn)
+    found = [
+        max(count, wanted, 0) if own.is_offer_added * count == 1 or not count else count
+        for own, count, wanted in zip(told.seats, listed, usual, strict=True)
+    ]
+    found = [
+        own if own + told.calls >= wanted else wanted
+        for own, wanted in zip(found, usual, strict=True)
+    ]
+    return [turn - told.must_discard, *found[1:]]
+
+
+def _turn_of_rivers(told: Described) -> int | None:
+    listed = [len(own.river) for own in told.seats]
+    if sum(listed) == sum(own.is_offer_added for own in told.seats):
+        return None
+    at_first = _usual_discards(told, 0)
+    turns = [count - before for count, before in zip(listed, at_first, strict=True) if count]
+    own = listed[0] + told.must_discard
+    is_own_whole = listed[0] and own + told.calls + 1 >= max(turns)
+    return own if is_own_whole else max(own, *turns)
+
+
+def _turn_of_wall(told: Described, wall: int) -> int:
+    drawn, turns = WALLS[len(told.seats)] - wall, range(_first_turn(told), MOST_TURNS)
+    return min(turns, key=lambda turn: abs(_draws(told, _usual_discards(told, turn)) - drawn))
+
+
+def _check_rivers(told: Described, turn: int, names: list[str]) -> None:
+    # A call gives a seat one more turn, and `seen` may hold melds. Players count turns loosely.
+    slack = told.calls + len(told.seen) // 3 + 1
+    most = [turn - told.must_discard, *(own + slack for own in _usual_discards(told, turn)[1:])]
+    for name, own, limit in zip(names, told.seats, most, strict=True):
+        if len(own.river) > limit:
+            raise InputError(f"{name} has {len(own.river)} discards, too many for turn {turn}")
+
+
+def timed(
+    told: Described, turn: int | None, wall: int | None, names: list[str]
+) -> tuple[list[int], int]:
+    """Each seat's discards, and the draws that are left. `names` are the seats' arguments."""
+    whole, listed = WALLS[len(told.seats)], [len(own.river) for own in told.seats]
+    if _draws(told, listed) > whole:
+        name = names[listed.index(max(listed))]
+        raise InputError(
+            f"{name} and the other rivers have {sum(listed)} discards, more than a wall of {whole} "
+            "draws allows"
+        )
+    if turn is None:
+        turn = _turn_of_rivers(told)
+        by_wall = None if wall is None else _turn_of_wall(told, wall)
+        if turn is None or (by_wall is not None and by_wall > turn + told.calls + 1):
+            turn = USUAL_TURN if by_wall is None else by_wall
+    if turn < told.must_discard:
+        raise InputError("turn is 0, but a hand that must discard is at turn 1 or later")
+    _check_rivers(told, turn, names)
+    discards = _discards(told, turn)
+    # Each call can rob the other seats of a turn, and so can one that is only among `seen`.
+    spared = (len(listed) - 1) * (told.calls + len(told.seen) // 3 + 1)
+    least = max(_draws(told, [discards[0], *listed[1:]]), _draws(told, discards) - spared)
+    if least > whole:
+        raise InputError(f"turn is {turn}, which takes more than the wall's {whole} draws")
+    if wall is not None and least > whole - wall:
+        raise InputError(
+            f"wall is {wall}, but the discards by turn {turn} leave at most {whole - least} draws"
+        )
+    return discards, max(whole - _draws(told, discards), 0) if wall is None else wall

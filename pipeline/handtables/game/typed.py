@@ -1,0 +1,268 @@
+"""A position from the words in which a player describes it. Each refusal names its argument."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from handtables.errors import HandError, InputError, require_text
+from handtables.game.described import Described, Discard, Player, position_of
+from handtables.game.fields import MOST_POINTS
+from handtables.game.position import (
+    CALLED_MARK,
+    NORTH_TEXT,
+    RIICHI_MARK,
+    SIDES,
+    TSUMOGIRI_MARK,
+    Position,
+)
+from handtables.game.state import MOST_KANS, WALLS
+from handtables.game.timing import MOST_TURNS, timed
+from handtables.support.numbers import whole_number
+from handtables.tiles.encoding import NAMES, NORTH_TILE, RED, kind_of
+from handtables.tiles.hand import (
+    MELD,
+    Hand,
+    Tiles,
+    counts,
+    kinds_of,
+    meld_cause,
+    read_hand,
+    read_meld,
+    read_tiles,
+    set_cause,
+    spelling_cause,
+)
+from handtables.tiles.rules import COPIES, MAX_SEEN_TEXT, MELDS
+from handtables.tiles.scoring.rule_sets import Rules, reds_in_suit, rules_named
+from handtables.tiles.scoring.situation import MOST_COUNTERS, MOST_INDICATORS, wind
+from handtables.tiles.shanten.direct import by_form, nearest
+
+MARKS = RIICHI_MARK + TSUMOGIRI_MARK + CALLED_MARK
+# Tiles of one suit, and the marks of the last of them.
+MARKED = re.compile(rf"([0-9\s]+[mpsz])([{re.escape(MARKS)}\s]*)")
+ROUND = re.compile(r"\s*(.*?)[\s-]*([0-9]*)局?\s*", re.DOTALL)
+
+
+@contextmanager
+def _about(name: str) -> Iterator[None]:
+    try:
+        yield
+    except HandError as error:
+        raise error.at(name) from None
+
+
+def _spelled(name: str, text: Any, marks: str = "") -> str:
+    """In lower case, with spaces for commas."""
+    require_text(name, text)
+    plain: str = text[: MAX_SEEN_TEXT + 1].lower().replace(",", " ")
+    unmarked = re.sub(rf"(?<=[mpsz])[{re.escape(marks)}]+", "", plain) if marks else plain
+    if cause := spelling_cause(unmarked if len(plain) <= MAX_SEEN_TEXT else plain, MAX_SEEN_TEXT):
+        raise HandError(text, cause, name)
+    return plain
+
+
+def _tiles(name: str, text: Any, most: int = MAX_SEEN_TEXT) -> Tiles:
+    tiles = read_tiles(_spelled(name, text))
+    if len(tiles) > most:
+        raise HandError(text, f"has {len(tiles)} tiles; there can be only {most}", name)
+    return tiles
+
+
+def _player(name: str, text: Any) -> Player:
+    """A river in order, then melds and norths."""
+    plain = _spelled(name, text, MARKS)
+    norths, plain = plain.count(NORTH_TEXT), plain.replace(NORTH_TEXT, " ")
+    if cause := meld_cause(plain):
+        raise HandError(text, cause, name)
+    river: list[Discard] = []
+    for tiles, marks in MARKED.findall(MELD.sub(" ", plain)):
+        *earlier, last = read_tiles(tiles)
+        river += [*map(Discard, earlier), Discard(last, *(mark in marks for mark in MARKS))]
+    return Player(river, tuple(map(read_meld, MELD.findall(plain))), norths)
+
+
+def _check_player(name: str, text: str, own: Player, players: int) -> None:
+    riichis, is_open = sum(d.declares for d in own.river), not all(m.is_closed for m in own.melds)
+    has_chi = any(len(set(meld.kinds)) > 1 for meld in own.melds)
+    faults = {
+        "has two riichi tiles": riichis > 1,
+        "has a riichi tile, but the hand is open": riichis and is_open,
+        f"has more than {MELDS} melds": len(own.melds) > MELDS,
+        "has a north set aside, which takes three players": own.norths and players == 4,
+        "has a chi, and three players cannot call one": has_chi and players == 3,
+    }
+    for cause in (cause for cause, holds in faults.items() if holds):
+        raise HandError(text, cause, name)
+
+
+def _round(text: Any, players: int) -> tuple[int, int | None]:
+    """Its wind, and the number of its hand if that is told."""
+    found = ROUND.fullmatch(str(text)[:40])
+    if not found or not found[1]:
+        raise InputError(f"round is {text!r:.40}; write its wind, such as E or S4")
+    number = whole_number("round: its number", found[2], 1, players) if found[2] else None
+    return wind("round", found[1]), number
+
+
+def _scores(scores: Any, players: int) -> list[int] | None:
+    if scores is None:
+        return None
+    listed = re.findall(r"[^\s,]+", scores) if isinstance(scores, str) else scores
+    if isinstance(listed, Mapping) or not hasattr(listed, "__len__") or len(listed) != players:
+        raise InputError(f"scores is {scores!r:.60}; give {players} numbers, from East's")
+    return [whole_number("scores: a score", own, -MOST_POINTS, MOST_POINTS) for own in listed]
+
+
+def _latest(name: str, text: Any, among: Tiles, where: str) -> int | None:
+    """The one tile that has just come to the hand."""
+    for tile in _tiles(name, text, 1):
+        if tile not in among:
+            raise HandError(text, f"is not {where}", name)
+        return tile
+    return None
+
+
+def _with_offer(own: Player, tile: int) -> Player:
+    is_listed = own.river and own.river[-1].tile == tile and not own.river[-1].is_called
+    return (
+        own if is_listed else replace(own, river=[*own.river, Discard(tile)], is_offer_added=True)
+    )
+
+
+def _excess(tiles: Sequence[int], players: int, rules: Rules) -> str | None:
+    for red in (tile for tile in tiles if tile >= RED):
+        if tiles.count(red) > (most := reds_in_suit(rules.red_fives, red - RED)):
+            return f"has a red {NAMES[kind_of(red)]} too many; the rule red_fives allows {most}"
+    return set_cause(counts(kinds_of(tiles)), players, " with the other tiles")
+
+
+def _mark_called(seats: list[Player], fixed: list[int], rules: Rules) -> None:
+    """A discard that would be a copy too many can only be one that another seat's meld took."""
+    unmatched = [(seat, meld) for seat, own in enumerate(seats) for meld in own.melds]
+    unmatched = [(seat, meld) for seat, meld in unmatched if not meld.is_closed]
+    tiles = Counter(fixed + [tile for own in seats for tile in own.face_up])
+    rivers = [(seat, at) for seat, own in enumerate(seats) for at in range(len(own.river))]
+    for seat, at in sorted(rivers, key=lambda place: not seats[place[0]].river[place[1]].is_called):
+        tile, *_, is_called = seats[seat].river[at]
+        copies = sum(count for other, count in tiles.items() if kind_of(other) == kind_of(tile))
+        is_spare_red = tile >= RED and tiles[tile] > reds_in_suit(rules.red_fives, tile - RED)
+        takers = [pair for pair in unmatched if pair[0] != seat and tile in pair[1].tiles]
+        if takers and (is_called or copies > COPIES or is_spare_red):
+            unmatched.remove(takers[0])
+            seats[seat].river[at] = seats[seat].river[at]._replace(is_called=True)
+            tiles[tile] -= not is_called
+        elif is_called:
+            seats[seat].loose.append(tile)
+            tiles[tile] += 1
+
+
+def _check_ready(hand: Hand, drawn: int | None, players: int, river: str) -> None:
+    held = list(hand.concealed)
+    if drawn is not None:
+        held.remove(kind_of(drawn))
+    if nearest(by_form(tuple(held), players))[0] != 1:
+        without = "" if drawn is None else f" without the drawn {NAMES[drawn]}"
+        raise HandError(river, f"has a riichi tile, but the hand is not ready{without}", "river")
+
+
+def _hand(text: Any, players: int) -> Hand:
+    with _about("hand"):
+        hand = read_hand(text, players)
+        if lacking := MELDS - len(hand.tiles) // 3 - len(hand.melds):
+            raise HandError(text, f"lacks {lacking} of its melds; write each, as in [555z]")
+    return replace(hand, melds=tuple(map(read_meld, MELD.findall(text))))
+
+
+def _seats(given: Mapping[str, Any], hand: Hand, players: int) -> dict[str, Player]:
+    """By the argument that describes each, in the order of play from the seat itself."""
+    if players == 3 and given["across"]:
+        raise InputError("across is described, and three players have only right and left")
+    seats = {name: _player(name, given[name]) for name in ("river", *SIDES[players])}
+    if seats["river"].melds or seats["river"].norths:
+        raise HandError(given["river"], "has a meld; your own go in hand, or in norths", "river")
+    norths = whole_number("norths", given["norths"], 0, COPIES)
+    if norths and players == 4:
+        raise InputError(f"norths is {norths}, and only three players set them aside")
+    _check_player("hand", given["hand"], Player([], hand.melds, norths), players)
+    seats["river"] = replace(seats["river"], melds=hand.melds, norths=norths)
+    for name, own in seats.items():
+        _check_player(name, given[name], own, players)
+    kans = 0
+    for name, own in seats.items():
+        if (kans := kans + sum(len(meld.tiles) == COPIES for meld in own.melds)) > MOST_KANS:
+            raise HandError(given[name], f"has a kan past the table's {MOST_KANS}", name)
+    return seats
+
+
+def _check_tiles(given: Mapping[str, Any], told: Described, names: list[str]) -> None:
+    """The argument that brings the tile too many is the one that is named."""
+    own, *others = told.seats
+    sources = [
+        ("hand", [*told.tiles, *(tile for meld in own.melds for tile in meld.tiles)]),
+        ("norths", [NORTH_TILE] * own.norths),
+        ("indicators", list(told.indicators)),
+        ("river", replace(own, melds=(), norths=0).face_up),
+    ]
+    for name, other in zip(names[1:], others, strict=True):
+        sources += [
+            (name, replace(other, river=other.river[: -other.is_offer_added or None]).face_up)
+        ]
+    sources += [("seen", list(told.seen))]
+    sources += [("offered", [other.river[-1].tile]) for other in others if other.is_offer_added]
+    tiles: list[int] = []
+    for name, more in sources:
+        tiles += more
+        if cause := _excess(tiles, len(told.seats), told.rules):
+            raise HandError(str(given[name]), cause, name)
+
+
+def read_position(given: Mapping[str, Any]) -> Position:
+    """`given` has every argument of `mahjong.position`."""
+    players, rules = whole_number("players", given["players"], 3, 4), rules_named(given["rules"])
+    hand, seat = _hand(given["hand"], players), wind("seat", given["seat"])
+    if seat >= players:
+        raise InputError("seat is N, and three players have no such seat")
+    seats, giver = _seats(given, hand, players), None
+    side = str(given["offered_by"]).strip().lower()
+    if side not in SIDES[players]:
+        raise InputError(f"offered_by is {side!r:.40}; it must be {' or '.join(SIDES[players])}")
+    for tile in _tiles("offered", given["offered"], 1):
+        if hand.must_discard:
+            raise HandError(given["offered"], "comes while the hand must discard", "offered")
+        seats[side], giver = _with_offer(seats[side], tile), list(seats).index(side)
+
+    callable_ = hand.melds[-1].tiles if hand.melds and len(hand.melds[-1].tiles) == 3 else ()
+    may_hold = hand.tiles * hand.must_discard, callable_ * hand.must_discard
+    called = _latest("called", given["called"], may_hold[1], "in the last meld of a hand of 14")
+    drawn = _latest("drawn", given["drawn"], may_hold[0], "a concealed tile of a hand of 14")
+    if None not in (drawn, called):
+        raise InputError("drawn and called are both given; a discard follows one or the other")
+    if hand.must_discard and drawn is None and called is None:
+        drawn = read_tiles(MELD.sub("", given["hand"]))[-1]
+    if any(discard.declares for discard in seats["river"].river):
+        _check_ready(hand, drawn, players, given["river"])
+
+    told = Described(
+        list(seats.values()),
+        hand.tiles,
+        _tiles("indicators", given["indicators"], MOST_INDICATORS),
+        _tiles("seen", given["seen"]),
+        seat,
+        *_round(given["round"], players),
+        rules,
+        drawn,
+        called,
+        giver,
+        _scores(given["scores"], players),
+        whole_number("counters", given["counters"], 0, MOST_COUNTERS),
+        whole_number("sticks", given["sticks"], 0, MOST_COUNTERS),
+    )
+    _mark_called(told.seats, [*told.tiles, *told.indicators, *told.seen], rules)
+    _check_tiles(given, told, list(seats))
+    turn, wall = given["turn"], given["wall"]
+    turn = None if turn is None else whole_number("turn", turn, 0, MOST_TURNS)
+    wall = None if wall is None else whole_number("wall", wall, 0, WALLS[players])
+    return position_of(told, *timed(told, turn, wall, list(seats)))

@@ -1,0 +1,23 @@
+"""Whole numbers, as users and their files give them."""
+
+import re
+from decimal import Decimal
+from numbers import Real
+from typing import Any
+
+from handtables.errors import InputError
+
+WHOLE = re.compile(r"\s*(-?\d{1,18})(?:\.0+)?\s*")
+
+
+def whole_number(name: str, value: Any, lowest: int, highest: int) -> int:
+    """8.0 and "8" will do for 8."""
+    number: Any = (
+        int(text[1]) if isinstance(value, str) and (text := WHOLE.fullmatch(value)) else value
+    )
+    is_number = isinstance(number, Real | Decimal) and number == number
+    if not (is_number and lowest <= number <= highest and number % 1 == 0):
+        found = "missing" if value is None else f"{value!r:.60}"
+        wanted = f"a whole number from {lowest:,} to {highest:,}"
+        raise InputError(f"{name} is {found}; it must be {wanted}")
+    return int(number)
