@@ -1,6 +1,5 @@
 """A folder of imported logs. Each batch of games is a part, which appears whole or not at all."""
 
-import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -15,9 +14,10 @@ from handtables.errors import TablesError
 from handtables.logs.tables import GAMES, TABLES
 from handtables.store.folder import LOGS_MANIFEST, LOGS_PARTS, Folder
 from handtables.store.locking import Progress, exclusive
+from handtables.store.versioned import ManifestFormat
 from handtables.support import atomic
 
-FORMAT_VERSION = 1
+FORMAT = ManifestFormat(versions=(1,), missing="this is no folder of imported logs")
 # A dictionary does not pay for these.
 UNIQUE = {"hand", "seen", "river", "deal"}
 
@@ -57,20 +57,8 @@ class LogsFolder:
         return self._shelf.workshop
 
     def check(self) -> None:
-        try:
-            version = json.loads(self.manifest.read_bytes())["format_version"]
-        except (FileNotFoundError, NotADirectoryError):
-            raise TablesError(
-                f"{self.path} is no folder of imported logs: it has no {LOGS_MANIFEST}. Make one "
-                "with `handtables logs import PATH -o DIR`."
-            ) from None
-        except (ValueError, KeyError, TypeError):
-            raise TablesError(f"{self.manifest} is damaged: it has no format_version") from None
-        if version != FORMAT_VERSION:
-            raise TablesError(
-                f"{self.path} has format version {version}, and this handtables reads version "
-                f"{FORMAT_VERSION}. Upgrade handtables."
-            )
+        way_out = "Make a new folder with `handtables logs import PATH -o DIR`."
+        FORMAT.read(self.manifest, lambda problem: TablesError(f"{problem}. {way_out}"))
 
     def parts(self) -> list[Path]:
         found = self._shelf.path.glob("[0-9]" * 6 + "*")
@@ -101,8 +89,7 @@ class LogsFolder:
             raise TablesError(f"{self.path} holds something else. Name another folder with -o.")
         with exclusive(self._shelf, progress, "-o"):
             if not self.manifest.exists():
-                text = json.dumps({"format_version": FORMAT_VERSION, "tables": list(TABLES)})
-                atomic.write_text(self.manifest, text + "\n", self.workshop)
+                FORMAT.write(self.manifest, self.workshop, tables=list(TABLES))
             yield
 
     def write_draft(self, tables: Mapping[str, pa.Table], draft: Path) -> None:

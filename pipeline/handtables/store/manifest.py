@@ -7,9 +7,10 @@ from typing import Any
 
 from handtables.store.folder import Folder, file_sha256, text_sha256
 from handtables.store.schema import Table
+from handtables.store.versioned import ManifestFormat
 
 FORMAT_VERSION = 1
-PACKAGE_NAME = "handtables"
+PACKAGE_NAME, TITLE = "handtables", "Exact lookup tables for mahjong and poker"
 
 
 @dataclass(frozen=True)
@@ -84,43 +85,24 @@ class Resource:
 Manifest = dict[str, Resource]
 
 
-def _resources_sha256(descriptors: object) -> str:
-    return text_sha256(json.dumps(descriptors, sort_keys=True))
+def _format() -> ManifestFormat:
+    missing = "no tables are built"
+    return ManifestFormat((FORMAT_VERSION,), missing, checked="resources", sort_keys=True, indent=2)
 
 
 def render(folder: Folder, manifest: Manifest) -> dict[Path, str]:
     """The text of datapackage.json and of SHA256SUMS."""
     resources = [manifest[name] for name in sorted(manifest)]
     descriptors = [resource.descriptor for resource in resources]
-    package = {
-        "name": PACKAGE_NAME,
-        "title": "Exact lookup tables for mahjong and poker",
-        "format_version": FORMAT_VERSION,
-        "resources_sha256": _resources_sha256(descriptors),
-        "resources": descriptors,
-    }
-    text = json.dumps(package, indent=2) + "\n"
+    text = _format().text(name=PACKAGE_NAME, title=TITLE, resources=descriptors)
     sums = [f"{resource.sha256}  {folder.parquet(resource.name).name}\n" for resource in resources]
     sums.append(f"{text_sha256(text)}  {folder.manifest.name}\n")
     return {folder.manifest: text, folder.checksums: "".join(sums)}
 
 
 def read(folder: Folder) -> Manifest:
-    try:
-        package = json.loads(folder.manifest.read_bytes())
-        version, descriptors = package["format_version"], package.get("resources")
-    except (FileNotFoundError, NotADirectoryError):
-        raise folder.fault(f"no tables are built: {folder.manifest} is missing") from None
-    except (ValueError, KeyError, TypeError):
-        raise folder.fault(f"{folder.manifest} is damaged") from None
-    if version != FORMAT_VERSION:
-        raise folder.fault(
-            f"the tables in {folder.path} have format version {version}, and this handtables "
-            f"reads version {FORMAT_VERSION}"
-        )
-    if package.get("resources_sha256") != _resources_sha256(descriptors):
-        raise folder.fault(f"{folder.manifest} is damaged: its checksum has changed")
-    return {descriptor["name"]: Resource(descriptor) for descriptor in descriptors}
+    package = _format().read(folder.manifest, folder.fault, discard=folder.command("build"))
+    return {descriptor["name"]: Resource(descriptor) for descriptor in package["resources"]}
 
 
 def foreign_files(folder: Folder) -> list[Path]:

@@ -73,12 +73,12 @@ def build(
     """Build those of these parts that are missing or damaged, and return them."""
 
     def unbuilt(wanted: Sequence[Partition]) -> list[Partition]:
-        parts = shelf.parts(if_damaged={})
+        parts = shelf.parts(mending=True)
         if not parts.keys().isdisjoint(wanted):
             progress("Checking what is built")
         return [p for p in wanted if p not in parts or reading.damage(shelf, p, parts[p])]
 
-    listed = shelf.parts(if_damaged={})
+    listed = shelf.parts(mending=True)
     # Looking before locking lets a finished folder be read-only.
     if not (missing := unbuilt(sorted({*product(players, tiles, turns)}))):
         return []

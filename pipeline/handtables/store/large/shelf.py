@@ -1,13 +1,13 @@
 """Where a large table lies, and its manifest: which parts are built, with which checksums."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from handtables.errors import TablesError
-from handtables.store.folder import Folder, text_sha256
+from handtables.store.folder import Folder
 from handtables.store.schema import LargeTable
+from handtables.store.versioned import ManifestFormat
 
 # The values of a table's partition columns.
 Partition = tuple[int, ...]
@@ -46,10 +46,6 @@ def is_shelved(path: Path) -> bool:
     return path.suffix == ".json" and path.is_file() and any(path.parent.glob(f"*=*/**/{FILES}"))
 
 
-def _digest(parts: object) -> str:
-    return text_sha256(json.dumps(parts))
-
-
 @dataclass(frozen=True)
 class Shelf:
     folder: Folder
@@ -85,37 +81,21 @@ class Shelf:
         options = "".join(map(" {} {}".format, self.table.options, partition))
         return TablesError(f"{problem}. Run `{self.command('build' + options)}`.")
 
-    def render(self, parts: Mapping[Partition, Part]) -> str:
-        listed = [{"partition": own, **asdict(parts[own])} for own in sorted(parts)]
-        manifest = {
-            "name": self.table.name,
-            "format_version": self.table.version,
-            "description": self.table.description,
-            "columns": {column.name: column.description for column in self.table.columns},
-            "parts_sha256": _digest(listed),
-            "parts": listed,
-        }
-        return json.dumps(manifest, indent=1) + "\n"
+    @property
+    def _format(self) -> ManifestFormat:
+        return ManifestFormat((self.table.version,), checked="parts", indent=1)
 
-    def parts(self, if_damaged: dict[Partition, Part] | None = None) -> dict[Partition, Part]:
-        """What is built. A damaged manifest is an error, unless `if_damaged` is given."""
-        try:
-            manifest = json.loads(self.manifest.read_bytes())
-            version, listed = manifest["format_version"], manifest.get("parts")
-            if version != self.table.version:
-                raise TablesError(
-                    f"{self.path} has format version {version}, and this handtables reads version "
-                    f"{self.table.version}. Upgrade handtables, or run `{self.command('remove')}`."
-                )
-            if manifest["parts_sha256"] == _digest(listed):
-                return {tuple(entry.pop("partition")): Part(**entry) for entry in listed}
-        except (FileNotFoundError, NotADirectoryError):
-            return {}
-        except (ValueError, KeyError, TypeError):
-            pass
-        if if_damaged is None:
-            raise self.fault(f"{self.manifest} is damaged")
-        return if_damaged
+    def record(self, parts: Mapping[Partition, Part]) -> None:
+        listed = [{"partition": own, **asdict(parts[own])} for own in sorted(parts)]
+        columns = {column.name: column.description for column in self.table.columns}
+        about = {"name": self.table.name, "description": self.table.description, "columns": columns}
+        self._format.write(self.manifest, self.workshop, **about, parts=listed)
+
+    def parts(self, mending: bool = False) -> dict[Partition, Part]:
+        """What is built. A damaged manifest is an error, or lists nothing if `mending`."""
+        fault = None if mending else self.fault
+        listed = self._format.read(self.manifest, fault, self.command("remove")).get("parts", [])
+        return {tuple(entry.pop("partition")): Part(**entry) for entry in listed}
 
     def not_built(self, partition: Partition = ()) -> TablesError:
         what = ", ".join(map("{}={}".format, self.table.partitions, partition))

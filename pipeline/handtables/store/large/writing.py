@@ -59,7 +59,7 @@ def _clear(shelf: Shelf, place: Path) -> None:
 
 class Writer:
     def __init__(self, shelf: Shelf) -> None:
-        self.shelf, self.parts = shelf, shelf.parts(if_damaged={})
+        self.shelf, self.parts = shelf, shelf.parts(mending=True)
 
     def publish(self, partition: Partition, keys: range, values: Values) -> None:
         """The part counts as built only when all its files are in place."""
@@ -82,7 +82,7 @@ class Writer:
             for file in draft.iterdir():
                 file.replace(place / file.name)
         self.parts[partition] = Part(keys.start, len(keys), list(sizes), list(sums))
-        atomic.write_text(self.shelf.manifest, self.shelf.render(self.parts), self.shelf.workshop)
+        self.shelf.record(self.parts)
 
 
 @contextmanager
