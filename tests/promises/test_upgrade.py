@@ -1,4 +1,4 @@
-"""What release 1 stored opens today, with the same answers. Release 1 comes from git."""
+"""What a release stored opens today, with the same answers. The releases come from git."""
 
 import json
 import os
@@ -9,11 +9,17 @@ from pathlib import Path
 import duckdb
 import pytest
 
+import handtables
+from generators.log_writers import mjai_text, tenhou_json, tenhou_xml
+from handtables import logs
 from tests.conftest import ROOT
+from tests.logs.games import NAMES, SCRIPTED, SEEDS, game
+from tests.promises.asking import summary
+from tests.promises.views import seen_from
 
 pytestmark = pytest.mark.slow
 
-RELEASE_1 = "03c896a"
+COMMITS = {1: "03c896a", 2: "1cabbda"}
 MINE = """
     CREATE TABLE mine AS FROM (VALUES ('23m11z'), ('159m1z'), ('8z')) t(hand);
     CREATE VIEW my_ready_hands AS FROM mine WHERE try_shanten(hand) = 0;
@@ -23,17 +29,20 @@ FILES = {
     "pays.csv": "My game\nHand;Pay\nRoyal Flush;940\n4 of a Kind;25\nTwo Pair;2,5\nJacks+;1\n",
 }
 EXPORTS = ["sqlite -o old.db poker_counts", "csv -o csv poker_counts", "engine -o engine"]
-# Later releases ship more decks and pay tables, which add rows to the other tables.
-CLOSED = ("mahjong_", "poker_classes", "poker_rank_lookup")
+# Later releases ship more decks, pay tables and rule sets, which add rows to the other tables.
+CLOSED = ("mahjong_", "holdem_", "poker_classes", "poker_rank_lookup")
+BY_RULE_SET = {"mahjong_points"}
 
 
 class Release:
-    """Runs Python in the user's folder, on the given source or else on today's."""
+    """Runs Python in the user's folder, on the given source."""
 
-    def __init__(self, home, source=None):
-        self.home = home
-        self.environment = os.environ | {"HANDTABLES_DIR": str(home / "tables")}
-        self.environment |= {"PYTHONPATH": str(source)} if source else {}
+    def __init__(self, home, source, program):
+        self.home, self.source, self.script = home, source, Path(__file__).with_name(program)
+        self.environment = os.environ | {
+            "HANDTABLES_DIR": str(home / "tables"),
+            "PYTHONPATH": str(source),
+        }
 
     def python(self, *words):
         command = [sys.executable, *words]
@@ -43,8 +52,8 @@ class Release:
         return self.python("-m", "handtables", *words.split())
 
     def program(self, tables):
-        found = json.loads(self.python(Path(__file__).with_name("program.py"), *tables))
-        assert found["package"].startswith(self.environment.get("PYTHONPATH", str(ROOT)))
+        found = json.loads(self.python(self.script, *tables))
+        assert Path(found["package"]).is_relative_to(self.source)
         return found["answers"]
 
 
@@ -53,6 +62,17 @@ def checked_out(commit, folder):
     subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
     (folder / "queries").rename(folder / "pipeline/handtables/queries")
     return folder / "pipeline"
+
+
+@pytest.fixture
+def releases(tmp_path, tmp_path_factory):
+    """A release and today's code, each with the program that was written against that release."""
+
+    def pair(number):
+        old = checked_out(COMMITS[number], tmp_path_factory.mktemp("release"))
+        return [Release(tmp_path, own, f"program_{number}.py") for own in (old, ROOT / "pipeline")]
+
+    return pair
 
 
 def assert_holds(old, new, place=""):
@@ -69,32 +89,80 @@ def assert_holds(old, new, place=""):
         assert new == (pytest.approx(old, rel=1e-12) if isinstance(old, float) else old), place
 
 
-def test_a_folder_of_release_1_gives_the_same_answers_before_and_after_a_build(
-    tmp_path, tmp_path_factory
-):
-    old = Release(tmp_path, checked_out(RELEASE_1, tmp_path_factory.mktemp("release")))
-    today = Release(tmp_path)
-    for name, text in FILES.items():
-        (tmp_path / name).write_text(text)
-    old.handtables("build")
-    with duckdb.connect(tmp_path / "tables/handtables.duckdb") as connection:
-        connection.execute(MINE)
-    for export in EXPORTS:
+def assert_upgrades(old, today, exports, builds):
+    """The old release has built the tables. Returns its program's answers."""
+    home = old.home
+    for export in exports:
         old.handtables(f"export {export}")
-    arrays = (tmp_path / "engine/shanten.bin").read_bytes()
-    tables = [file.stem for file in (tmp_path / "tables").glob("*.parquet")]
-    expected = old.program(tables)
-    assert expected["FROM my_ready_hands"] == [["23m11z"]]
+    arrays = {file: file.read_bytes() for file in home.glob("engine/*.bin")}
+    tables = [file.stem for file in home.glob("tables/*.parquet")]
+    answers = old.program(tables)
 
-    assert_holds(expected, today.program(tables))
-    for export in EXPORTS:
+    assert_holds(answers, today.program(tables))
+    for export in exports:
         today.handtables(f"export {export}")
-    assert (tmp_path / "engine/shanten.bin").read_bytes() == arrays
+    assert arrays and all(file.read_bytes() == data for file, data in arrays.items())
 
-    closed = [name for name in tables if name.startswith(CLOSED)]
-    expected = {key: value for key, value in expected.items() if key in closed or key not in tables}
-    for stages in ("poker_counts", ""):
+    closed = {name for name in tables if name.startswith(CLOSED)} - BY_RULE_SET
+    expected = {key: value for key, value in answers.items() if key in closed or key not in tables}
+    for stages in builds:
         today.handtables(f"build {stages}")
         assert_holds(expected, today.program(closed))
     today.handtables("verify")
-    assert json.loads((tmp_path / "tables/datapackage.json").read_text())["format_version"] == 1
+    assert json.loads((home / "tables/datapackage.json").read_text())["format_version"] == 1
+    return answers
+
+
+def write(folder, files):
+    folder.mkdir(exist_ok=True)
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+def test_a_folder_of_release_1_gives_the_same_answers_before_and_after_a_build(releases, tmp_path):
+    old, today = releases(1)
+    write(tmp_path, FILES)
+    old.handtables("build")
+    with duckdb.connect(tmp_path / "tables/handtables.duckdb") as connection:
+        connection.execute(MINE)
+    answers = assert_upgrades(old, today, EXPORTS, builds=("poker_counts", ""))
+    assert answers["FROM my_ready_hands"] == [["23m11z"]]
+
+
+def test_the_tables_tablebase_and_logs_of_release_2_give_the_same_answers_and_take_new_games(
+    releases, tmp_path, monkeypatch
+):
+    old, today = releases(2)
+    live = game(*SEEDS[2])
+    played = {
+        "four.mjson": mjai_text(game(*SEEDS[0])),
+        "four.xml": tenhou_xml(game(*SEEDS[3]), NAMES),
+        "four.json": tenhou_json(SCRIPTED, NAMES),
+        "three.mjson": mjai_text(game(*SEEDS[5])),
+        "three.xml": tenhou_xml(game(*SEEDS[6]), NAMES),
+        "three.json": tenhou_json(game(*SEEDS[8]), NAMES),
+        "one seat.mjson": mjai_text(seen_from(2, game(*SEEDS[4]))),
+        "live.mjson": mjai_text(live[:200]),
+    }
+    write(tmp_path / "logs", played)
+    old.handtables("build")
+    old.handtables("tablebase build --tiles 1,4")
+    assert "1 unfinished" in old.handtables("logs import logs -o games")
+    exports = [*EXPORTS[:-1], "engine -o engine --paytable jacks_or_better_9_6"]
+    answers = assert_upgrades(old, today, exports, builds=("",))
+    assert answers["FROM games"]["rows"] == len(played)
+    today.handtables("tablebase verify")
+
+    again = today.handtables("logs import logs -o games")
+    assert "Added 0 games" in again and f"{len(played)} already there" in again
+    # The grown log replaces its beginning, which lies in a part that release 2 wrote.
+    grown = {"live.mjson": mjai_text(live), "new.xml": tenhou_xml(game(*SEEDS[1]), NAMES)}
+    write(tmp_path / "logs", grown)
+    assert "Added 2 games" in today.handtables("logs import logs -o games")
+    monkeypatch.chdir(tmp_path)
+    frames = logs.read("logs", "tables")
+    assert frames["games"].height == len(played) + 1
+    with handtables.connect("tables", logs="games") as connection:
+        for name, released in answers["logs.read"].items():
+            columns, stored = list(released["columns"]), connection.sql(f"FROM {name}").pl()
+            assert summary(stored[columns]) == summary(frames[name][columns]), name

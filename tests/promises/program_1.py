@@ -3,9 +3,7 @@
 It runs in a folder with `hands.csv` and `pays.csv`. $HANDTABLES_DIR holds the tables.
 """
 
-import json
-import subprocess
-import sys
+from asking import command, report
 
 import handtables
 from handtables import charts, mahjong, poker
@@ -32,21 +30,9 @@ COMMANDS = [
     "query ukeire_given_up --param file=hands.csv --format json",
 ]
 
-
-def table(name):
-    frame = handtables.scan(name).collect()
-    return {"rows": frame.height, "columns": {c.name: c.hash(1).sum() for c in frame}}
-
-
-def command(words):
-    text = subprocess.check_output([sys.executable, "-m", "handtables", *words.split()], text=True)
-    return list(map(json.loads, text.splitlines())) if "jsonl" in words else json.loads(text)
-
-
 with handtables.connect() as connection:
     answers = {query: connection.execute(query).fetchall() for query in QUERIES}
 answers |= {words: command(words) for words in COMMANDS}
-answers |= {name: table(name) for name in sys.argv[1:]}
 answers |= {
     "shanten": mahjong.shanten(HANDS[:4]).tolist(),
     "analyze": mahjong.analyze(HANDS, 4, "1p").to_dicts(),
@@ -59,4 +45,4 @@ answers |= {
     "paytable": poker.analyze_paytable({"royal": 800, "four aces": 80}).lines.to_dicts(),
     "chart": [bar.get_height() for bar in charts.starting_shanten().axes[0].patches],
 }
-print(json.dumps({"package": handtables.__file__, "answers": answers}))
+report(answers)
