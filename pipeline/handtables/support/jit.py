@@ -1,6 +1,7 @@
 """Compiling kernels with numba, and running them on every core.
 
-Compiled code allocates nothing, which spares it reference counting.
+Compiled code allocates nothing, which spares it reference counting. With NUMBA_DISABLE_JIT=1
+nothing is compiled: see `plain.py`.
 """
 
 from collections.abc import Callable, Sequence
@@ -9,7 +10,9 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+import numba.extending
 
+from handtables.support import plain
 from handtables.support.kernel_cache import KernelCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -21,11 +24,12 @@ INNER = OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 def kernel(function: Function) -> Function:
     """A function that Python calls. It is compiled on first use, and kept on disk."""
+    if numba.config.DISABLE_JIT:
+        return cast(Function, plain.on_views(function))
     compiled = numba.njit(nogil=True, **OPTIONS)(function)
     # The error says that there is no folder that a cache can be written to.
     with suppress(RuntimeError):
-        if not numba.config.DISABLE_JIT:
-            compiled._cache = KernelCache(function)
+        compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 
 
@@ -40,6 +44,17 @@ def routine(function: Function) -> Function:
     It is stored only inside its kernels: numba aborts when new code calls a stored recursion.
     """
     return cast(Function, numba.njit(**INNER)(function))
+
+
+def intrinsic(twin: Function) -> Callable[[Callable[..., Any]], Function]:
+    """A step that is written in LLVM's instructions. `twin` does the same in plain Python."""
+
+    def choose(definition: Callable[..., Any]) -> Function:
+        if numba.config.DISABLE_JIT:
+            return twin
+        return cast(Function, numba.extending.intrinsic(definition))
+
+    return choose
 
 
 def for_users(function: Function) -> Function:

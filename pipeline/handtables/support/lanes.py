@@ -1,21 +1,24 @@
 """Steps on eight floats at once, for kernels whose loops the compiler does not vectorise.
 
-They are LLVM's portable vectors. Arrays are flat and contiguous, and no index is checked.
+They are LLVM's portable vectors. Arrays are flat and contiguous. An index is never negative, and is
+checked only with NUMBA_BOUNDSCHECK=1.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
+from numba import config, types
+from numba.core.cgutils import do_boundscheck
 from numpy.typing import NDArray
 
-from handtables.support.jit import step
+from handtables.support.jit import intrinsic, step
 
 LANES = 8
 Floats = NDArray[np.float32]
+Lanes = tuple[np.float32, ...]
 
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _TUPLE = types.UniTuple(types.float32, LANES)
@@ -23,12 +26,16 @@ _INDEX = ir.IntType(32)
 
 
 def _vector_step(result: Any, emit: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-    """`emit` gets arrays as pointers and lanes as vectors. To numba, lanes are a tuple."""
+    """`emit` gets lanes as vectors, and an array as a function from an index to a pointer.
+
+    To numba, lanes are a tuple.
+    """
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         def lowered(kind: Any, value: Any) -> Any:
             if isinstance(kind, types.Array):
-                return context.make_array(kind)(context, builder, value).data
+                array = context.make_array(kind)(context, builder, value)
+                return partial(_pointer, context, builder, array)
             if isinstance(kind, types.Integer):
                 return context.cast(builder, value, kind, types.int64)
             vector = _VECTOR(None)
@@ -46,16 +53,19 @@ def _vector_step(result: Any, emit: Callable[..., Any], arguments: tuple[Any, ..
     return result(*arguments), generate
 
 
-def _pointer(builder: Any, array: Any, at: Any) -> Any:
-    return builder.bitcast(builder.gep(array, [at]), _VECTOR.as_pointer())
+def _pointer(context: Any, builder: Any, array: Any, at: Any) -> Any:
+    if config.BOUNDSCHECK:
+        for index in (at, builder.add(at, at.type(LANES - 1))):
+            do_boundscheck(context, builder, index, array.nitems)
+    return builder.bitcast(builder.gep(array.data, [at]), _VECTOR.as_pointer())
 
 
 def _load(builder: Any, array: Any, at: Any) -> Any:
-    return builder.load(_pointer(builder, array, at), align=4)
+    return builder.load(array(at), align=4)
 
 
 def _store(builder: Any, array: Any, at: Any, lanes: Any) -> None:
-    builder.store(lanes, _pointer(builder, array, at), align=4)
+    builder.store(lanes, array(at), align=4)
 
 
 def _transpose(builder: Any, source: Any, at: Any, pitch: Any, out: Any, to: Any, gap: Any) -> None:
@@ -74,34 +84,61 @@ def _transpose(builder: Any, source: Any, at: Any, pitch: Any, out: Any, to: Any
         _store(builder, out, place(to, gap, row), rows[row])
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+def _plain_load(array: Floats, at: int) -> Lanes:
+    return tuple(array[at + lane] for lane in range(LANES))
+
+
+@intrinsic(_plain_load)
 def load(_: Any, array: Any, at: Any) -> Any:
     return _vector_step(_TUPLE, _load, (array, at))
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+def _plain_store(array: Floats, at: int, lanes: Lanes) -> None:
+    for lane in range(LANES):
+        array[at + lane] = lanes[lane]
+
+
+@intrinsic(_plain_store)
 def store(_: Any, array: Any, at: Any, lanes: Any) -> Any:
     return _vector_step(types.void, _store, (array, at, lanes))
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+def _plain_higher(one: Lanes, other: Lanes) -> Lanes:
+    return tuple(x if x > y else y for x, y in zip(one, other, strict=True))
+
+
+@intrinsic(_plain_higher)
 def higher(_: Any, one: Any, other: Any) -> Any:
     return _vector_step(
         _TUPLE, lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y), (one, other)
     )
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+def _plain_plus(one: Lanes, other: Lanes) -> Lanes:
+    return tuple(x + y for x, y in zip(one, other, strict=True))
+
+
+@intrinsic(_plain_plus)
 def plus(_: Any, one: Any, other: Any) -> Any:
     return _vector_step(_TUPLE, lambda b, x, y: b.fadd(x, y), (one, other))
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+def _plain_times(factor: np.float32, lanes: Lanes) -> Lanes:
+    return tuple(factor * lane for lane in lanes)
+
+
+@intrinsic(_plain_times)
 def times(_: Any, factor: Any, lanes: Any) -> Any:
     return _vector_step(_TUPLE, lambda b, x, y: b.fmul(x, y), (factor, lanes))
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+def _plain_square(source: Floats, at: int, pitch: int, out: Floats, to: int, gap: int) -> None:
+    rows = [_plain_load(source, at + row * pitch) for row in range(LANES)]
+    for row, column in enumerate(zip(*rows, strict=True)):
+        _plain_store(out, to + row * gap, column)
+
+
+@intrinsic(_plain_square)
 def _square(_: Any, source: Any, at: Any, pitch: Any, out: Any, to: Any, gap: Any) -> Any:
     return _vector_step(types.void, _transpose, (source, at, pitch, out, to, gap))
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from handtables.cards.decks import FIVE, HAND_SIZES, JOKER, Deck
 from handtables.cards.keys import Keys, hand_of
 from handtables.cards.text.reading import MAX_CHARACTERS, SEPARATORS, SPELLINGS
+from handtables.support.bits import word
 from handtables.support.jit import kernel, step
 
 Bytes = NDArray[np.uint8]
@@ -110,7 +111,7 @@ def read_ids(ids: NDArray[np.integer[Any]], deck: int, ids_end: int, hands: Keys
     for row in range(len(hands)):
         hand = 0
         for place in range(ids.shape[1]):
-            card: Any = np.int64(ids[row, place])
+            card = word(ids[row, place])
             hand = _with_card(hand, card, deck) if 0 <= card < ids_end else 0
             if hand == 0:
                 break

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from handtables.support.bits import word
+from handtables.support.bits import word, wrapping_product
 from handtables.support.jit import kernel, step
 from handtables.tiles import rules
 from handtables.tiles.rules import COPIES, FULL_HAND, KINDS, MELDS
@@ -115,7 +115,7 @@ def shanten(hands: NDArray[Any], tables: Summaries, out: NDArray[np.int8]) -> No
 @step
 def _joined(lanes: int, place: int, width: int) -> int:
     """Each lane of `width` bits plus `place` times the next."""
-    return lanes * (place + (1 << width)) >> width
+    return wrapping_product(lanes, place + (1 << width)) >> width
 
 
 @step
