@@ -7,12 +7,13 @@ from numpy.typing import NDArray
 
 from handtables.mahjong import lookups
 from handtables.mahjong.expectation import best_first, name_of
+from handtables.tiles.encoding import kind_of
 from handtables.tiles.hand import counts, mpsz
 from handtables.tiles.rules import COPIES, FORMS, KINDS
 from handtables.tiles.shanten import ukeire_kernel
 from handtables.tiles.shanten.lookup_kernel import Counts
 from handtables.tiles.shanten.ukeire_kernel import ACCEPTED, UKEIRE
-from handtables.tiles.winning.expected import KIND_TILES, Expected, Position
+from handtables.tiles.winning.expected import Expected, Position
 
 # A wait is good with more live tiles than this.
 POOR_WAIT = 4
@@ -52,8 +53,8 @@ def advise(position: Position, found: Expected, turn: int, folder: str) -> list[
     hand, one = position.hand, np.eye(KINDS, dtype=np.uint8)
     before, rows = max(shanten_of(position, folder), 0), []
     for row in best_first(found, turn):
-        kind = found.discards[row]
-        gone = () if kind is None else (KIND_TILES[kind],)
+        discard = found.discards[row]
+        gone = () if discard is None else (kind_of(discard),)
         held = np.array(counts(hand.concealed), np.uint8) - np.array(counts(gone), np.uint8)
         outside = np.array(counts(hand.outside + gone), np.uint8)
         [now] = _analyzed(held[None], outside, position.players, folder).T.tolist()
@@ -69,7 +70,7 @@ def advise(position: Position, found: Expected, turn: int, folder: str) -> list[
                 good_wait = float(np.average(later > POOR_WAIT, weights=live[draws]))
         rows.append(
             Advice(
-                discard=name_of(kind),
+                discard=name_of(discard),
                 score=found.score[row, turn].item(),
                 win=found.win[row, turn].item(),
                 riichi=found.riichi[row, turn].item(),

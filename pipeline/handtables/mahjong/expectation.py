@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from handtables.errors import require_text
 from handtables.mahjong import lookups
 from handtables.mahjong.turns import checked_turns, whole_number
+from handtables.tiles.encoding import NAMES
 from handtables.tiles.rules import KINDS, MAX_UPGRADES
 from handtables.tiles.scoring.rule_sets import Rules, rules_named
 from handtables.tiles.scoring.situation import wind
 from handtables.tiles.winning import expected as search
-from handtables.tiles.winning.expected import KIND_NAMES, Expected, Position
+from handtables.tiles.winning.expected import Expected, Position
 
 
 def position_of(hand: str, beside: Mapping[str, str], players: int, rules: str | Rules) -> Position:
@@ -32,8 +33,8 @@ def solved(
     return run(position, upgrades, turns, tables, masks)
 
 
-def name_of(kind: int | None) -> str | None:
-    return None if kind is None else KIND_NAMES[kind]
+def name_of(tile: int | None) -> str | None:
+    return None if tile is None else NAMES[tile]
 
 
 def best_first(found: Expected, turn: int) -> list[int]:

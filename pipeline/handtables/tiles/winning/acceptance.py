@@ -1,4 +1,10 @@
-"""Win probability from acceptance counts: a hand passes through one stage for each shanten."""
+"""Win probability from acceptance counts: a hand passes through one stage for each shanten.
+
+    p_i(t+1) = (1 - h_i) p_i(t) + h_(i-1) p_(i-1)(t),    h_i = min(1, a_i / (S - t))
+
+p_i is the chance to be at stage i, which accepts a_i of the S unseen tiles. With replacement, S
+stands for S - t.
+"""
 
 import numpy as np
 from numpy.typing import NDArray

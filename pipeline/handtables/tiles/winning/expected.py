@@ -1,4 +1,8 @@
-"""Setting up the search for a hand's expected score, within a limit on memory."""
+"""Setting up the search for a hand's expected score, within a limit on memory.
+
+The score of discarding x from the given hand h0 at turn t is V(t) of h0 - x. `in_play.py` defines
+the hands that V ranges over, `prizes.py` what a win pays, and `expected_kernel.py` the recurrence.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -12,11 +16,11 @@ from numpy.typing import NDArray
 
 from handtables.errors import HandError, InputError
 from handtables.tiles import melds
+from handtables.tiles.encoding import FIVES, TILES, kind_of
 from handtables.tiles.hand import (
     Hand,
     Tiles,
     counts,
-    mpsz,
     read_hand,
     read_reds,
     read_tiles,
@@ -41,23 +45,20 @@ from handtables.tiles.shanten.ukeire_kernel import Masks
 from handtables.tiles.winning import expected_kernel as kernel
 from handtables.tiles.winning.expected_kernel import Graph
 from handtables.tiles.winning.in_play import (
-    ALL_KINDS,
     MOST_GAINED,
     Given,
     Words,
+    discard_of,
     find_draws,
     list_hands,
 )
-from handtables.tiles.winning.prizes import Stakes
+from handtables.tiles.winning.prizes import Counted, Stakes
 
 MOST_HANDS = 2_500_000
 # For all the searches of a process together.
 MEMORY_LIMIT = 1_400_000_000
 BYTES_A_HAND, BYTES_A_DRAW, BYTES_A_WIN = 96, 34, 48
 
-FIVES = (4, 13, 22)
-KIND_TILES = (*range(KINDS), *FIVES)
-KIND_NAMES = (*TILE_NAMES, *(mpsz([five], (five,)) for five in FIVES))
 CHOOSE = np.array(
     [[comb(n, k) for k in range(MOST_INDICATORS + 1)] for n in range(COPIES * KINDS + 1)], float
 )
@@ -85,7 +86,7 @@ class Position:
 
 @dataclass(frozen=True)
 class Expected:
-    """A row for each discard in play, as a kind, or one for no discard; a column for each turn."""
+    """A row for each discard in play, as a tile, or one for no discard; a column for each turn."""
 
     discards: list[int | None]
     win: NDArray[np.float64]
@@ -129,7 +130,7 @@ def read_position(
 
 
 def _by_kind(tiles: Tiles, reds: Tiles) -> Words:
-    found = np.bincount(np.array(tiles, int), minlength=ALL_KINDS)
+    found = np.bincount(np.array(tiles, int), minlength=TILES)
     for five in reds:
         found[five] -= 1
         found[KINDS + five // 9] += 1
@@ -137,7 +138,7 @@ def _by_kind(tiles: Tiles, reds: Tiles) -> Words:
 
 
 def _given(position: Position, reach: int) -> Given:
-    hand, copies = position.hand, np.zeros(ALL_KINDS, np.int64)
+    hand, copies = position.hand, np.zeros(TILES, np.int64)
     held = _by_kind(hand.concealed, hand.reds)
     visible = held + _by_kind(hand.outside, sum(hand.meld_reds, hand.visible_reds))
     copies[tiles_in_play(position.players)] = COPIES
@@ -145,8 +146,8 @@ def _given(position: Position, reach: int) -> Given:
         # Where all the fives are in sight, one that is not written red is taken as plain.
         reds = min(reds_in_suit(position.rules.red_fives, suit), copies[five] - visible[five])
         copies[five], copies[KINDS + suit] = copies[five] - reds, reds
-    kinds = np.repeat(np.arange(ALL_KINDS), held)
-    places = np.bincount(kinds, 1 << np.arange(len(kinds)), ALL_KINDS).astype(np.int64)
+    kinds = np.repeat(np.arange(TILES), held)
+    places = np.bincount(kinds, 1 << np.arange(len(kinds)), TILES).astype(np.int64)
     return Given(kinds, places, copies - visible, len(kinds) // 3, int(hand.must_discard), reach)
 
 
@@ -157,7 +158,8 @@ def _stakes(position: Position) -> Stakes:
         kind = kan if len(meld) == COPIES else melds.TRIPLET if meld[0] == meld[1] else melds.RUN
         packed = melds.with_meld(packed, kind, meld[0])
     points_to = np.array([dora_of(tile, position.players) for tile in range(KINDS)])
-    dora = np.bincount(points_to[list(position.indicators)], minlength=KINDS)[list(KIND_TILES)]
+    dora = np.bincount(points_to[list(position.indicators)], minlength=KINDS)
+    dora = dora[list(map(kind_of, range(TILES)))]
     dora[KINDS:] += 1
     called = sum(hand.melds, ())
     return Stakes(
@@ -215,19 +217,18 @@ def _values(
         raise MemoryError
     with _memory.taking(size):
         graph = Graph(
-            np.empty(len(keys), np.uint32),
-            np.empty(drawn, np.uint32),
-            np.empty(drawn, np.uint8),
+            ends=np.empty(len(keys), np.uint32),
+            targets=np.empty(drawn, np.uint32),
+            copies=np.empty(drawn, np.uint8),
             choosers=np.empty(drawn + wins, np.uint32),
             choices=np.empty(drawn + wins, np.uint32),
             points=np.empty(wins),
             ready=np.empty(ready, np.uint32),
             riichi=np.zeros((ready, 3)),
         )
-        room, tiles = np.zeros((3, ALL_KINDS), np.int64), np.zeros(KINDS, np.uint8)
         meetings = np.zeros((drawn + 1, 2), np.int64)
         places, choices = kernel.link(
-            given, _stakes(position), keys, draws, waits, meetings, graph, room, tiles
+            given, _stakes(position), keys, draws, waits, meetings, graph, Counted.empty()
         )
         del meetings
         graph = graph._replace(choosers=graph.choosers[:choices], choices=graph.choices[:choices])
@@ -235,6 +236,11 @@ def _values(
         later, now = np.zeros((2, places, 2))
         kernel.solve(graph, reached, position.unseen, later, now, out)
     return out
+
+
+def _in_order(discard: int | None) -> tuple[int, int]:
+    """By kind, with a red five before the plain one, as in mpsz."""
+    return (0, 0) if discard is None else (kind_of(discard), -discard)
 
 
 def expected(
@@ -264,13 +270,8 @@ def expected(
         asked = f"{upgrades} upgrade{'s' * (upgrades != 1)}"
         cause = f"is too far from ready to search with {asked}; {advice}"
         raise TooFarError(str(hand), cause) from None
-    discards = [
-        int(given.kinds[int(key).bit_length() - 1]) if key else None for key in keys[: ends[0]]
-    ]
-    order = sorted(
-        range(len(discards)),
-        key=lambda row: (KIND_TILES[discards[row] or 0], -(discards[row] or 0)),
-    )
+    discards = [discard_of(given, key) for key in keys[: ends[0]].tolist()]
+    order = sorted(range(len(discards)), key=lambda row: _in_order(discards[row]))
     win, score, riichi = values[:, order].transpose(2, 1, 0)
     return Expected([discards[row] for row in order], win, score, riichi > 0, upgrades)
 

@@ -1,7 +1,15 @@
 """The chance and the expected score of every hand in play, turn by turn from the last.
 
-A hand's draw leads to a hand that must discard, which all its in-play discards share. Its value is
-the best of theirs, and it gets a place of its own only where three or more meet.
+    D(t) = V(t+1) + sum_i w_i (B_i(t+1) - V(t+1)) / U(t)       playing on
+    R(t) = R(t+1) + sum_i w_i (P_i - R(t+1)) / U(t)            in riichi, over the waits
+    V(t) = max(D(t), R(t)),    V(turns) = R(turns) = 0
+
+Tile i has w_i live copies, and U(t) tiles are unseen. B_i is the best of winning on i and of each
+discard that leaves a hand in play, and P_i is what winning on i pays in riichi. The chance is the
+same with every win worth 1, and no R.
+
+A draw leads to a *meeting*: a hand that must discard, shared by all the hands in play that draw
+into it. Its value is the best of theirs. It gets a place of its own only where three or more meet.
 """
 
 from typing import NamedTuple
@@ -9,27 +17,25 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from handtables.support.bits import has_bit, lowest_index, without_lowest
+from handtables.support.bits import has_bit, low_bits, lowest_index, without_lowest
 from handtables.support.jit import kernel, step
-from handtables.tiles.winning.in_play import (
-    ALL_KINDS,
-    Counts,
-    Given,
-    Words,
-    add_difference,
-    key_after,
-)
-from handtables.tiles.winning.prizes import Stakes, prizes
+from handtables.tiles.encoding import TILES
+from handtables.tiles.winning.in_play import Counts, Given, Words, add_difference, key_after
+from handtables.tiles.winning.prizes import Counted, Stakes, prizes
 from handtables.tiles.winning.workspace import mixed
 
 Places = NDArray[np.uint32]
 Values = NDArray[np.float64]
 
+# A place's values are the first two.
 WIN, SCORE, RIICHI = range(3)
-# A meeting's tally: how many hands draw into it, above their numbers' XOR or else its own place.
+# The columns of `meetings`, a hash table.
 KEY, TALLY = range(2)
-ONE_HAND = 1 << 32
+# A tally is how many hands draw into the meeting, above the XOR of their numbers. So where two
+# meet, each can find the other. Once the meeting has a place, it is HAS_PLACE above that place.
+PLACE_BITS = 32
 HAS_PLACE = -1
+HASH_BITS = 32
 # Of a ready hand in riichi: its live winning tiles, their points in all, and its value so far.
 WAITING, AT_STAKE, FIXED = range(3)
 # Values that are equal, as those of a yakuman with riichi and without, may differ by this share.
@@ -46,17 +52,39 @@ class Graph(NamedTuple):
     choosers: Places
     choices: Places
     points: Values  # by win
-    ready: Places
-    riichi: Values  # by ready hand
+    ready: Places  # the hands that have waits
+    riichi: Values  # [ready hand, WAITING or AT_STAKE or FIXED]
+
+
+@step
+def _tally(hands: int, place: int) -> int:
+    return hands << PLACE_BITS | place
+
+
+@step
+def _hands_and_place(tally: int) -> tuple[int, int]:
+    return tally >> PLACE_BITS, low_bits(tally, PLACE_BITS)
+
+
+@step
+def _with_hand(tally: int, hand: int) -> int:
+    return (tally + _tally(1, 0)) ^ hand
+
+
+@step
+def _first_slot(key: int, slots: int) -> int:
+    """A hash as a fraction of the slots, which spares a division."""
+    return low_bits(mixed(key + 1), HASH_BITS) * slots >> HASH_BITS
 
 
 @step
 def _meet(meetings: Words, key: int, hand: int) -> int:
-    slot = (mixed(key + 1) & ONE_HAND - 1) * len(meetings) >> 32
+    """Count the hand into the meeting with this key. Returns its slot."""
+    slot = _first_slot(key, len(meetings))
     while meetings[slot, TALLY] != 0 and meetings[slot, KEY] != key:
         slot = slot + 1 if slot + 1 < len(meetings) else 0
     meetings[slot, KEY] = key
-    meetings[slot, TALLY] = meetings[slot, TALLY] + ONE_HAND ^ hand
+    meetings[slot, TALLY] = _with_hand(meetings[slot, TALLY], hand)
     return slot
 
 
@@ -69,33 +97,32 @@ def link(
     waits: Words,
     meetings: Words,
     graph: Graph,
-    room: Words,
-    tiles: Counts,
+    counted: Counted,
 ) -> tuple[int, int]:
-    """Fill the graph, from zeroed `meetings` and `room`. Returns how many places and choices."""
-    held, live, worth = room[0], room[1], room[2, :5]
-    for kind in range(ALL_KINDS):
-        live[kind] = given.spare[kind]
-    for kind in given.kinds:
-        held[kind] += 1
+    """Fill the graph, from zeroed `meetings` and `counted`. Returns its places and choices."""
+    held, live = counted.held, counted.live
+    for tile in range(TILES):
+        live[tile] = given.spare[tile]
+    for tile in given.tiles:
+        held[tile] += 1
     draw = wins = ready = 0
     for hand, key in enumerate(keys):
         add_difference(given, key, live, -1)
-        kinds = draws[hand]
-        while kinds:
-            kind, kinds = lowest_index(kinds), without_lowest(kinds)
-            graph.targets[draw] = _meet(meetings, key_after(given, key, kind), hand)
-            graph.copies[draw], draw = live[kind], draw + 1
+        tiles = draws[hand]
+        while tiles:
+            tile, tiles = lowest_index(tiles), without_lowest(tiles)
+            graph.targets[draw] = _meet(meetings, key_after(given, key, tile), hand)
+            graph.copies[draw], draw = live[tile], draw + 1
         if waits[hand]:
             add_difference(given, key, held, 1)
-            kinds, waiting, at_stake = waits[hand], 0, 0.0
-            while kinds:
-                kind, kinds = lowest_index(kinds), without_lowest(kinds)
-                plain, in_riichi, copies = 0.0, 0.0, live[kind]
+            tiles, waiting, at_stake = waits[hand], 0, 0.0
+            while tiles:
+                tile, tiles = lowest_index(tiles), without_lowest(tiles)
+                plain, in_riichi, copies = 0.0, 0.0, live[tile]
                 if copies:
-                    held[kind], live[kind] = held[kind] + 1, copies - 1
-                    plain, in_riichi = prizes(stakes, held, live, kind, tiles, worth)
-                    held[kind], live[kind] = held[kind] - 1, copies
+                    held[tile], live[tile] = held[tile] + 1, copies - 1
+                    plain, in_riichi = prizes(stakes, counted, tile)
+                    held[tile], live[tile] = held[tile] - 1, copies
                 graph.points[wins], wins = plain, wins + 1
                 waiting, at_stake = waiting + copies, at_stake + copies * in_riichi
             graph.ready[ready] = hand
@@ -113,19 +140,19 @@ def _shorten(draws: Words, waits: Words, meetings: Words, graph: Graph) -> tuple
     # The wins choose last, since they choose from meetings.
     draw, kept, choice, last = 0, 0, 0, len(graph.choices)
     for hand in range(len(draws)):
-        kinds = draws[hand]
-        while kinds:
-            kind, kinds = lowest_index(kinds), without_lowest(kinds)
+        tiles = draws[hand]
+        while tiles:
+            tile, tiles = lowest_index(tiles), without_lowest(tiles)
             slot, copies, draw = graph.targets[draw], graph.copies[draw], draw + 1
-            hands, target = meetings[slot, TALLY] >> 32, meetings[slot, TALLY] & ONE_HAND - 1
+            hands, target = _hands_and_place(meetings[slot, TALLY])
             if hands > 2:
                 hands, target, places = HAS_PLACE, places, places + 1
-                meetings[slot, TALLY] = HAS_PLACE * ONE_HAND | target
+                meetings[slot, TALLY] = _tally(HAS_PLACE, target)
             if hands == HAS_PLACE:
                 graph.choosers[choice], graph.choices[choice], choice = target, hand, choice + 1
             elif hands == 2:
-                target ^= hand
-            if has_bit(waits[hand], kind):
+                target ^= hand  # the other one
+            if has_bit(waits[hand], tile):
                 last -= 1
                 graph.choosers[last], graph.choices[last] = win, target
                 target, win = win, win + 1
@@ -151,11 +178,10 @@ def solve(
     """Fill `out[turn, hand]` for the first hands. Only `reached[turn]` can be held by then."""
     hands, wins = len(graph.ends), len(graph.points)
     for turn in range(len(out) - 1, -1, -1):
+        # B(t+1), for the wins and the meetings.
         for win in range(wins):
-            later[hands + win, WIN], later[hands + win, SCORE] = (
-                graph.points[win] > 0,
-                graph.points[win],
-            )
+            points = graph.points[win]
+            later[hands + win, WIN], later[hands + win, SCORE] = points > 0, points
         for place in range(hands + wins, len(later)):
             later[place, WIN] = later[place, SCORE] = 0
         for choice in range(len(graph.choices)):
@@ -163,6 +189,7 @@ def solve(
             later[place, WIN] = _larger(later[place, WIN], later[source, WIN])
             later[place, SCORE] = _larger(later[place, SCORE], later[source, SCORE])
 
+        # D(t). Indices are unsigned, which spares the test for a negative one.
         share, draw = 1 / (unseen - turn), np.uint32(0)
         for hand in range(reached[turn]):
             chance, score = later[hand, WIN], later[hand, SCORE]
@@ -174,12 +201,10 @@ def solve(
             now[hand, WIN] = min(chance + more_chance * share, 1.0)
             now[hand, SCORE], draw = score + more_score * share, graph.ends[hand]
 
+        # R(t), and then V(t).
         for ready, hand in enumerate(graph.ready):
-            waiting, at_stake, fixed = (
-                graph.riichi[ready, WAITING],
-                graph.riichi[ready, AT_STAKE],
-                graph.riichi[ready, FIXED],
-            )
+            waiting, at_stake = graph.riichi[ready, WAITING], graph.riichi[ready, AT_STAKE]
+            fixed = graph.riichi[ready, FIXED]
             graph.riichi[ready, FIXED] = fixed = fixed + (at_stake - waiting * fixed) * share
             if hand < out.shape[1]:
                 out[turn, hand, RIICHI] = fixed >= now[hand, SCORE] * (1 - ROUNDING) > 0

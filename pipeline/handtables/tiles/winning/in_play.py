@@ -1,7 +1,11 @@
-"""The hands in play: those about to draw whose gained tiles and shanten together stay in reach.
+"""The hands in play. With h0 the given hand, they are the hands h about to draw that have
 
-A red five is a kind of its own, after the 34. A hand is known by how it differs from the given one:
-a mask of the places that it has dropped, and above that its gained kinds in rising order.
+    gained(h) + shanten(h) <= reach,    reach = max(shanten(h0), 0) + upgrades
+
+where gained(h) counts the tiles of h beyond h0.
+
+A hand's key says how it differs from h0: a mask of the places that it has dropped, and above that
+a list of the tiles that it has gained, whose head is the highest. A set of tiles is a mask.
 """
 
 from typing import NamedTuple
@@ -9,24 +13,37 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from handtables.support.bits import count_bits, has_bit, lowest_bit, lowest_index, without_lowest
+from handtables.support.bits import (
+    bits_from,
+    count_bits,
+    has_bit,
+    low_bits,
+    lowest_bit,
+    lowest_index,
+    without_lowest,
+    zero,
+)
 from handtables.support.jit import kernel, routine, step
-from handtables.tiles.rules import FULL_HAND, KINDS
+from handtables.tiles import encoding
+from handtables.tiles.encoding import FIVES, RED, TILES
+from handtables.tiles.rules import FULL_HAND
 from handtables.tiles.shanten.lookup_kernel import Suits, Summaries, shanten_toward, with_copies
 from handtables.tiles.shanten.ukeire_kernel import Masks, accepted_by
 
 Words = NDArray[np.int64]
 Counts = NDArray[np.uint8]
 
-ALL_KINDS = KINDS + 3
-PLACES, KIND_BITS = (1 << FULL_HAND) - 1, 6
-LAST_KIND = (1 << KIND_BITS) - 1
+# Of an entry in a list of tiles. It holds the tile plus one, so that the empty list is 0.
+ENTRY_BITS = 6
 # As many as fit in a key.
 MOST_GAINED = 8
+EVERY_TILE = -1
+
+kind_of = step(encoding.kind_of)
 
 
 class Held(NamedTuple):
-    """What the shanten tables need of some tiles."""
+    """What the shanten tables need of some tiles: keys, and the kinds held at least so often."""
 
     keys: Suits
     once: int
@@ -36,30 +53,95 @@ class Held(NamedTuple):
 
 
 class Given(NamedTuple):
-    kinds: Words  # by place, in rising order
-    places: Words  # by kind, a mask
-    spare: Words  # by kind: the live copies while the given hand is held
+    tiles: Words  # by place, in rising order
+    places: Words  # by tile, a mask
+    spare: Words  # by tile: the live copies while the given hand is held
     melds: int  # that the concealed tiles must make
     must_discard: int
     reach: int  # the most that gained tiles and shanten add up to
 
 
 @step
-def tile_of(kind: int) -> int:
-    return kind if kind < KINDS else 9 * (kind - KINDS) + 4
+def _head(tiles: int) -> int:
+    """Of a list. -1 if it is empty."""
+    return low_bits(tiles, ENTRY_BITS) - 1
 
 
 @step
-def _with_reds(tiles: int) -> int:
-    return tiles | (has_bit(tiles, 4) | has_bit(tiles, 13) << 1 | has_bit(tiles, 22) << 2) << KINDS
+def _popped(tiles: int) -> tuple[int, int]:
+    return _head(tiles), tiles >> ENTRY_BITS
 
 
 @step
-def _drawn(held: Held, kind: int) -> Held:
-    tile = tile_of(kind)
-    bit = 1 << tile
+def _pushed(tiles: int, tile: int) -> int:
+    return tiles << ENTRY_BITS | tile + 1
+
+
+@step
+def _inserted(tiles: int, tile: int) -> int:
+    """Into a list, behind the tiles that are higher."""
+    higher = 0
+    while _head(tiles >> higher) > tile:
+        higher += ENTRY_BITS
+    return _pushed(tiles >> higher, tile) << higher | low_bits(tiles, higher)
+
+
+@step
+def _copies_at_head(tiles: int, tile: int) -> int:
+    copies = 0
+    while _head(tiles) == tile:
+        copies, tiles = copies + 1, tiles >> ENTRY_BITS
+    return copies
+
+
+@step
+def _key(dropped: int, gained: int) -> int:
+    return gained << FULL_HAND | dropped
+
+
+@step
+def _dropped(key: int) -> int:
+    return low_bits(key, FULL_HAND)
+
+
+@step
+def _gained(key: int) -> int:
+    return key >> FULL_HAND
+
+
+@step
+def key_after(given: Given, key: int, tile: int) -> int:
+    """After a draw. A tile that was dropped takes its place back."""
+    vacant = key & given.places[tile]
+    if vacant:
+        return key ^ lowest_bit(vacant)
+    return _key(_dropped(key), _inserted(_gained(key), tile))
+
+
+def discard_of(given: Given, key: int) -> int | None:
+    """The tile that leads to a hand that has gained nothing. None for the given hand itself."""
+    return int(given.tiles[key.bit_length() - 1]) if key else None
+
+
+@step
+def add_difference(given: Given, key: int, counts: Words, sign: int) -> None:
+    """Change counts by tile from those of the given hand to this one's, or with -1 back."""
+    dropped, gained = _dropped(key), _gained(key)
+    while dropped:
+        counts[given.tiles[lowest_index(dropped)]] -= sign
+        dropped = without_lowest(dropped)
+    while gained:
+        tile, gained = _popped(gained)
+        counts[tile] += sign
+
+
+@step
+def _drawn(held: Held, tile: int) -> Held:
+    """The kind joins the first mask that lacks it."""
+    kind = kind_of(tile)
+    bit = 1 << kind
     return Held(
-        with_copies(held.keys, tile, 1),
+        with_copies(held.keys, kind, 1),
         held.once | bit,
         held.twice | held.once & bit,
         held.thrice | held.twice & bit,
@@ -68,11 +150,12 @@ def _drawn(held: Held, kind: int) -> Held:
 
 
 @step
-def _discarded(held: Held, kind: int) -> Held:
-    tile = tile_of(kind)
-    others = ~(1 << tile)
+def _discarded(held: Held, tile: int) -> Held:
+    """The kind leaves the last mask that has it."""
+    kind = kind_of(tile)
+    others = ~(1 << kind)
     return Held(
-        with_copies(held.keys, tile, -1),
+        with_copies(held.keys, kind, -1),
         held.once & (others | held.twice),
         held.twice & (others | held.thrice),
         held.thrice & (others | held.four_times),
@@ -81,66 +164,53 @@ def _discarded(held: Held, kind: int) -> Held:
 
 
 @step
+def _tiles_of(kinds: int) -> int:
+    """A red five goes with its plain five."""
+    m, p, s = FIVES
+    return kinds | (has_bit(kinds, m) | has_bit(kinds, p) << 1 | has_bit(kinds, s) << 2) << RED
+
+
+@step
 def _accepted(given: Given, held: Held, tables: Summaries, masks: Masks) -> int:
-    return _with_reds(accepted_by(given.melds, held.keys, held.once, held.twice, tables, masks))
-
-
-@step
-def gained_kinds(key: int) -> int:
-    """A list that `next_kind` takes apart, the highest kind first. Each is one above itself."""
-    return key >> FULL_HAND
-
-
-@step
-def next_kind(gained: int) -> tuple[int, int]:
-    return (gained & LAST_KIND) - 1, gained >> KIND_BITS
-
-
-@step
-def key_after(given: Given, key: int, kind: int) -> int:
-    """After a draw. A kind that was dropped takes its place back."""
-    dropped = key & given.places[kind]
-    if dropped:
-        return key ^ lowest_bit(dropped)
-    gained, shift = gained_kinds(key), 0
-    while gained >> shift & LAST_KIND > kind + 1:
-        shift += KIND_BITS
-    higher = gained & (1 << shift) - 1
-    return ((gained >> shift << KIND_BITS | kind + 1) << shift | higher) << FULL_HAND | key & PLACES
-
-
-@step
-def add_difference(given: Given, key: int, counts: Words, sign: int) -> None:
-    """Change counts by kind from those of the given hand to this one's, or with -1 back."""
-    dropped, gained = key & PLACES, gained_kinds(key)
-    while dropped:
-        counts[given.kinds[lowest_index(dropped)]] -= sign
-        dropped = without_lowest(dropped)
-    while gained:
-        kind, gained = next_kind(gained)
-        counts[kind] += sign
+    return _tiles_of(accepted_by(given.melds, held.keys, held.once, held.twice, tables, masks))
 
 
 @step
 def _whole(given: Given) -> tuple[Held, int]:
-    """The given hand, and the kinds that it can draw."""
-    zero, live = 0 * given.reach, 0
-    held = Held((zero, zero, zero, zero), zero, zero, zero, zero)
-    for kind in given.kinds:
-        held = _drawn(held, kind)
-    for kind in range(ALL_KINDS):
-        live |= (given.spare[kind] > 0) << kind
+    """The given hand, and the tiles that it can draw."""
+    none, live = zero(), 0
+    held = Held((none, none, none, none), none, none, none, none)
+    for tile in given.tiles:
+        held = _drawn(held, tile)
+    for tile in range(TILES):
+        live |= (given.spare[tile] > 0) << tile
     return held, live
 
 
 @step
 def _without(given: Given, whole: Held, dropped: int) -> tuple[Held, int]:
-    """The rest of the hand, and the kinds that it has dropped."""
-    kinds = 0
+    """The rest of the hand, and the tiles that it has dropped."""
+    tiles = 0
     while dropped:
-        kind, dropped = given.kinds[lowest_index(dropped)], without_lowest(dropped)
-        whole, kinds = _discarded(whole, kind), kinds | 1 << kind
-    return whole, kinds
+        tile, dropped = given.tiles[lowest_index(dropped)], without_lowest(dropped)
+        whole, tiles = _discarded(whole, tile), tiles | 1 << tile
+    return whole, tiles
+
+
+@step
+def _twins(given: Given) -> int:
+    """The places that hold the same tile as the next."""
+    twins = 0
+    for place in range(len(given.tiles) - 1):
+        twins |= (given.tiles[place] == given.tiles[place + 1]) << place
+    return twins
+
+
+@step
+def _keeps_later_twin(dropped: int, twins: int) -> bool:
+    """Of equal tiles the later places must go first, or one hand would have several keys."""
+    next_is_kept = ~(dropped >> 1)
+    return dropped & twins & next_is_kept != 0
 
 
 @routine
@@ -150,76 +220,71 @@ def _gain(
     masks: Masks,
     held: Held,
     key: int,
-    kinds: int,
+    tiles: int,
     left: int,
-    room: int,
+    slack: int,
     out: Words,
     end: int,
 ) -> int:
-    """Add every way to gain `left` more of `kinds`, of which at most `room` lower no shanten."""
+    """Add every way to gain `left` more of `tiles`, of which at most `slack` lower no shanten."""
     accepted = _accepted(given, held, tables, masks)
-    choices = kinds if room else kinds & accepted
+    choices = tiles if slack else tiles & accepted
     while choices and end < len(out):
-        kind, choices = lowest_index(choices), without_lowest(choices)
-        after = (gained_kinds(key) << KIND_BITS | kind + 1) << FULL_HAND | key & PLACES
+        tile, choices = lowest_index(choices), without_lowest(choices)
+        after = _key(_dropped(key), _pushed(_gained(key), tile))
         if left == 1:
             out[end], end = after, end + 1
             continue
-        copies, gained = 0, gained_kinds(after)
-        while next_kind(gained)[0] == kind:
-            copies, gained = copies + 1, next_kind(gained)[1]
-        later = kinds & -1 << kind + (copies == given.spare[kind])
-        spent = 1 - has_bit(accepted, kind)
-        end = _gain(
-            given, tables, masks, _drawn(held, kind), after, later, left - 1, room - spent, out, end
-        )
+        # Tiles are gained in rising order, so that each hand is listed once.
+        is_used_up = _copies_at_head(_gained(after), tile) == given.spare[tile]
+        later = bits_from(tiles, tile + is_used_up)
+        spent = 1 - has_bit(accepted, tile)
+        drawn = _drawn(held, tile)
+        end = _gain(given, tables, masks, drawn, after, later, left - 1, slack - spent, out, end)
     return end
 
 
 @kernel
 def list_hands(given: Given, tables: Summaries, masks: Masks, out: Words, ends: Words) -> None:
     """Fill `out` with their keys, until it is full. Those with g gained tiles end at `ends[g]`."""
-    (whole, live), size, twins, end = _whole(given), len(given.kinds), 0, 0 * given.reach
-    for place in range(size - 1):
-        twins |= (given.kinds[place] == given.kinds[place + 1]) << place
-    for gained in range(len(ends)):
-        for dropped in range(1 << size):
-            # Of equal tiles, the later places are dropped first.
-            if count_bits(dropped) != gained + given.must_discard or dropped & twins & ~(
-                dropped >> 1
-            ):
+    (whole, live), twins, end = _whole(given), _twins(given), zero()
+    for gains in range(len(ends)):
+        drops = gains + given.must_discard
+        for dropped in range(1 << len(given.tiles)):
+            if count_bits(dropped) != drops or _keeps_later_twin(dropped, twins):
                 continue
-            held, kinds = _without(given, whole, dropped)
-            room = given.reach - shanten_toward(given.melds, held.keys, tables)
-            if room >= 0 and gained:
-                end = _gain(
-                    given, tables, masks, held, dropped, live & ~kinds, gained, room, out, end
-                )
-            elif room >= 0 and end < len(out):
-                out[end], end = dropped, end + 1
-        ends[gained] = end
+            held, missing = _without(given, whole, dropped)
+            key, new = _key(dropped, 0), live & ~missing
+            slack = given.reach - shanten_toward(given.melds, held.keys, tables)
+            if slack >= 0 and gains:
+                end = _gain(given, tables, masks, held, key, new, gains, slack, out, end)
+            elif slack >= 0 and end < len(out):
+                out[end], end = key, end + 1
+        ends[gains] = end
 
 
 @kernel
 def find_draws(
     given: Given, tables: Summaries, masks: Masks, keys: Words, draws: Words, waits: Words
 ) -> None:
-    """For each hand, the kinds that win, and those after which it may become another in play."""
+    """For each hand, the tiles that win, and those after which it may become another in play."""
     whole, live = _whole(given)
     for hand, key in enumerate(keys):
-        (held, missing), gained, count = _without(given, whole, key & PLACES), gained_kinds(key), 0
+        (held, missing), gained, gains = _without(given, whole, _dropped(key)), _gained(key), 0
         while gained:
-            kind, gained = next_kind(gained)
-            held, count = _drawn(held, kind), count + 1
+            tile, gained = _popped(gained)
+            held, gains = _drawn(held, tile), gains + 1
         shanten = shanten_toward(given.melds, held.keys, tables)
         accepted = _accepted(given, held, tables, masks)
-        useful = accepted | missing if count + shanten == given.reach else -1
+        useful = accepted | missing if gains + shanten == given.reach else EVERY_TILE
         # At the edge of reach, any other draw must take a gained tile's place and keep shanten.
-        gained = gained_kinds(key)
-        while gained and useful != -1:
-            kind, gained = next_kind(gained)
-            rest = _discarded(held, kind)
-            is_spare = shanten_toward(given.melds, rest.keys, tables) == shanten
-            useful |= -1 if is_spare else _accepted(given, rest, tables, masks) & ~(1 << kind)
+        gained = _gained(key)
+        while gained and useful != EVERY_TILE:
+            tile, gained = _popped(gained)
+            rest = _discarded(held, tile)
+            if shanten_toward(given.melds, rest.keys, tables) == shanten:
+                useful = EVERY_TILE
+            else:
+                useful |= _accepted(given, rest, tables, masks) & ~(1 << tile)
         draws[hand] = useful & (live | missing)
         waits[hand] = accepted & draws[hand] if shanten == 0 else 0

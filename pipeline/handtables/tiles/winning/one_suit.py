@@ -1,4 +1,9 @@
-"""The win chances of hands of a single suit, under free play."""
+"""The win chances of hands of a single suit, under free play.
+
+    V(t) = V(t+1) + sum_i (4 - held_i) (W_i(t+1) - V(t+1)) / (unseen - t),    V(18) = 0
+
+W_i is 1 if rank i completes the hand, and else the best V after drawing it and discarding.
+"""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,14 +1,27 @@
-"""One suit as a small game of its own: its nearest targets, thinned by draws and discards.
+"""One suit as a small game of its own. Its position is the tiles held and their nearest targets T:
 
-All positions that play alike get one number, whatever their tiles or suit.
+    drawing x leads to      (held + x, the targets in T that lack x)
+    discarding x leads to   (held - x, the targets in T that do without x)
 
-A suit's tiles are a mask: bit 9c + r is the (c+1)th copy of rank r. A target also has one bit above
-those for its share of the hand.
+A move exists where some target is left. All positions that play alike get one number, whatever
+their tiles or suit.
+
+A suit's tiles are a mask of copies: bit 9c + r is the (c+1)th copy of rank r. A target also has one
+bit above those for its share of the hand.
 """
 
 from typing import NamedTuple
 
-from handtables.support.bits import count_bits, lowest_bit, lowest_index, without_lowest
+from handtables.support.bits import (
+    count_bits,
+    low_bits,
+    lowest_bit,
+    lowest_index,
+    without_lowest,
+    word,
+    wrapping_product,
+    zero,
+)
 from handtables.support.jit import routine, step
 from handtables.tiles.rules import COPIES
 from handtables.tiles.winning.workspace import (
@@ -17,7 +30,7 @@ from handtables.tiles.winning.workspace import (
     BY_TILES,
     FULL,
     KEPT,
-    KEY_BODY,
+    KEY_BITS,
     POSITIONS,
     Words,
     Workspace,
@@ -29,7 +42,7 @@ from handtables.tiles.winning.workspace import (
 
 RANKS = 9
 TILE_BITS = RANKS * COPIES
-TILES, FIRST_COPIES = (1 << TILE_BITS) - 1, (1 << RANKS) - 1
+ALL_COPIES, FIRST_COPIES = (1 << TILE_BITS) - 1, (1 << RANKS) - 1
 COPIES_OF_ONE = sum(1 << RANKS * copy for copy in range(COPIES))
 SHARES = 20
 # A share's code holds its distance from this bit up. Four codes add up to a form's code exactly
@@ -38,13 +51,18 @@ DISTANCE = 26
 # A move holds the live copies of its tile below the position that it leads to.
 COPY_BITS = 6
 SUIT_IN_KEY = TILE_BITS + SHARES
+FNV_PRIME = 0x100000001B3
 
 # A position's row. The columns before SUIT say how it plays, and are its identity.
-SIZE, ALIVE, CODE_COUNT, CODES = 0, 1, 2, 3
+SIZE = 0  # the held tiles that some target uses
+ALIVE = 1  # a mask of the targets' shares
+CODE_COUNT, CODES = 2, 3  # a code for each of those shares, in order
 DRAWS = CODES + SHARES  # a list of moves that ends in 0, as does the next
 DISCARDS = DRAWS + RANKS + 1
 SUIT = DISCARDS + RANKS + 1
-HELD, FIRST_TARGET, LAST_TARGET, WIDTH = SUIT + 1, SUIT + 2, SUIT + 3, SUIT + 4
+HELD = SUIT + 1
+FIRST_TARGET, LAST_TARGET = HELD + 1, HELD + 2  # a slice of the workspace's `kept`
+WIDTH = LAST_TARGET + 1
 POSITION_BITS = 15
 # Positions being worked on take the first rows: one for each depth of recursion.
 DRAFTS = 32
@@ -65,7 +83,12 @@ def shares_of(targets: int) -> int:
 
 @step
 def lacking(target: int, held: int) -> int:
-    return target & TILES & ~held
+    return target & ALL_COPIES & ~held
+
+
+@step
+def copies_of(held: int, rank: int) -> int:
+    return held & COPIES_OF_ONE << rank
 
 
 @step
@@ -81,13 +104,19 @@ def last_copies(held: int) -> int:
 
 
 @step
+def _stays_nearest(target: int, copy: int, drawn: int) -> bool:
+    """`drawn` is the copy if it is drawn, and 0 if it is discarded."""
+    return target & copy == drawn
+
+
+@step
 def destination(move: int) -> int:
     return move >> COPY_BITS
 
 
 @step
 def live_copies(move: int) -> int:
-    return move & (1 << COPY_BITS) - 1
+    return low_bits(move, COPY_BITS)
 
 
 @step
@@ -111,14 +140,22 @@ def _add_move(row: Words, moves: int, position: int, copies: int) -> None:
 
 
 @step
-def _intern(work: Workspace, draft: Words, first: int, last: int) -> int:
-    """The number of the position that plays like the draft."""
+def _digest(row: Words) -> int:
+    """A hash of how a position plays."""
     digest = 0
     for column in range(SUIT):
-        digest = digest * 0x100000001B3 + draft[column]
+        digest = word(wrapping_product(digest, FNV_PRIME) + row[column])
+    return digest
+
+
+@step
+def _intern(work: Workspace, draft: Words, first: int, last: int) -> int:
+    """The number of the position that plays like the draft."""
+    digest = _digest(draft)
+    # Hash again for as long as the key belongs to a position that plays otherwise.
     while True:
         digest = mixed(digest + 1)
-        key = BY_PLAY | digest & KEY_BODY
+        key = BY_PLAY | low_bits(digest, KEY_BITS)
         position, is_same = recall(work, key), True
         if position == 0:
             break
@@ -142,7 +179,13 @@ def _intern(work: Workspace, draft: Words, first: int, last: int) -> int:
 @step
 def _tiles_key(suit: int, held: int, union: int) -> int:
     """`union` is all targets together. Tiles that none of them uses are left out."""
-    return BY_TILES | suit << SUIT_IN_KEY | union & (held | ~TILES)
+    shares = union & ~ALL_COPIES
+    return BY_TILES | suit << SUIT_IN_KEY | shares | held & union
+
+
+@step
+def _shares_key(position: int, shares: int) -> int:
+    return BY_SHARES | position << SHARES | shares
 
 
 @routine
@@ -169,23 +212,23 @@ def _position(
             share = lowest_index(shares_of(target))
             add_share(setting, draft, share, count_bits(lacking(target, held)))
     draws = needed & _next_copies(held) if draft[SIZE] < setting.size else 0
-    tiles = draws | unneeded & last_copies(held)
-    while tiles:
-        tile, tiles = lowest_bit(tiles), without_lowest(tiles)
-        drawn = tile & draws
-        copies = setting.live[suit, lowest_index(tile)] if drawn else 0
-        if drawn and copies == 0:
+    discards = unneeded & last_copies(held)
+    moves = draws | discards
+    while moves:
+        copy, moves = lowest_bit(moves), without_lowest(moves)
+        drawn, held_after = copy & draws, held ^ copy
+        live = setting.live[suit, lowest_index(copy)] if drawn else 0
+        if drawn and live == 0:
             continue
-        # The targets that use a drawn tile stay nearest, or those that do without a discard.
         end, union = last, 0
         for index in range(first, last):
-            if stack[index] & tile == drawn:
+            if _stays_nearest(stack[index], copy, drawn):
                 stack[end] = stack[index]
                 end, union = end + 1, union | stack[index]
-        after = recall(work, _tiles_key(suit, held ^ tile, union))
+        after = recall(work, _tiles_key(suit, held_after, union))
         if after == 0:
-            after = _position(setting, work, suit, held ^ tile, last, end, depth + 1)
-        _add_move(draft, DRAWS if drawn else DISCARDS, after, copies)
+            after = _position(setting, work, suit, held_after, last, end, depth + 1)
+        _add_move(draft, DRAWS if drawn else DISCARDS, after, live)
     position = _intern(work, draft, first, last)
     remember(work, key, position)
     return position
@@ -194,8 +237,7 @@ def _position(
 @step
 def position_of(setting: Setting, work: Workspace, suit: int, held: int, targets: int) -> int:
     """For a suit with this many nearest targets, at the bottom of the stack."""
-    zero = 0 * targets  # numba cannot type a recursion that starts from a literal
-    return _position(setting, work, suit, held, zero, targets, zero)
+    return _position(setting, work, suit, held, zero(), targets, zero())
 
 
 @step
@@ -204,7 +246,7 @@ def with_shares(setting: Setting, work: Workspace, position: int, shares: int) -
     row = work.positions[position]
     if row[ALIVE] == shares:
         return position
-    key = BY_SHARES | position << SHARES | shares
+    key = _shares_key(position, shares)
     found = recall(work, key)
     if found:
         return found

@@ -1,4 +1,13 @@
-"""Setting up the search for a real hand's chances, and giving it memory as it needs."""
+"""Setting up the search for a real hand's chances, and giving it memory as it needs.
+
+A complete hand gives each suit a share: some melds with or without the pair, some of seven pairs,
+or its orphans with or without the pair. The tiles that a hand lacks are then
+
+    distance = shanten + 1 = min over four shares that make a form of sum_suit lacking(suit, share)
+
+where lacking is the fewest tiles that the suit lacks from a target of that share.
+`search_kernel.py` has the recurrence for the chances.
+"""
 
 from dataclasses import dataclass
 from functools import cache
@@ -14,7 +23,19 @@ from handtables.tiles.shanten.targets import targets
 from handtables.tiles.winning import positions
 from handtables.tiles.winning import search_kernel as kernel
 from handtables.tiles.winning.positions import Setting
-from handtables.tiles.winning.workspace import FULL, Words, Workspace
+from handtables.tiles.winning.search_kernel import LOSES_SHANTEN, NO_DISCARD, Targets
+from handtables.tiles.winning.workspace import (
+    COMPLETE,
+    COUNTERS,
+    FULL,
+    GOALS,
+    POSITIONS,
+    TENPAI,
+    VALUES,
+    WIN,
+    Words,
+    Workspace,
+)
 
 MEMORY_LIMIT = 1_000_000_000
 
@@ -34,7 +55,7 @@ class Chances:
     """A row for each discard that keeps shanten, or for no discard; a column for each turn."""
 
     shanten: int
-    discards: list[int | None]
+    discards: list[int | None]  # kinds
     win: NDArray[np.float64]
     tenpai: NDArray[np.float64]
 
@@ -48,6 +69,7 @@ def _suit_targets(suit: Suit) -> list[Words]:
     ]
     orphans = single[list(suit.orphans)]
     every = [*targets(suit), *seven_pairs, orphans.sum(axis=0), orphans.sum(axis=0) + orphans]
+    # By count: the mask of so many copies of the lowest rank.
     copies = np.array([sum(1 << 9 * copy for copy in range(count)) for count in range(COPIES + 1)])
     return [
         (copies[counts.reshape(-1, suit.width).astype(int)] << np.arange(suit.width)).sum(axis=1)
@@ -57,12 +79,12 @@ def _suit_targets(suit: Suit) -> list[Words]:
 
 
 @cache
-def _all_targets(players: int) -> tuple[Words, Words]:
+def _all_targets(players: int) -> Targets:
     by_suit = {suit: _suit_targets(suit) for suit in set(suits(players))}
     parts = [part for suit in suits(players) for part in by_suit[suit]]
     ends = np.cumsum([0, *map(len, parts)])
     places = np.arange(4)[:, None] * positions.SHARES + np.arange(positions.SHARES + 1)
-    return np.concatenate(parts), ends[places]
+    return Targets(np.concatenate(parts), ends[places])
 
 
 def _setting(hand: Hand, players: int) -> Setting:
@@ -86,28 +108,30 @@ def _held(hand: Hand) -> Words:
 def _workspace(hands: int, targets_a_suit: int, turns: int) -> Workspace:
     rows = min(hands, 1 << positions.POSITION_BITS)
     work = Workspace(
-        counters=np.array([positions.DRAFTS, 0, 1, 0, 0]),
+        counters=np.zeros(len(COUNTERS), np.int64),
         memo=np.zeros((2 * hands, 2), np.int64),
         positions=np.empty((rows, positions.WIDTH), np.int64),
         stack=np.empty((positions.DRAFTS + 1) * targets_a_suit, np.int64),
         kept=np.empty(16 * hands, np.int64),
-        values=np.empty((hands, 2 * (turns + 1))),
+        values=np.empty((hands, GOALS * (turns + 1))),
     )
+    work.counters[POSITIONS], work.counters[VALUES] = positions.DRAFTS, COMPLETE + 1
     # What a search that has run out of room reads in place of its answers.
     work.positions[: positions.DRAFTS] = 0
-    work.values[0] = 1
+    work.values[COMPLETE] = 1
     return work
 
 
 def chances(hand: Hand, players: int, turns: int) -> Chances:
     setting, held = _setting(hand, players), _held(hand)
-    every, bounds = _all_targets(players)
-    nearest = np.empty((4, bounds[1, -1] - bounds[1, 0] + 1), np.int64)
+    every = _all_targets(players)
+    most_in_a_suit = (every.starts[:, -1] - every.starts[:, 0]).max()
+    nearest = np.empty((4, most_in_a_suit + 1), np.int64)
     rows = np.zeros((4, positions.WIDTH), np.int64)
-    distance = kernel.nearest_targets(setting, every, bounds, held, rows, nearest)
+    distance = kernel.nearest_targets(setting, every, held, rows, nearest)
     if distance == 0:
         return Chances(-1, [None], np.ones((1, turns)), np.ones((1, turns)))
-    discards = sorted(set(hand.concealed)) if hand.must_discard else [-1]
+    discards = sorted(set(hand.concealed)) if hand.must_discard else [NO_DISCARD]
     capacity = 1 << max(9, 2 * distance + 2)
     while True:
         work = _workspace(capacity, int(rows[:, positions.LAST_TARGET].max()), turns)
@@ -115,12 +139,12 @@ def chances(hand: Hand, players: int, turns: int) -> Chances:
             limit = f"{MEMORY_LIMIT / 1e9:g} GB"
             raise HandError(str(hand), f"needs more than {limit} to solve; ask for fewer turns")
         found = {
-            tile: kernel.solve(setting, work, nearest, held, distance, tile) for tile in discards
+            kind: kernel.solve(setting, work, nearest, held, distance, kind) for kind in discards
         }
         if not work.counters[FULL]:
             break
         capacity *= 4 if capacity < 1 << 18 else 2
-    kept = {tile: row for tile, row in found.items() if row >= 0}
-    values = work.values[list(kept.values()), : 2 * turns].clip(0, 1)
-    names = [tile if tile >= 0 else None for tile in kept]
-    return Chances(distance - 1, names, values[:, ::2], values[:, 1::2])
+    kept = {kind: row for kind, row in found.items() if row != LOSES_SHANTEN}
+    values = work.values[list(kept.values()), : GOALS * turns].clip(0, 1)
+    names = [None if kind == NO_DISCARD else kind for kind in kept]
+    return Chances(distance - 1, names, values[:, WIN::GOALS], values[:, TENPAI::GOALS])

@@ -1,20 +1,27 @@
 """The win and tenpai chances of a real hand, for all turns at once.
 
+    V(t) = V(t+1) + sum_i w_i (V_i(t+1) - V(t+1)) / max(U(t), W),    V(turns) = 0
+
+Accepted kind i has w_i live copies, W is their sum, and U(t) tiles are unseen. V_i is 1 if i
+completes the hand, and else the best V after a discard that keeps shanten. The tenpai chance is
+the same, but is 1 for a ready hand.
+
 Along any line of play that keeps shanten, the set of nearest complete hands only shrinks. So each
 suit is a small game of its own, and a hand is four of its `positions`. Far fewer hands then remain
 to be valued.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from handtables.support.bits import count_bits, lowest_bit, without_lowest
+from handtables.support.bits import count_bits, low_bits, lowest_bit, without_lowest
 from handtables.support.jit import kernel, routine, step
 from handtables.tiles.winning.positions import (
     ALIVE,
     CODE_COUNT,
     CODES,
-    COPIES_OF_ONE,
     DISCARDS,
     DISTANCE,
     DRAWS,
@@ -26,6 +33,7 @@ from handtables.tiles.winning.positions import (
     SUIT,
     Setting,
     add_share,
+    copies_of,
     destination,
     lacking,
     last_copies,
@@ -35,15 +43,19 @@ from handtables.tiles.winning.positions import (
     with_shares,
 )
 from handtables.tiles.winning.workspace import (
+    COMPLETE,
     DISCARDING,
     DRAWING,
     FULL,
+    GOALS,
+    TENPAI,
     VALUES,
+    WIN,
     Words,
     Workspace,
-    kind_of,
     recall,
     remember,
+    tag_of,
     take,
 )
 
@@ -53,6 +65,14 @@ Suits = tuple[int, int, int, int]
 FARTHEST = 8
 # After the four suits' own moves comes a fifth: discarding a tile that no target uses.
 UNUSED_TILE = 4
+NO_DISCARD = LOSES_SHANTEN = -1
+
+
+class Targets(NamedTuple):
+    """Every target of every suit."""
+
+    masks: Words
+    starts: Words  # [suit, share]: where its masks begin; those of the next share end them
 
 
 @step
@@ -64,6 +84,7 @@ def _is_form(setting: Setting, code: int) -> bool:
 @step
 def _fitting(setting: Setting, m: Words, p: Words, s: Words, z: Words, distance: int) -> Suits:
     """For each suit's row, the shares that fit with some of the others' into a nearest hand."""
+    # A row's codes are in the order of its ALIVE bits, so the lowest bit of a rest is the share.
     fit_m, fit_p, fit_s, fit_z, rest_m = 0, 0, 0, 0, m[ALIVE]
     for i in range(m[CODE_COUNT]):
         rest_p = p[ALIVE]
@@ -95,7 +116,7 @@ def _pack(a: int, b: int, c: int, d: int) -> int:
 @step
 def _part(hand: int, index: int) -> int:
     """One of a hand's positions. The index wraps round."""
-    return hand >> POSITION_BITS * (index & 3) & (1 << POSITION_BITS) - 1
+    return low_bits(hand >> POSITION_BITS * (index & 3), POSITION_BITS)
 
 
 @step
@@ -116,11 +137,12 @@ def _settle(
 @step
 def _look_back(setting: Setting, value: NDArray[np.float64], accepted: int, is_ready: bool) -> None:
     """Turn the sum over draws of live copies times chance into the chance itself, in place."""
-    turns = len(value) // 2 - 1
+    turns = len(value) // GOALS - 1
     win, tenpai = 0.0, 1.0 if is_ready else 0.0
     for turn in range(turns, -1, -1):
-        win_sum, tenpai_sum = value[2 * turn], value[2 * turn + 1]
-        value[2 * turn], value[2 * turn + 1] = win, tenpai
+        at = GOALS * turn
+        win_sum, tenpai_sum = value[at + WIN], value[at + TENPAI]
+        value[at + WIN], value[at + TENPAI] = win, tenpai
         share = 1 / max(setting.unseen - turn + 1, accepted, 1)
         win += (win_sum - accepted * win) * share
         tenpai += (tenpai_sum - accepted * tenpai) * share
@@ -132,7 +154,7 @@ def _value(setting: Setting, work: Workspace, key: int, distance: int) -> int:
     number = take(work, VALUES, 1, len(work.values))
     if work.counters[FULL]:
         return 0
-    rows, value, is_drawing = work.positions, work.values[number], kind_of(key) == DRAWING
+    rows, value, is_drawing = work.positions, work.values[number], tag_of(key) == DRAWING
     for column in range(len(value)):
         value[column] = 0
     left, accepted, used = distance - is_drawing, 0, 0
@@ -143,10 +165,12 @@ def _value(setting: Setting, work: Workspace, key: int, distance: int) -> int:
             if index != UNUSED_TILE:
                 a, copies = destination(rows[moved, column]), live_copies(rows[moved, column])
             else:
-                a, copies = moved if column == DISCARDS and used < setting.size else 0, 0
+                # It is a list of one move, which changes no position.
+                has_unused = column == DISCARDS and used < setting.size
+                a, copies = moved if has_unused else 0, 0
             if a == 0:
                 break
-            after = 0
+            after = COMPLETE
             if left:
                 if rows[a, ALIVE] == rows[moved, ALIVE]:
                     hand = _pack(a, b, c, d)
@@ -173,23 +197,23 @@ def _value(setting: Setting, work: Workspace, key: int, distance: int) -> int:
 
 @kernel
 def nearest_targets(
-    setting: Setting, targets: Words, bounds: Words, held: Words, rows: Words, nearest: Words
+    setting: Setting, targets: Targets, held: Words, rows: Words, nearest: Words
 ) -> int:
     """Keep in `nearest[suit]` the targets of nearest hands, up to a 0. Returns their distance.
 
-    `targets[bounds[suit, share] : bounds[suit, share + 1]]` are all those of one share. `rows` is
-    room for four positions.
+    `rows` are four zeroed positions. Each gets its suit's shares, and as LAST_TARGET the number of
+    targets that are nearest for any of them.
     """
     for suit in range(4):
         row, end = rows[suit], 0
         for share in range(SHARES):
             least, first = FARTHEST, end
-            for index in range(bounds[suit, share], bounds[suit, share + 1]):
-                lacks = count_bits(lacking(targets[index], held[suit]))
+            for index in range(targets.starts[suit, share], targets.starts[suit, share + 1]):
+                lacks = count_bits(lacking(targets.masks[index], held[suit]))
                 if lacks < least:
                     least, end = lacks, first
                 if lacks == least:
-                    nearest[suit, end] = targets[index]
+                    nearest[suit, end] = targets.masks[index]
                     end += 1
             if end > first:
                 add_share(setting, row, share, least)
@@ -212,13 +236,13 @@ def nearest_targets(
 def solve(
     setting: Setting, work: Workspace, nearest: Words, held: Words, distance: int, discard: int
 ) -> int:
-    """The row of values after discarding a tile, or -1 if that loses shanten.
+    """The row of values after discarding a kind, or LOSES_SHANTEN.
 
-    Pass -1 as the discard for a hand that is about to draw.
+    Pass NO_DISCARD for a hand that is about to draw.
     """
     found = 0
     for suit in range(4):
-        copies = held[suit] & COPIES_OF_ONE << discard % RANKS if discard // RANKS == suit else 0
+        copies = copies_of(held[suit], discard % RANKS) if discard // RANKS == suit else 0
         gone, end = last_copies(copies), 0
         for target in nearest[suit]:
             if target == 0:
@@ -227,7 +251,7 @@ def solve(
                 work.stack[end] = target
                 end += 1
         if end == 0:
-            return -1
+            return LOSES_SHANTEN
         position = position_of(setting, work, suit, held[suit] ^ gone, end)
         found = found << POSITION_BITS | position
     a, b, c, d = _part(found, 0), _part(found, 1), _part(found, 2), _part(found, 3)

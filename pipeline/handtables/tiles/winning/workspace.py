@@ -1,22 +1,34 @@
-"""The memory of a search: its memo, and the places that it hands out."""
+"""The memory of a search: its memo, and the places that it hands out.
+
+The memo is a hash table with linear probing. A key's tag says which of these it records:
+
+    BY_TILES     a suit's held tiles and targets    -> its position
+    BY_SHARES    a position and some of its shares  -> the position with only those
+    BY_PLAY      a hash of how a position plays     -> that position
+    DRAWING      four positions, about to draw      -> their row of values
+    DISCARDING   four positions, about to discard   -> their row of values
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from handtables.support.bits import word
+from handtables.support.bits import bits_from, word, wrapping_product
 from handtables.support.jit import step
 
 Words = NDArray[np.int64]
 
-# A key of the memo has its kind above these bits.
+# A key of the memo has its tag above these bits.
 KEY_BITS = 60
-BY_TILES, BY_SHARES, BY_PLAY, DRAWING, DISCARDING = (kind << KEY_BITS for kind in range(1, 6))
-KEY_BODY = (1 << KEY_BITS) - 1
+BY_TILES, BY_SHARES, BY_PLAY, DRAWING, DISCARDING = (tag << KEY_BITS for tag in range(1, 6))
 KEY, VALUE = range(2)
-# The counters of a workspace.
-POSITIONS, KEPT, VALUES, MEMOS, FULL = range(5)
+# The counters of a workspace: the places taken of each sort, and whether any have run out.
+POSITIONS, KEPT, VALUES, MEMOS, FULL = COUNTERS = range(5)
+# A row of values has a chance for each goal at turn 0, then at turn 1, and so on.
+WIN, TENPAI, GOALS = range(3)
+# The row of a complete hand.
+COMPLETE = 0
 
 
 class Workspace(NamedTuple):
@@ -25,17 +37,18 @@ class Workspace(NamedTuple):
     positions: Words
     stack: Words  # the targets of the positions being worked on
     kept: Words  # the targets of each finished position
-    values: NDArray[np.float64]  # [hand, 2 * turn + (0 win, 1 tenpai)]; row 0 is a complete hand
+    values: NDArray[np.float64]  # [hand, GOALS * turn + goal]
 
 
 @step
-def kind_of(key: int) -> int:
-    return key & ~KEY_BODY
+def tag_of(key: int) -> int:
+    return bits_from(key, KEY_BITS)
 
 
 @step
 def mixed(key: int) -> int:
-    key = (key ^ key >> 29) * 0x2545F4914F6CDD1D
+    """A hash whose low bits depend on the high bits of the key too."""
+    key = wrapping_product(key ^ key >> 29, 0x2545F4914F6CDD1D)
     return key ^ key >> 32
 
 
@@ -45,7 +58,7 @@ def _slot(memo: Words, key: int) -> int:
     last = len(memo) - 1
     slot = mixed(key) & last
     while memo[slot, KEY] != 0 and memo[slot, KEY] != key:
-        slot = slot + 1 & last
+        slot = (slot + 1) & last
     return slot
 
 
