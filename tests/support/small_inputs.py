@@ -1,0 +1,86 @@
+"""Small inputs that together enter every kernel. A new kernel needs a line in CALLS."""
+
+import json
+from itertools import islice
+
+import numpy as np
+import polars as pl
+
+from handtables import mahjong, poker
+from handtables.cards.holdem import matchups
+from handtables.tiles.hand import counts, read_tiles
+from handtables.tiles.tablebase.blocks import keys
+from handtables.tiles.tablebase.solver import Solver
+from tests.commands import run_here
+from tests.logs import games
+
+DRAWING = ["123m456p789s1122z", "19m19p19s1234567z", "1133m2288p99s115z", "45m11p [555z]"]
+DISCARDING = ["258m12305p567789s", "11112222333344m", "1199m1199p1199s12z"]
+BAD = ["11111m", "12x"]
+WINS = {
+    "hand": ["234067m345p33678s", "111m999p11s [555z] (2222z)", "1m"],
+    "win": ["8s", "1s", "1m"],
+}
+DEALS = ["As Ks Qs Js 9d", "2c 2d 7h 7s Td", "As As"]
+
+
+def rows(hands, dtype):
+    return np.array([counts(read_tiles(hand)) for hand in hands], dtype)
+
+
+def command(line, *more):
+    done = run_here([*line.split(), *map(str, more)])
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def last_turns(players, tiles):
+    solver, own = Solver(players, tiles), keys(players, tiles)
+    return [(solver.later.copy(), solver.steps(own, 10**5)) for _ in islice(solver.turns(), 3)]
+
+
+def replayed(events):
+    """Without the name of the temporary file."""
+    tables = games.read("\n".join(map(json.dumps, events)))
+    return tables | {"games": tables["games"].drop("source")}
+
+
+def wins_on_two_boards():
+    """The stage that calls it has no small input."""
+    scores, wins = np.array([[3, 0, 7], [2, 2, 1]], np.int16), np.zeros((3, 3), np.int16)
+    matchups._compare(scores, scores, wins)
+    return wins
+
+
+# Each gets a folder with the tablebase of small hands.
+CALLS = {
+    "shanten of one": lambda _: mahjong.shanten(DRAWING[0]),
+    "shanten of text": lambda _: mahjong.shanten(DRAWING + DISCARDING + BAD, on_error="mark"),
+    "shanten of bytes": lambda _: mahjong.shanten(rows(DISCARDING, np.uint8)),
+    "shanten of words": lambda _: mahjong.shanten(rows(DISCARDING, np.int64)),
+    "accepted": lambda _: mahjong.accepted(DRAWING + BAD, on_error="mark"),
+    "discards": lambda _: mahjong.discards(DISCARDING, seen="5z"),
+    "analyze": lambda _: mahjong.analyze(DRAWING + DISCARDING + BAD, seen="6z", keep_red=True),
+    "scores": lambda _: mahjong.scores(WINS | {"tsumo": [True] * 3, "indicators": ["2s"] * 3}),
+    "win chances": lambda _: mahjong.win_chances("258m1239p567789s1z", turns=4),
+    "discard": lambda _: command("discard 3466m340p3345677s --dora 3s --upgrades 0 --format json"),
+    "an upgrade": lambda _: mahjong.expected_scores("35m77p [555z] [123s] [789s]", turns=3),
+    "tablebase solver": lambda _: last_turns(4, 4),
+    "tablebase keys": lambda tables: mahjong.tablebase_chances("13m55p1z", tables=tables),
+    "findings": lambda tables: command("tablebase findings --tiles 1 --deals 2 --tables", tables),
+    "poker text": lambda _: poker.analyze([*DEALS, "Ah Kh Qh Jh Th 2c 2d"]),
+    "poker ids": lambda _: poker.rank(np.array([[0, 5, 10, 15, 51], [3, 7, 11, 15, 19]], np.uint8)),
+    "hold'em": lambda _: wins_on_two_boards(),
+    "video poker": lambda _: poker.best_holds(DEALS, "jacks_or_better_9_6", ["As Ks", "", ""]),
+    "a log": lambda _: replayed(games.SCRIPTED),
+}
+
+
+def comparable(answer):
+    if isinstance(answer, pl.DataFrame):
+        return answer.to_dicts()
+    if isinstance(answer, dict):
+        return {name: comparable(part) for name, part in answer.items()}
+    if isinstance(answer, tuple | list):
+        return list(map(comparable, answer))
+    return answer.tolist() if isinstance(answer, np.ndarray) else answer
