@@ -3,10 +3,13 @@ BIN := .venv/bin
 HANDTABLES := $(BIN)/handtables
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 STAGES := $(filter-out __init__ catalog,$(basename $(notdir $(wildcard pipeline/handtables/stages/*.py))))
+KERNEL_TESTS := tests/support/test_bounds_checks.py tests/play tests/logs/test_broken.py \
+	tests/tiles/test_expected_scores.py tests/tiles/test_win_chances.py tests/tiles/test_readers.py \
+	tests/mahjong/test_scoring.py tests/poker/test_hands.py
 
 # Each build already uses every core, and two pips must not share an environment.
 .NOTPARALLEL:
-.PHONY: all tables tablebase verify test test-all test-interop lint bench docs clean help $(STAGES)
+.PHONY: all tables tablebase verify test test-slow test-all test-bounds test-interop lint bench docs clean help $(STAGES)
 
 all: tables ## set up .venv and build every table
 	@echo
@@ -28,8 +31,13 @@ verify: tables ## build, then check checksums, schemas, keys and invariants
 test: .venv/installed-dev tables ## run the tests
 	$(BIN)/pytest -q -n auto --dist worksteal
 
-test-all: .venv/installed-dev tables ## also run the slow tests: exhaustive, kill-and-rebuild, upgrade
-	$(BIN)/pytest -q -n auto --dist worksteal -m 'not interop'
+test-slow: .venv/installed-dev tables ## run the slow tests: exhaustive, kill-and-rebuild, upgrade
+	$(BIN)/pytest -q -n auto --dist worksteal -m 'slow and not interop'
+
+test-all: test test-slow ## run both
+
+test-bounds: .venv/installed-dev tables ## run the kernels' tests with every index checked
+	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=.venv/bounds $(BIN)/pytest -q -n auto --dist loadfile $(KERNEL_TESTS)
 
 test-interop: .venv/installed-interop tables ## test the exports with cc, node, PostgreSQL, Spark and an old DuckDB
 	$(BIN)/pytest -q -m interop

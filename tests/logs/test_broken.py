@@ -11,6 +11,7 @@ from generators.log_writers import mjai_text, tenhou_json, tenhou_xml
 from handtables import InputError, logs, mahjong
 from handtables.logs.sources import MOST_BYTES
 from tests.logs.games import NAMES, SCRIPTED, SEEDS, game, read
+from tests.play.scripts import call, discard, draw, flat, go_round, riichi, ron, start, throw
 
 MJAI, XML, JSON = mjai_text(SCRIPTED), tenhou_xml(SCRIPTED, NAMES), tenhou_json(SCRIPTED, NAMES)
 
@@ -44,6 +45,34 @@ def test_an_impossible_move_is_named_with_its_line(line, change, cause):
     events[line - 1] = events[line - 1] | change
     with pytest.raises(InputError, match=re.escape(f"game.log: line {line}: {cause}")):
         read(mjai_text(events))
+
+
+READY = [start("234567m234p5578s"), draw(0, "1z"), riichi(0), discard(0, "1z"), go_round("222z")]
+
+
+def test_a_discard_from_the_hand_in_riichi_is_refused():
+    with pytest.raises(InputError, match="line 12: seat 0 discards 4m, which changes a hand"):
+        read(mjai_text(flat(READY, draw(0, "1m"), discard(0, "4m"))))
+
+
+@pytest.mark.parametrize(
+    "events",
+    [
+        [
+            start("1234m456p789s115z", 1),
+            throw(0, "4m"),
+            call("chi", 1, 0, "4m", "23m"),
+            discard(1, "1m"),
+        ],
+        [READY[0] | {"scores": [0, 30000, 30000, 40000]}, *READY[1:]],
+        [start("1111m234567p789s"), *READY[1:]],
+        [start("123567m234p5579s"), go_round("1z8s", 0), ron(0, 1)],
+        [start("0005m234567p789s"), throw(0, "1z")],
+    ],
+    ids=["a swap", "riichi with no points", "a wait on a fifth copy", "no yaku", "more red fives"],
+)
+def test_what_some_lobby_allows_is_taken(events):
+    assert len(read(mjai_text(flat(events)))["games"]) == 1
 
 
 @pytest.mark.parametrize(

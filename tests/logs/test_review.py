@@ -5,9 +5,8 @@ import pytest
 
 from generators.log_writers import mjai_text
 from handtables import mahjong
-from handtables.logs.review.costs import review, swaps
+from handtables.logs.review.costs import review
 from handtables.logs.review.page import render
-from handtables.tiles.hand import read_kinds
 from tests.logs.games import NAMES, SCRIPTED, SEEDS, changed, game
 
 
@@ -81,19 +80,16 @@ def test_a_review_of_three_players_says_that_norths_do_not_count(tmp_path, table
     assert "Extracted norths" in render(review(log, None, 0, 0, str(tables), lambda _: None), 10)
 
 
-@pytest.mark.parametrize(
-    ("meld", "called", "barred"),
-    [
-        ("345m", "3m", "36m"),
-        ("340p", "0p", "25p"),
-        ("345m", "4m", "4m"),
-        ("789m", "7m", "7m"),
-        ("123p", "3p", "3p"),
-        ("555z", "5z", "5z"),
-    ],
-)
-def test_the_best_discard_after_a_call_is_never_a_swap(meld, called, barred):
-    assert swaps(f"11z [111s] [{meld}]", called) == set(read_kinds(barred))
+def test_the_best_discard_after_a_call_is_never_a_swap(log, tables):
+    deal = mahjong.convert("123m456p2399s777z", "mjai")
+    start = SCRIPTED[1] | {"tehais": [["?"] * 13, deal, ["?"] * 13, ["?"] * 13]}
+    chi = {"type": "chi", "actor": 1, "target": 0, "pai": "4m", "consumed": ["2m", "3m"]}
+    turn = [{"type": kind, "actor": 0, "pai": "4m"} for kind in ("tsumo", "dahai")]
+    log.write_text(mjai_text([start, *turn, chi, {"type": "dahai", "actor": 1, "pai": "2s"}]))
+    [choice] = review(log, None, 1, 1, str(tables), lambda _: None).choices
+    values = mahjong.expected_scores(choice.position["hand"], indicators="3z").filter(turn=1)
+    assert values.sort("score")["discard"][-1] == "1m"
+    assert choice.best.discard != "1m"
 
 
 def test_the_command_needs_one_game_and_a_seat_that_is_shown(log, tmp_path, cli):

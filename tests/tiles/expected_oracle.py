@@ -8,20 +8,17 @@ from math import comb, prod
 from mahjong.hand_calculating.hand import HandCalculator
 
 from generators.wins import Win
-from handtables.tiles.hand import read_hand, read_kinds, read_reds
+from handtables.tiles.encoding import kind_of
+from handtables.tiles.hand import read_hand, read_kinds, read_tiles
 from handtables.tiles.rules import TILE_NAMES, tiles_in_play
 from handtables.tiles.scoring.rule_sets import Rules
 from handtables.tiles.scoring.situation import FLAGS
 from tests.tiles.peers import peer_shanten
 
 
-def kinds_of(tiles, reds):
+def kinds_of(tiles):
     """A kind is a tile, and whether it is red."""
-    return (
-        Counter((t, False) for t in tiles)
-        - Counter((t, False) for t in reds)
-        + Counter((t, True) for t in reds)
-    )
+    return Counter((kind_of(tile), tile >= 34) for tile in tiles)
 
 
 def frozen(kinds):
@@ -31,18 +28,15 @@ def frozen(kinds):
 def plain_scores(text, indicators="", seat="S", seen="", river="", upgrades=1, turns=18, players=4):
     """{(discard, turn): (win, score, riichi)}"""
     hand, shown = read_hand(text, players), read_kinds(indicators)
-    start, fives = (
-        kinds_of(hand.concealed, hand.reds),
-        [t for t in tiles_in_play(players) if t < 27 and t % 9 == 4],
-    )
-    called = [frozen(kinds_of(*meld)) for meld in zip(hand.melds, hand.meld_reds, strict=True)]
-    visible = seen + river + indicators
-    wall = kinds_of(tiles_in_play(players) * 4, fives) - kinds_of(
-        read_kinds(visible), read_reds(visible)
-    )
+    start, every = kinds_of(hand.tiles), tiles_in_play(players) * 4
+    for red in (34, 35, 36)[players == 3 :]:
+        every[every.index(kind_of(red))] = red
+    called = [frozen(kinds_of(meld.tiles)) for meld in hand.melds]
+    wall = kinds_of(every) - kinds_of(read_tiles(seen + river + indicators))
     wall -= Counter(sum(called, ()))
     unseen = {4: 123, 3: 95}[players] - len(read_kinds(seen)) - len(shown)
-    is_closed = len(hand.melds) == len(hand.closed_kans)
+    closed_kans = [meld.kinds[0] for meld in hand.melds if meld.is_closed]
+    is_closed = len(hand.melds) == len(closed_kans)
 
     @cache
     def shanten(held):
@@ -75,7 +69,7 @@ def plain_scores(text, indicators="", seat="S", seen="", river="", upgrades=1, t
 
         concealed, melds = ids(held), []
         for meld in called:
-            kan = "closed" if meld[0][0] in hand.closed_kans else "kan"
+            kan = "closed" if meld[0][0] in closed_kans else "kan"
             melds.append(
                 (
                     kan if len(meld) == 4 else "triplet" if meld[0][0] == meld[1][0] else "run",

@@ -61,7 +61,8 @@ def random_case(choose, players):
 
 def plain_reading(hand, seen, river, players):
     try:
-        return str(read_hand(hand, players, seen, river).without_reds()), None
+        read_hand(hand, players, seen, river)
+        return str(read_hand(hand.replace("0", "5"))), None
     except HandError as error:
         return None, error.cause
 

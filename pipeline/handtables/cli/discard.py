@@ -116,6 +116,7 @@ def discard(
         "seat": seat,
         "round": round_wind,
     }
+    from handtables.game.alone import read_alone
     from handtables.mahjong import advice, expectation
     from handtables.mahjong.turns import checked_turn, usual_turn
 
@@ -123,7 +124,7 @@ def discard(
     folder = folder_path(tables)
     with as_typed(" ".join(hand)), status() as progress:
         progress(f"Solving {held}")
-        position = expectation.position_of(str(held), beside, players, rules)
+        position = read_alone(str(held), players, rules, **beside)
         found = expectation.solved(position, upgrades, turns, folder, or_fewer=True)
     used = f"{found.upgrades} upgrade{'s' * (found.upgrades != 1)}"
     if found.upgrades < upgrades:

@@ -267,12 +267,13 @@ def expected_scores(
     `upgrades` is how many draws may improve the hand without lowering shanten, or step back. With
     one or more, every discard is listed. A hand too far from ready for that raises `HandError`.
     """
+    from handtables.game.alone import read_alone
     from handtables.mahjong import expectation, frames
 
     beside = {"indicators": indicators, "seen": seen, "river": river, "seat": seat, "round": round}
-    position = expectation.position_of(hand, beside, players, rules)
+    position = read_alone(hand, players, rules, **beside)
     found = expectation.solved(position, upgrades, turns, folder_path(tables))
-    return frames.scores_by_turn(found, position.hand.must_discard)
+    return frames.scores_by_turn(found)
 
 
 def best_scores(

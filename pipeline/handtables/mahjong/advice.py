@@ -5,14 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from handtables.game.position import Position, hand_of
 from handtables.mahjong import lookups
-from handtables.mahjong.expectation import best_first, name_of
-from handtables.tiles.hand import counts, mpsz
+from handtables.mahjong.expectation import best_first
+from handtables.tiles.encoding import BY_NAME, kind_of, name_of
+from handtables.tiles.hand import counts, kinds_of, mpsz
 from handtables.tiles.rules import COPIES, FORMS, KINDS
 from handtables.tiles.shanten import ukeire_kernel
 from handtables.tiles.shanten.lookup_kernel import Counts
 from handtables.tiles.shanten.ukeire_kernel import ACCEPTED, UKEIRE
-from handtables.tiles.winning.expected import KIND_TILES, Expected, Position
+from handtables.tiles.winning.expected import Expected
 
 # A wait is good with more live tiles than this.
 POOR_WAIT = 4
@@ -34,6 +36,10 @@ class Advice(NamedTuple):
     good_wait: float | None
     next_ukeire: float | None
 
+    @property
+    def kind(self) -> int | None:
+        return None if self.discard is None else kind_of(BY_NAME[self.discard])
+
 
 def _analyzed(hands: Counts, outside: Counts, players: int, folder: str) -> NDArray[np.int64]:
     out, reds = np.empty((UKEIRE + 1, len(hands)), np.int64), np.zeros(len(hands), np.int64)
@@ -43,17 +49,17 @@ def _analyzed(hands: Counts, outside: Counts, players: int, folder: str) -> NDAr
 
 
 def shanten_of(position: Position, folder: str) -> int:
-    held = np.array([counts(position.hand.concealed)], np.uint8)
+    held = np.array([counts(hand_of(position).concealed)], np.uint8)
     return int(_analyzed(held, 0 * held[0], position.players, folder)[: len(FORMS)].min())
 
 
 def advise(position: Position, found: Expected, turn: int, folder: str) -> list[Advice]:
     """Best first."""
-    hand, one = position.hand, np.eye(KINDS, dtype=np.uint8)
+    hand, one = hand_of(position), np.eye(KINDS, dtype=np.uint8)
     before, rows = max(shanten_of(position, folder), 0), []
     for row in best_first(found, turn):
-        kind = found.discards[row]
-        gone = () if kind is None else (KIND_TILES[kind],)
+        discard = found.discards[row]
+        gone = () if discard is None else (kind_of(discard),)
         held = np.array(counts(hand.concealed), np.uint8) - np.array(counts(gone), np.uint8)
         outside = np.array(counts(hand.outside + gone), np.uint8)
         [now] = _analyzed(held[None], outside, position.players, folder).T.tolist()
@@ -69,7 +75,7 @@ def advise(position: Position, found: Expected, turn: int, folder: str) -> list[
                 good_wait = float(np.average(later > POOR_WAIT, weights=live[draws]))
         rows.append(
             Advice(
-                discard=name_of(kind),
+                discard=name_of(discard),
                 score=found.score[row, turn].item(),
                 win=found.win[row, turn].item(),
                 riichi=found.riichi[row, turn].item(),
@@ -78,7 +84,7 @@ def advise(position: Position, found: Expected, turn: int, folder: str) -> list[
                 accepted_tiles=mpsz(accepted),
                 kinds=len(accepted),
                 ukeire=now[UKEIRE],
-                furiten=shanten == 0 and not set(accepted).isdisjoint(hand.river + gone),
+                furiten=shanten == 0 and not set(accepted).isdisjoint(kinds_of(hand.river) + gone),
                 good_wait=good_wait,
                 next_ukeire=next_ukeire,
             )

@@ -1,23 +1,12 @@
 """One position through the expected-score search."""
 
-from collections.abc import Mapping
-
-from handtables.errors import require_text
+from handtables.game.position import Position, hand_of, indicators_of, record_of
 from handtables.mahjong import lookups
 from handtables.mahjong.turns import checked_turns
 from handtables.support.numbers import whole_number
-from handtables.tiles.rules import KINDS, MAX_UPGRADES
-from handtables.tiles.scoring.rule_sets import Rules, rules_named
-from handtables.tiles.scoring.situation import wind
+from handtables.tiles.rules import MAX_UPGRADES
 from handtables.tiles.winning import expected as search
-from handtables.tiles.winning.expected import KIND_NAMES, Expected, Position
-
-
-def position_of(hand: str, beside: Mapping[str, str], players: int, rules: str | Rules) -> Position:
-    require_text("indicators", beside["indicators"])
-    seat, round_wind = (wind(name, beside[name]) for name in ("seat", "round"))
-    tiles = beside["indicators"], beside["seen"], beside["river"]
-    return search.read_position(hand, *tiles, seat, round_wind, players, rules_named(rules))
+from handtables.tiles.winning.expected import Expected
 
 
 def checked_upgrades(upgrades: object) -> int:
@@ -28,20 +17,18 @@ def solved(
     position: Position, upgrades: int, turns: int, folder: str, or_fewer: bool = False
 ) -> Expected:
     upgrades, turns = checked_upgrades(upgrades), checked_turns(turns)
-    tables, masks = lookups.both(folder, position.players)
+    (table, seat), hand, players = record_of(position), hand_of(position), position.players
+    winds = (seat - int(table["dealer"])) % players, int(table["round_wind"])
+    stakes = search.stakes_of(hand, indicators_of(table), *winds, players, position.rules)
     run = search.expected_within_reach if or_fewer else search.expected
-    return run(position, upgrades, turns, tables, masks)
-
-
-def name_of(kind: int | None) -> str | None:
-    return None if kind is None else KIND_NAMES[kind]
+    return run(hand, stakes, upgrades, turns, *lookups.both(folder, players))
 
 
 def best_first(found: Expected, turn: int) -> list[int]:
-    """The rows by score, then chance. Of equal discards, a red five comes last."""
+    """The rows by score, then chance, then tile."""
 
-    def merit(row: int) -> tuple[float, float, bool]:
-        is_red = (found.discards[row] or 0) >= KINDS
-        return -round(found.score[row, turn], 6), -round(found.win[row, turn], 10), is_red
+    def merit(row: int) -> tuple[float, float, int]:
+        score, win = found.score[row, turn], found.win[row, turn]
+        return -round(score, 6), -round(win, 10), found.discards[row] or 0
 
     return sorted(range(len(found.discards)), key=merit)

@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 
 from handtables.errors import HandError, InputError
+from handtables.game.alone import read_alone
 from handtables.mahjong import lookups
 from handtables.mahjong.batch import Batch
 from handtables.mahjong.chances import ranked
 from handtables.mahjong.expectation import (
     best_first,
     checked_upgrades,
-    position_of,
     solved,
 )
 from handtables.mahjong.turns import checked_turns, turn_by_row
@@ -77,9 +77,9 @@ def best_chances(batch: Batch, turn: object, turns: int) -> pl.DataFrame:
     return pl.DataFrame(best, schema, orient="row")
 
 
-def scores_by_turn(found: Expected, must_discard: bool) -> pl.DataFrame:
+def scores_by_turn(found: Expected) -> pl.DataFrame:
     # A hand that must discard has drawn already.
-    turns = np.arange(must_discard, found.win.shape[1])
+    turns = np.arange(found.discards != [None], found.win.shape[1])
     return pl.DataFrame(
         [
             pl.Series("discard", [name_of(k) for k in found.discards for _ in turns], pl.String),
@@ -124,7 +124,7 @@ def best_scores(
             return
         try:
             own = {name: columns[name][row] or default for name, default in BESIDE.items()}
-            found = solved(position_of(hand, own, players, rules), upgrades, turns, folder, True)
+            found = solved(read_alone(hand, players, rules, **own), upgrades, turns, folder, True)
         except InputError as error:
             cause = error.cause if isinstance(error, HandError) else f"cannot be valued: {error}"
             best[row] = (*best[row][:-1], cause)

@@ -115,9 +115,9 @@ def review(
     choices: dict[int, Choice | None] = {}
 
     def value(some: slice) -> None:
-        at = free[some.start][0]
+        at, position, tiles = free[some.start]
         if at["hand"] and at["turn"] < TURNS:
-            choices[some.start] = _choice(*free[some.start], upgrades, folder)
+            choices[some.start] = _choice(at, position, tiles, upgrades, folder)
         progress(f"Valuing discard {some.stop} of {len(free)}")
 
     in_parallel(value, len(free), 1)

@@ -8,7 +8,15 @@ from typing import Any
 from handtables.errors import HandError, InputError
 from handtables.support.names import unknown
 from handtables.support.numbers import whole_number
-from handtables.tiles.encoding import BY_MJAI_NAME, BY_TENHOU_ID, HIDDEN, MJAI_NAMES, NAMES, kind_of
+from handtables.tiles.encoding import (
+    BY_MJAI_NAME,
+    BY_TENHOU_ID,
+    FIVES,
+    HIDDEN,
+    MJAI_NAMES,
+    NAMES,
+    kind_of,
+)
 from handtables.tiles.hand import Tiles, counts, kinds_of, read_tiles, set_cause, spelling_cause
 from handtables.tiles.rules import COPIES, KINDS, MAX_SEEN_TEXT
 
@@ -64,10 +72,11 @@ def _read(tiles: Any, form: str) -> Tiles:
 
 
 def _ids(tiles: Tiles) -> list[int]:
-    """Each copy gets the lowest id that is free for it."""
+    """Each copy gets the lowest id that is free. A fourth plain five means a set without reds."""
     ids, used = [], Counter[int]()
     for tile in tiles:
         own = [number for number, named in BY_TENHOU_ID.items() if named == tile]
+        own += [COPIES * tile] * (tile in FIVES)
         if used[tile] == len(own):
             raise InputError(f"Tenhou's ids have only {len(own)} of {NAMES[tile]}")
         ids.append(own[used[tile]])
