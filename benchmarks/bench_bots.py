@@ -6,12 +6,14 @@ from typing import Any
 
 from xiangting import PlayerCount, calculate_necessary_tiles
 
-from benchmarks.peers import SAMPLE, xiangting_loop
-from benchmarks.timing import Ratio, seconds
+from benchmarks.peers import SAMPLE, xiangting_call, xiangting_loop
+from benchmarks.timing import Budget, Ratio, seconds
 from generators.hands import WALLS, deal
+from generators.selfplay import play
 from handtables import mahjong
+from handtables.play import Seat
 
-HANDS = 1_000_000
+HANDS, GAMES = 1_000_000, 50
 PEER = "xiangting's loop over the tiles"
 
 
@@ -32,7 +34,15 @@ def _each(ask: Callable[[Any], object], hands: Sequence[Any]) -> float:
     return seconds(loop, repeats=5) / len(hands)
 
 
-def measure() -> Iterator[Ratio]:
+def _seat() -> Budget:
+    events = [event for seed in range(GAMES) for event in play(seed)]
+    seat = Seat(0)
+    each = _each(lambda event: (seat.see(event), seat.legal), events)
+    return Budget("play.Seat, an event and its legal moves", each / xiangting_call(), 20, "calls")
+
+
+def measure() -> Iterator[Ratio | Budget]:
+    yield _seat()
     dealt = deal(HANDS, 14, WALLS["random"])
     arrays, lists = list(dealt[:SAMPLE]), dealt[:SAMPLE].tolist()
     for name, hands in (("array", arrays), ("list", lists)):

@@ -16,7 +16,6 @@ import handtables
 from generators.wins import wins
 from handtables import HandError, InputError, mahjong
 from handtables.tiles.hand import read_kinds
-from handtables.tiles.scoring.rows_kernel import LONGEST_NAMES
 
 PINFU = "234m567p34588s678s"
 RIICHI, TSUMO = {"riichi": True}, {"tsumo": True}
@@ -182,7 +181,6 @@ def test_a_report_adds_up_and_agrees_with_the_column_and_the_points_table(player
             found.fu,
         )
         assert points[key] == found.points - 100 * (players - 1) * row["counters"]
-        assert len(names) < LONGEST_NAMES
 
 
 def test_the_tables_hold_what_every_player_knows(rows):

@@ -52,14 +52,11 @@ def test_each_position_is_the_importers_and_can_be_typed_again(key):
     rows = iter(read(mjai_text(game(*key)))["positions"].filter(seat=2).to_dicts())
     seat = play.Seat(2)
     for event in game(*key):
-        if seat.legal and not (seat.position.offered and event["type"] != "tsumo"):
+        if seat.legal and (seat.position.drawn or seat.position.called or event["type"] == "tsumo"):
             told = seat.position.arguments()
-            if (
-                not told["offered"]
-                or told["offered"] in told[told["offered_by"]].split("[")[0][-6:]
-            ):
-                assert mahjong.position(**told).arguments() == told
-                assert mahjong.position(**told | {"wall": None}).wall == told["wall"]
+            assert mahjong.position(**told).arguments() == told
+            if told["turn"] > 2:
+                assert mahjong.position(**told | {"wall": None, "turn": None}).arguments() == told
         if (event["type"], event.get("actor")) == ("dahai", 2):
             at, row = seat.position, next(rows)
             assert (at.hand, at.turn, at.wall) == (row["hand"], row["turn"], row["wall"])

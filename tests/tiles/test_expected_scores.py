@@ -3,6 +3,7 @@ import pytest
 
 from generators.hands import WALLS, deal, mpsz
 from handtables import HandError, InputError, mahjong
+from handtables.tiles.hand import read_kinds
 from handtables.tiles.winning import expected
 from tests.tiles.expected_oracle import plain_scores
 
@@ -107,7 +108,7 @@ def test_more_upgrades_never_lower_a_value_and_none_gives_the_win_chances():
             )
         for discard, turn, _, win in mahjong.win_chances(hand, seen="7z").iter_rows():
             assert none[discard, turn][0] >= win - 1e-12
-        assert len({discard for discard, _ in one}) == len(set(expected.read_kinds(hand)))
+        assert len({discard for discard, _ in one}) == len(set(read_kinds(hand)))
 
 
 @pytest.mark.parametrize(

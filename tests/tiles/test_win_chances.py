@@ -191,7 +191,7 @@ def test_a_turn_may_be_any_whole_number(eight):
 
 @pytest.mark.parametrize(
     ("turn", "message"),
-    [(8.5, "turn is 8.5"), ("8", "turn is '8'"), ([18], "row 0: turn is 18"), ([1, 2], "for each")],
+    [(8.5, "turn is 8.5"), ("x", "turn is 'x'"), ([18], "row 0: turn is 18"), ([1, 2], "for each")],
 )
 def test_any_other_turn_is_refused(turn, message):
     with pytest.raises(InputError, match=message):

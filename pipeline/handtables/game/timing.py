@@ -34,16 +34,12 @@ def _draws(told: Described, discards: list[int]) -> int:
 
 def _discards(told: Described, turn: int) -> list[int]:
     """A river that is too short for the turn is taken to be only the end of one."""
-    listed, usual = [len(own.river) for own in told.seats], _usual_discards(told, turn)
-    found = [
-        max(count, wanted, 0) if own.is_offer_added * count == 1 or not count else count
-        for own, count, wanted in zip(told.seats, listed, usual, strict=True)
-    ]
-    found = [
-        own if own + told.calls >= wanted else wanted
-        for own, wanted in zip(found, usual, strict=True)
-    ]
-    return [turn - told.must_discard, *found[1:]]
+    found = [turn - told.must_discard]
+    for own, usual in zip(told.seats[1:], _usual_discards(told, turn)[1:], strict=True):
+        listed = len(own.river)
+        is_whole = listed > own.is_offer_added and listed + told.calls >= usual
+        found.append(listed if is_whole else max(listed, usual))
+    return found
 
 
 def _turn_of_rivers(told: Described) -> int | None:

@@ -40,7 +40,9 @@ SCHEMA = pa.schema(
 def _run(texts: list[Column], facts: NDArray[np.int16], rule_sets: list[Rules]) -> Words:
     out = np.zeros((len(facts), rows_kernel.WIDTH), np.int64)
     counts = np.zeros((rows_kernel.ROOM, KINDS), np.uint8)
-    rows_kernel.score_rows(tuple(texts), facts, np.array(rule_sets, RULES), counts, out)
+    rows_kernel.score_rows(
+        tuple(texts), facts, np.array(rule_sets, np.dtype(RULES, align=True)), counts, out
+    )
     return out
 
 

@@ -33,9 +33,23 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
+def _widened(kind: Any) -> Any:
+    kind = numba.types.unliteral(kind)
+    return numba.int64 if isinstance(kind, numba.types.Integer) and kind.bitwidth < 64 else kind
+
+
+def _part(function: Function, **options: object) -> Function:
+    """Compiled once for all its integers. numba would do so anew for each constant and width."""
+    compiled = numba.njit(**INNER, **options)(function)
+    if not numba.config.DISABLE_JIT:
+        typed_for = compiled.get_call_template
+        compiled.get_call_template = lambda kinds, named: typed_for([*map(_widened, kinds)], named)
+    return cast(Function, compiled)
+
+
 def step(function: Function) -> Function:
     """A small part of a kernel, compiled into each caller."""
-    return cast(Function, numba.njit(forceinline=True, **INNER)(function))
+    return _part(function, forceinline=True)
 
 
 def routine(function: Function) -> Function:
@@ -43,7 +57,7 @@ def routine(function: Function) -> Function:
 
     It is stored only inside its kernels: numba aborts when new code calls a stored recursion.
     """
-    return cast(Function, numba.njit(**INNER)(function))
+    return _part(function)
 
 
 def intrinsic(twin: Function) -> Callable[[Callable[..., Any]], Function]:

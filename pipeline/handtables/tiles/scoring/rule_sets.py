@@ -27,7 +27,7 @@ class Rules(NamedTuple):
     open_tanyao: bool = True
     # After a chi or pon, a tile that would have made the same call may be discarded.
     swap_calls: bool = False
-    # A round can end early: for nine terminals, four kans, four winds or four riichi.
+    # A round can end early: for nine terminals, or for four kans.
     aborts: bool = True
     # Thirteen orphans may win on a closed kan.
     rob_closed_kan: bool = False
