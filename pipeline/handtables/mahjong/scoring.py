@@ -15,17 +15,16 @@ from handtables.support.columns import Texts
 from handtables.support.jit import in_parallel
 from handtables.tiles.encoding import HIDDEN, NAMES
 from handtables.tiles.hand import read_hand, spelling_cause, tiles_cause
-from handtables.tiles.rules import COPIES, KINDS, MAX_HAND_TEXT
+from handtables.tiles.rules import KINDS, MAX_HAND_TEXT
 from handtables.tiles.scoring import faults, rows_kernel
 from handtables.tiles.scoring.kernel import Value
 from handtables.tiles.scoring.report import Score, report
 from handtables.tiles.scoring.rows_kernel import BONUS, CULPRIT, FAULT, POINTS, VALUE, Column, Words
 from handtables.tiles.scoring.rule_sets import RULES, Rules, rules_named
-from handtables.tiles.scoring.situation import ARGUMENTS, FACTS, FLAGS, MOST_INDICATORS, TILE_LISTS
+from handtables.tiles.scoring.situation import ARGUMENTS, FACTS, FLAGS, TILE_LISTS
 from handtables.tiles.scoring.yaku import BONUSES, YAKU, yaku_text
 
 CHUNK = 1 << 14
-MOST_BONUS = COPIES * MOST_INDICATORS
 # The place in the kernel's answer, and the type, of each column of numbers.
 NUMBERS = {
     **{name: (VALUE + Value._fields.index(name), np.int16) for name in ("han", "fu", "yakuman")},
@@ -47,20 +46,29 @@ def _run(texts: list[Column], facts: NDArray[np.int16], rule_sets: list[Rules]) 
 
 
 @lru_cache(1 << 16)
-def _yaku_text(worth: int) -> str:
-    worth, made = divmod(worth, 1 << len(YAKU))
-    han = {yaku.name: 1 for place, yaku in enumerate(YAKU) if made >> place & 1}
-    for bonus in BONUSES:
-        worth, han[bonus.name] = divmod(worth, MOST_BONUS + 1)
-    return yaku_text(han)
+def _made_text(made: int) -> str:
+    return yaku_text({yaku.name: made >> place & 1 for place, yaku in enumerate(YAKU)})
+
+
+@cache
+def _bonus_text(packed: int) -> str:
+    """What follows the yaku. Each bonus has a byte."""
+    han = dict(zip((b.name for b in BONUSES), packed.to_bytes(len(BONUSES), "little"), strict=True))
+    return f" {yaku_text(han)}".rstrip()
+
+
+def _worded(numbers: pa.Array, text: Callable[[int], str]) -> pa.Array:
+    coded = pc.dictionary_encode(numbers)
+    texts = list(map(text, coded.dictionary.to_numpy().tolist()))
+    return pa.array(texts, pa.large_string()).take(coded.indices)
 
 
 def yaku_texts(made: Words, bonuses: Words, is_missing: NDArray[np.bool_]) -> pa.Array:
     """From each row's mask of yaku and han of each bonus. Equal rows are worded once."""
-    worths = bonuses @ (MOST_BONUS + 1) ** np.arange(len(BONUSES)) << len(YAKU) | made
-    coded = pc.dictionary_encode(pa.array(worths, mask=is_missing))
-    texts = list(map(_yaku_text, coded.dictionary.to_numpy().tolist()))
-    return pa.array(texts, pa.large_string()).take(coded.indices)
+    packed = bonuses.astype(np.uint8, order="C").view("<u4").ravel()
+    names = _worded(pa.array(made, mask=is_missing), _made_text)
+    nothing = pa.scalar("", pa.large_string())
+    return pc.binary_join_element_wise(names, _worded(pa.array(packed), _bonus_text), nothing)
 
 
 @cache
