@@ -39,22 +39,6 @@ def solved(tables, cli, tmp_path_factory):
     return path
 
 
-@pytest.fixture(scope="session", autouse=True)
-def kernels(tables):
-    """Each worker compiles its share, where each would otherwise come to compile them all."""
-    from handtables import mahjong
-
-    calls = [
-        lambda: (mahjong.win_chances("1m"), mahjong.expected_scores("1112345678999m", upgrades=0)),
-        lambda: (
-            mahjong.analyze(["1m"], seen="1m", keep_red=True),
-            mahjong.score("11223344556677z", "7z"),
-        ),
-    ]
-    if worker := os.environ.get("PYTEST_XDIST_WORKER"):
-        calls[int(worker.removeprefix("gw")) % len(calls)]()
-
-
 @pytest.fixture(scope="session")
 def connection(tables):
     with handtables.connect(tables) as opened:

@@ -7,7 +7,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from handtables.errors import HandError, HandtablesError, InputError, PaytableWarning, TablesError
+from handtables.errors import (
+    HandError,
+    HandtablesError,
+    InputError,
+    LogWarning,
+    PaytableWarning,
+    TablesError,
+)
 
 # It must be there before a fork, to see what the parent was doing.
 from handtables.support import forks  # noqa: F401
@@ -23,6 +30,7 @@ __all__ = [
     "HandError",
     "HandtablesError",
     "InputError",
+    "LogWarning",
     "PaytableWarning",
     "TablesError",
     "connect",

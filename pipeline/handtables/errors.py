@@ -17,6 +17,10 @@ class PaytableWarning(UserWarning):
     """A pay table that can be priced, but is unlikely to be what was meant."""
 
 
+class LogWarning(UserWarning):
+    """A file that was skipped among logs, or something that was assumed of one."""
+
+
 class HandError(InputError):
     """A bad mahjong or poker hand. `cause` completes a sentence that starts with the hand."""
 

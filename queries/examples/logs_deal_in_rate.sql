@@ -5,7 +5,7 @@
 WITH discarded AS (
     SELECT game, round, step, seat, riichi_seats, dealt_in, discard[2] AS suit,
         replace(discard[1], '0', '5')::INTEGER AS rank
-    FROM positions JOIN games USING (game)
+    FROM positions JOIN distinct_games USING (game)
     WHERE players = $players::INTEGER
 ),
 safe AS (

@@ -3,7 +3,7 @@
 -- $players = 4: 3 or 4
 WITH observed AS (
     SELECT deal_shanten AS shanten, count(*) AS observed
-    FROM round_seats JOIN games USING (game)
+    FROM round_seats JOIN distinct_games USING (game)
     WHERE players = $players::INTEGER AND deal IS NOT NULL
     GROUP BY ALL
 ),

@@ -8,8 +8,8 @@ SELECT name, players, count(DISTINCT game) AS games, count(*) AS rounds,
 FROM round_seats
 JOIN rounds USING (game, round)
 JOIN seats USING (game, seat)
-JOIN games USING (game)
-WHERE ending != 'unfinished'
+JOIN distinct_games USING (game)
+WHERE ending NOT IN ('unfinished', 'unknown')
 GROUP BY name, players
 HAVING count(*) >= $min_rounds::INTEGER
 ORDER BY count(*) DESC, name, players;

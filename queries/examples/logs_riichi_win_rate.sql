@@ -4,8 +4,8 @@
 WITH declared AS (
     SELECT outcome, ukeire, waits, length(regexp_replace(waits, '\D', '', 'g')) AS kinds,
         turn - (turn - 1) % greatest($turns::INTEGER, 1) AS from_turn
-    FROM positions JOIN games USING (game) JOIN rounds USING (game, round)
-    WHERE riichi AND shanten = 0 AND players = $players::INTEGER AND ending != 'unfinished'
+    FROM positions JOIN distinct_games USING (game) JOIN rounds USING (game, round)
+    WHERE riichi AND shanten = 0 AND players = $players::INTEGER AND ending NOT IN ('unfinished', 'unknown')
 )
 SELECT CASE
         WHEN kinds > 2 THEN 'three or more tiles'

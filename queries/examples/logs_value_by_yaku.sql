@@ -1,7 +1,7 @@
 -- How often each yaku is in a win, and what those wins are worth. It needs --logs.
 -- $players = 4: 3 or 4
 WITH scored AS (
-    SELECT han, points, yaku FROM wins JOIN games USING (game)
+    SELECT han, points, yaku FROM wins JOIN distinct_games USING (game)
     WHERE players = $players::INTEGER AND yaku IS NOT NULL
 )
 SELECT split_part(named, ':', 1) AS yaku, count(*) AS wins,

@@ -3,7 +3,7 @@
 -- $players = 4: 3 or 4
 WITH played AS (
     SELECT game, round, step, name, turn, hand, replace(discard, '0', '5') AS made
-    FROM positions JOIN seats USING (game, seat) JOIN games USING (game)
+    FROM positions JOIN seats USING (game, seat) JOIN distinct_games USING (game)
     WHERE hand IS NOT NULL AND NOT in_riichi AND riichi_seats = '' AND players = $players::INTEGER
 ),
 options AS MATERIALIZED (

@@ -77,6 +77,35 @@ def test_a_called_discard_is_one_tile_whether_it_is_marked_or_must_be():
     assert mahjong.position(HAND, river="5z^").seen == "5z"
 
 
+def test_each_called_discard_finds_a_meld_that_could_take_it():
+    told = {"right": "8m^", "left": "8m^ 4p [888m]"}
+    assert mahjong.position("267m68p1377s3z [678m]", **told).seen == ""
+    # A chi takes only from the left.
+    assert mahjong.position("267m68p1377s3z [678m]", right="8m^").seen == "8m"
+    assert mahjong.position(HAND, right="5z^", seen="555z").seen == "555z"
+
+
+@pytest.mark.parametrize(
+    "told",
+    [
+        {"hand": HAND, "across": "1z 9m^"},
+        {"hand": WAITING, "right": "1z [3333p]", "offered": "3p", "offered_as": "added_kan"},
+        {"hand": WAITING, "right": "1z (3333p)", "offered": "3p", "offered_as": "closed_kan"},
+        {"hand": "19m248p45788s123z", "players": 3, "right": "[4z ]", "offered": "4z"}
+        | {"offered_as": "north"},
+    ],
+)
+def test_a_position_can_be_typed_again_from_its_arguments(told):
+    position = mahjong.position(**told, offered_by="right")
+    assert position.offered_as == told.get("offered_as", "discard")
+    assert mahjong.position(**position.arguments()) == position
+
+
+def test_commas_and_spaces_change_nothing():
+    loose = mahjong.position("23577m, 2468p, 45788s", right="1z, 4s *")
+    assert loose == mahjong.position(HAND, right="1z 4s*")
+
+
 def test_the_drawn_tile_is_the_last_that_is_written():
     assert mahjong.position("23577m45788s2460p").drawn == "0p"
 
@@ -106,6 +135,11 @@ def test_the_drawn_tile_is_the_last_that_is_written():
         ({"river": "123z", "turn": 2}, "river has 3 discards, too many for turn 2"),
         ({"left": "1234567z", "turn": 2}, "left has 7 discards, too many for turn 2"),
         ({"turn": 0}, "turn is 0"),
+        ({"hand": "77m [555z] [666z] [777z] [111z]", "turn": 1}, "this hand is at turn 4 or later"),
+        ({"turn": 1, "wall": 0}, "wall is 0, but turn 1 leaves at least"),
+        ({"seat": "N", "wall": 69}, "wall is 69"),
+        ({"round": "E1-2"}, "honba as counters"),
+        ({"hand": WAITING, "offered": "3p", "offered_as": "added_kan"}, "is in no such meld"),
         ({"turn": 25}, "turn is 25, which takes more than the wall's 70 draws"),
         ({"turn": 12, "wall": 60}, "wall is 60"),
         ({"wall": 71}, "wall is 71; it must be a whole number from 0 to 70"),

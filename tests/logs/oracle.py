@@ -29,11 +29,17 @@ def without(tiles, *gone):
     return left
 
 
+def is_meld(kinds):
+    run = sorted(int(kind[0]) for kind in kinds if kind[1] == kinds[0][1] != "z")
+    return len(set(kinds)) == 1 or (len(run) == 3 and run == list(range(run[0], run[0] + 3)))
+
+
 class Seat:
     def __init__(self, deal):
         self.concealed = [named(pai) for pai in deal]
         self.melds = []  # (brackets, tiles)
         self.river = []
+        self.swaps = []
         self.declaring = self.in_riichi = self.passed_a_win = False
 
     def melded(self):
@@ -78,7 +84,7 @@ class Round:
         consumed = [named(pai) for pai in event.get("consumed", [])]
         if kind == "tsumo":
             seat.concealed.append(tile)
-            self.wall -= 1
+            self.wall, seat.swaps = self.wall - 1, []
         elif kind == "reach":
             seat.declaring = True
         elif kind == "dahai":
@@ -88,6 +94,7 @@ class Round:
         elif kind in ("chi", "pon", "daiminkan"):
             self.expose(seat, consumed)
             seat.melds.append(("[]", [*consumed, tile]))
+            seat.swaps = [own for own in KINDS if is_meld([own, *map(plain, consumed)])]
         elif kind == "ankan":
             self.expose(seat, consumed)
             seat.melds.append(("()", consumed))
@@ -108,7 +115,7 @@ class Round:
         indicators = self.indicators[: 1 + self.kans - self.owes_indicator]
         visible = [plain(tile) for tile in seat.concealed + self.face_up + indicators]
         options = {}
-        for tile in set(seat.concealed):
+        for tile in (tile for tile in set(seat.concealed) if plain(tile) not in seat.swaps):
             shanten, accepted = self.shanten_and_accepted(without(seat.concealed, tile))
             options[tile] = shanten, sum(4 - visible.count(kind) for kind in accepted), accepted
         shanten, ukeire, accepted = options[discard]

@@ -140,7 +140,7 @@ def test_a_mutated_log_is_refused_or_gives_hands_that_are_possible(write, count,
         (tmp_path / f"{number}.json").write_text(mutated(chance.choice(texts), chance), "utf-8")
     found = logs.read(tmp_path, on_error="keep")
     assert len(found["errors"]) > count / 4
-    at = found["positions"].drop_nulls("hand")
+    at = found["positions"].drop_nulls(["hand", "drawn"])
     again = mahjong.analyze(at["hand"], 4, at["seen"] + at["indicators"], river=at["river"])
     assert again["error"].is_null().all()
     assert again["shanten"].clip(0).equals(at["best_shanten"], check_names=False)

@@ -68,7 +68,7 @@ def test_the_games_hold_every_ending_but_four_winds():
 
 
 def test_every_position_is_one_that_the_other_functions_take():
-    at = tables_of(SEEDS[4])["positions"]
+    at = tables_of(SEEDS[4])["positions"].drop_nulls("drawn")
     found = mahjong.analyze(at["hand"], 4, at["seen"] + at["indicators"], river=at["river"])
     assert found["ukeire"].to_list() == at["best_ukeire"].to_list()
 

@@ -8,7 +8,7 @@ import pytest
 
 from generators.log_writers import mjai_text
 from handtables import InputError, mahjong, play
-from tests.logs.games import SEEDS, changed, game, read
+from tests.logs.games import SEEDS, game, read
 from tests.play.scripts import (
     call,
     closed_kan,
@@ -22,26 +22,16 @@ from tests.play.scripts import (
     start,
     throw,
 )
+from tests.promises.views import seen_from
 
 HAND = "234567m234p5578s"
 KEYS = [SEEDS[3], SEEDS[4], SEEDS[5], SEEDS[6]]
 
 
-def as_seen_by(number):
-    def hidden(event):
-        if event["type"] == "start_kyoku":
-            hands = enumerate(event["tehais"])
-            event["tehais"] = [hand if at == number else ["?"] * 13 for at, hand in hands]
-        is_secret = event["type"] == "tsumo" and event["actor"] != number
-        return [event | {"pai": "?"} if is_secret else event]
-
-    return hidden
-
-
 @pytest.mark.parametrize("key", KEYS, ids=str)
 def test_a_seat_answers_alike_with_the_other_hands_hidden_or_shown(key):
     shown, hidden = play.Seat(1), play.Seat(1)
-    for whole, own in zip(game(*key), changed(game(*key), as_seen_by(1)), strict=True):
+    for whole, own in zip(game(*key), seen_from(1, game(*key)), strict=True):
         shown.see(whole)
         hidden.see(json.dumps([own]))
         assert (shown.position, shown.legal) == (hidden.position, hidden.legal)
@@ -94,6 +84,7 @@ READY = [start(HAND), draw(0, "1z"), riichi(0), discard(0, "1z"), go_round("222z
         ([start(HAND)], flat(throw(0, "1z"), throw(2, "1z")), "event 3: seat 2 draws ? out of"),
         ([start(HAND)], [start("1m" * 4 + "123456789p"), draw(0, "1m")], "a fifth copy"),
         ([start(HAND), draw(0, "1z")], discard(0, "9m"), "does not hold the tiles"),
+        ([start("147m258p369s1234z"), draw(0, "5z")], riichi(0), "no discard leaves the hand"),
         ([start(HAND), draw(0, "1z"), riichi(0)], discard(0, "2m"), "the hand is not ready"),
         ([*READY, draw(0, "1m")], discard(0, "4m"), "changes a hand that is in riichi"),
         ([*READY[:-1], throw(1, "5s")], call("pon", 0, 1, "5s", "55s"), "that is in riichi"),
@@ -121,6 +112,10 @@ def test_a_bad_event_raises_and_leaves_the_seat_as_it_was(before, event, cause):
     with pytest.raises(InputError, match=re.escape(cause)):
         seat.see(event)
     assert (seat.position, seat.legal) == was
+
+
+def test_only_the_drawn_tile_can_be_thrown_straight_back():
+    assert seated(start(HAND), draw(0, "1z"), discard(0, "2m", True)).position.river == "2m"
 
 
 def test_an_action_may_be_changed_by_its_taker():

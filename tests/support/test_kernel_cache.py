@@ -36,8 +36,8 @@ def test_a_kernel_follows_an_imported_constant_and_outlives_damage(tmp_path):
     )
     (package / "probe.py").write_text(KERNEL)
 
-    def run():
-        command = [sys.executable, "-B", "-c", "import handtables.probe"]
+    def run(before=""):
+        command = [sys.executable, "-B", "-c", before + "import handtables.probe"]
         environment = os.environ | {"NUMBA_CACHE_DIR": ""}
         return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True).split()
 
@@ -45,6 +45,11 @@ def test_a_kernel_follows_an_imported_constant_and_outlives_damage(tmp_path):
     assert (run(), run()) == (["200", "0"], ["200", "1"])
     (package / "limits.py").write_text("LIMIT = 300")
     assert run() == ["300", "0"]
+    # This process has the old constant, and compiles after the source has changed.
+    upgrade = "import handtables.limits as own; open(own.__file__, 'w').write('LIMIT = 400');"
+    assert (run(upgrade), run()) == (["300", "0"], ["400", "0"])
+    (package / "limits.py").write_text("LIMIT = 300")
+    run()
     [stored] = (package / "__pycache__").iterdir()
     whole = stored.read_bytes()
     middle = len(whole) // 2

@@ -1,6 +1,7 @@
 """Commands for the tables folder: build, verify and clean."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -26,18 +27,26 @@ def build(
         typer.Argument(metavar="[STAGE]...", help="Stages to build. Default: all of them."),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Build even what is up to date.")] = False,
+    compiles: Annotated[
+        bool,
+        typer.Option(
+            "--compile/--no-compile", help="Without a stage: also compile what the commands need."
+        ),
+    ] = True,
     tables: Tables = None,
 ) -> None:
-    """Build the tables that are missing, stale or damaged.
+    """Build the tables that are missing, stale or damaged, and compile the commands.
 
     Example: handtables build mahjong_patterns
     """
+    from handtables.cli.rehearsal import rehearsing
     from handtables.store import receipt
 
     folder, maker = Folder.locate(tables), receipt.maker_of(_sources())
     is_done = not (force or stages) and receipt.holds(folder, maker)
-    if not is_done and _build(folder, stages or [], force) and not stages:
-        receipt.write(folder, maker)
+    with rehearsing(folder, maker, note) if compiles and not stages else nullcontext():
+        if not is_done and _build(folder, stages or [], force) and not stages:
+            receipt.write(folder, maker)
     print(f"{folder.path} is up to date{' in ' + ', '.join(stages) if stages else ''}.")
 
 

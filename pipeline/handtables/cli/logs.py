@@ -1,4 +1,4 @@
-"""The logs command: import and review."""
+"""The logs command: import, verify and review."""
 
 from pathlib import Path
 from typing import Annotated
@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from handtables.cli.common import OnError, Tables, note, remark, standard_or, status
+from handtables.cli.folder import print_findings
 from handtables.cli.typed_hands import Upgrades
-from handtables.errors import InputError
+from handtables.errors import InputError, TablesError
 from handtables.store.folder import folder_path
 from handtables.support.printing import counted
 
@@ -24,9 +25,7 @@ commands.add_typer(
 def import_(
     paths: Annotated[
         list[Path],
-        typer.Argument(
-            metavar="PATH...", help="Logs, folders, zip archives or SQLite collections."
-        ),
+        typer.Argument(metavar="PATH...", help="Logs, folders, archives or SQLite collections."),
     ],
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to add the games to.")
@@ -55,6 +54,8 @@ def import_(
     intake = Intake(folder_path(tables), on_broken)
     with status(plain=True) as progress:
         import_logs(paths, LogsFolder.locate(output), intake, progress)
+    for text in intake.remarks():
+        remark(text)
     added = f"Added {counted(intake.new, 'game')} to {output}"
     if faults:
         raise InputError(f"{faults[0]}. {added} before it. To go on, pass --on-error keep.")
@@ -66,11 +67,26 @@ def import_(
         "broken, and left out": intake.broken,
     }
     print("; ".join([added, *(f"{n:,} {what}" for what, n in besides.items() if n)]) + ".")
-    if intake.empty:
-        remark(f"{counted(intake.empty, 'file')} held no game")
     if intake.disputed_wins:
         wins = counted(intake.disputed_wins, "win")
         remark(f"the scorer gives other points than the log for {wins}; see wins.agrees")
+
+
+@logs.command()
+def verify(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="What `logs import` wrote.")],
+    tables: Tables = None,
+) -> None:
+    """Check every byte of a folder of imported logs, and name each damaged file.
+
+    Example: handtables logs verify games
+    """
+    from handtables.logs.folder import LogsFolder
+
+    if faults := print_findings(LogsFolder.locate(folder).verify()):
+        raise TablesError(
+            f"{folder} has {faults}. Remove those parts, and import their logs again."
+        )
 
 
 @logs.command()
@@ -95,11 +111,12 @@ def review(
 
     Example: handtables logs review game.mjlog --seat 2 -o review.html
     """
+    from handtables.logs.reading import files_of_logs
     from handtables.logs.review import costs, page
     from handtables.store.outputs import keep_off_inputs, open_output
 
     target = standard_or(output)
-    keep_off_inputs(target, [path])
+    keep_off_inputs(target, [path, *files_of_logs(path, target)])
     with open_output(target, tables) as out, status() as progress:
         found = costs.review(path, game, seat, upgrades, folder_path(tables), progress)
         out.write(page.render(found, top).encode())

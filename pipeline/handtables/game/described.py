@@ -41,10 +41,18 @@ class Player:
     def calls(self) -> int:
         return sum(not meld.is_closed for meld in self.melds)
 
+    @property
+    def fewest_turns(self) -> int:
+        """A discard follows each chi and pon."""
+        return sum(len(meld.tiles) < COPIES for meld in self.melds)
+
 
 @dataclass
 class Described:
-    """`seats` are in the order of play from the seat itself, and `giver` is a place among them."""
+    """`seats` are in the order of play from the seat itself, and `giver` is a place among them.
+
+    The giver made the latest discard, which is on offer unless something is `robbed`.
+    """
 
     seats: list[Player]
     tiles: Tiles
@@ -60,6 +68,8 @@ class Described:
     scores: list[int] | None = None
     counters: int = 0
     sticks: int = 0
+    # A kan or north that may be won on: its type of move, its seat's place and its tile.
+    robbed: tuple[int, int, int] | None = None
 
     @property
     def must_discard(self) -> bool:
@@ -143,6 +153,9 @@ def _last_move(told: Described, numbers: list[int]) -> int:
         return moves.move(DRAW, numbers[0], told.drawn)
     if told.called is not None:
         return _meld_move(numbers[0], told.seats[0].melds[-1], told.called)
+    if told.robbed:
+        type, place, tile = told.robbed
+        return moves.move(type, numbers[place], tile)
     if told.giver is not None:
         offer = told.seats[told.giver].river[-1]
         return moves.move(DISCARD, numbers[told.giver], offer.tile, int(offer.is_tsumogiri))

@@ -18,7 +18,7 @@ TOO_EARLY = "this comes before the first deal"
 
 _decoder = json.JSONDecoder()
 # Each of several joined files may bring its byte order mark.
-_GAP = re.compile(r"[\s\ufeff]*")
+GAP = re.compile(r"[\s\ufeff]*")
 
 
 class BrokenError(Exception):
@@ -34,15 +34,20 @@ def wrong(name: str, value: object, wanted: str) -> BrokenError:
     return BrokenError(f"{name} is {found}; it must be {wanted}")
 
 
+def json_at(text: str, start: int) -> tuple[Any, int]:
+    """A value and its end. A fault's place is its line, from 1."""
+    try:
+        return _decoder.raw_decode(text, start)
+    except (ValueError, RecursionError) as error:
+        cause = getattr(error, "msg", "a value is too large")
+        raise BrokenError(f"this is not JSON: {cause}", getattr(error, "lineno", 1)) from None
+
+
 def json_values(text: str) -> Iterator[Any]:
-    """One after another, as when files are joined. A fault's place is its line, from 1."""
+    """One after another, as when files are joined."""
     at = 0
-    while (gap := _GAP.match(text, at)) and gap.end() < len(text):
-        try:
-            value, at = _decoder.raw_decode(text, gap.end())
-        except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", "a value is too large")
-            raise BrokenError(f"this is not JSON: {cause}", getattr(error, "lineno", 1)) from None
+    while (gap := GAP.match(text, at)) and gap.end() < len(text):
+        value, at = json_at(text, gap.end())
         yield value
 
 

@@ -22,7 +22,7 @@ from handtables.game.moves import (
     TSUMOGIRI,
     WIN,
 )
-from handtables.game.state import MOST_KANS, STICK, Counts, Record
+from handtables.game.state import MOST_KANS, STICK, TERMINALS_TO_ABORT, Counts, Record
 from handtables.game.state_kernel import (
     add,
     copies_in,
@@ -35,6 +35,7 @@ from handtables.game.state_kernel import (
     red_of,
     seat_of,
     shanten_in,
+    swaps_of,
     tile_at,
     tile_of,
     type_of,
@@ -53,24 +54,12 @@ from handtables.tiles.shanten.ukeire_kernel import copies_of
 Moves = NDArray[np.int64]
 
 MOST_LEGAL = 32
-TERMINALS_TO_ABORT = 9
 
 
 @step
 def _put(out: Moves, end: int, move: int) -> int:
     out[end] = move
     return end + 1
-
-
-@step
-def swaps_of(table: Record, call: int) -> int:
-    """The kinds that may not go after this move: those that make a meld with the same two tiles."""
-    if table.rules.swap_calls or type_of(call) not in (CHI, PON):
-        return 0
-    called, one = kind_of(tile_of(call)), kind_of(tile_at(call, 1))
-    other = kind_of(tile_at(call, 2))
-    far = called + 3 * (called < min(one, other)) - 3 * (called > max(one, other))
-    return 1 << called | (1 << far if far // 9 == called // 9 else 0)
 
 
 @step

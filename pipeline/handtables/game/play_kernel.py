@@ -23,6 +23,7 @@ from handtables.game.state import MOST_KANS, STICK, WALLS, Counts, Record
 from handtables.game.state_kernel import (
     add,
     copies_in,
+    how_discarded,
     is_offer,
     kan_keeps_waits,
     kind_of,
@@ -70,6 +71,7 @@ THREE_PLAYERS = _fault(", but there are three players")
 IN_RIICHI = _fault(", which changes a hand that is in riichi")
 OPEN_RIICHI = _fault(" with an open hand")
 NOT_READY = _fault(" for riichi, but the hand is not ready")
+TOO_FAR = _fault(", but no discard leaves the hand ready")
 FURITEN = _fault(", but is furiten")
 NO_DRAW = _fault(" straight after a call")
 NO_ORPHANS = _fault(" on a closed kan, which only thirteen orphans may rob")
@@ -188,7 +190,7 @@ def _discard(table: Record, own: Record, move: int, lookups: Lookups) -> int:
     if own.riichi_turn and not _is_drawn(table, own, tile):
         return IN_RIICHI
     listed = table.discards[table.steps]
-    listed.seat, listed.tile, listed.how = seat_of(move), tile, other_of(move)
+    listed.seat, listed.tile, listed.how = seat_of(move), tile, how_discarded(table, move)
     listed.declares = own.ippatsu = own.declares
     table.steps += 1
     own.turns += 1
@@ -363,7 +365,10 @@ def play_move(table: Record, move: int, lookups: Lookups) -> int:
         return OUT_OF_TURN
     if type == RIICHI:
         own.declares = True
-        return TWICE if own.riichi_turn else OPEN_RIICHI if own.calls else 0
+        is_ready = own.is_hidden or _may_be_ready(own.held, lookups)
+        return (
+            TWICE if own.riichi_turn else OPEN_RIICHI if own.calls else 0 if is_ready else TOO_FAR
+        )
     _let_pass(table)
     if type == DRAW:
         fault = _draw(table, seat, tile_of(move))

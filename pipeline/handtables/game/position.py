@@ -18,6 +18,12 @@ from handtables.tiles.scoring.situation import WIND_LETTERS
 SIDES = {4: ("right", "across", "left"), 3: ("right", "left")}
 # What may follow a tile in a river.
 RIICHI_MARK, TSUMOGIRI_MARK, CALLED_MARK = "*", "_", "^"
+OFFERS = {
+    "discard": DISCARD,
+    "added_kan": moves.ADDED_KAN,
+    "closed_kan": moves.CLOSED_KAN,
+    "north": NORTH,
+}
 NORTH_TEXT = f"[{NAMES[NORTH_TILE]}]"
 
 
@@ -86,7 +92,11 @@ class Position:
     @property
     def offered(self) -> str:
         """Another seat's discard, kan or north, which this one may win on or call."""
-        return self._latest(False, DISCARD, *range(moves.ADDED_KAN, NORTH + 1))
+        return self._latest(False, *OFFERS.values())
+
+    @property
+    def offered_as(self) -> str:
+        return next((name for name, type in OFFERS.items() if self._latest(False, type)), "discard")
 
     @property
     def offered_by(self) -> str:

@@ -1,12 +1,22 @@
 """Reading the table inside a kernel: tiles, moves, waits and furiten."""
 
 from handtables.game import moves
-from handtables.game.moves import ADDED_KAN, DISCARD, NORTH
+from handtables.game.moves import (
+    ADDED_KAN,
+    CHI,
+    DISCARD,
+    DRAW,
+    FROM_HAND,
+    NORTH,
+    NOT_TOLD,
+    PON,
+    TSUMOGIRI,
+)
 from handtables.game.state import Counts, Record
 from handtables.support.bits import has_bit, word
 from handtables.support.jit import routine, step
 from handtables.tiles import encoding
-from handtables.tiles.encoding import RED
+from handtables.tiles.encoding import HIDDEN, RED
 from handtables.tiles.shanten.arrays_kernel import Lookups
 from handtables.tiles.shanten.lookup_kernel import keys_of, shanten_of
 from handtables.tiles.shanten.ukeire_kernel import accepted_by, copies_of
@@ -54,6 +64,26 @@ def is_offer(move: int) -> bool:
 @step
 def wind_of(table: Record, seat: int) -> int:
     return word((seat + table.players - table.dealer) % table.players)
+
+
+@step
+def how_discarded(table: Record, discard: int) -> int:
+    """The tiles themselves may tell what a log does not, or tells wrongly."""
+    drawn, told = tile_of(table.last), other_of(discard)
+    if type_of(table.last) != DRAW or drawn not in (tile_of(discard), HIDDEN):
+        return FROM_HAND
+    return TSUMOGIRI if drawn != HIDDEN and told == NOT_TOLD else told
+
+
+@step
+def swaps_of(table: Record, call: int) -> int:
+    """The kinds that may not go after this move: those that make a meld with the same two tiles."""
+    if table.rules.swap_calls or type_of(call) not in (CHI, PON):
+        return 0
+    called, one = kind_of(tile_of(call)), kind_of(tile_at(call, 1))
+    other = kind_of(tile_at(call, 2))
+    far = called + 3 * (called < min(one, other)) - 3 * (called > max(one, other))
+    return 1 << called | (1 << far if far // 9 == called // 9 else 0)
 
 
 @routine

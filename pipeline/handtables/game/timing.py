@@ -3,7 +3,7 @@
 from handtables.errors import InputError
 from handtables.game.described import Described
 from handtables.game.state import WALLS
-from handtables.tiles.rules import COPIES, USUAL_TURN
+from handtables.tiles.rules import COPIES, MELDS, USUAL_TURN
 
 # Calls can give one seat more turns than its share of the wall.
 MOST_TURNS = 40
@@ -20,9 +20,9 @@ def _usual_discards(told: Described, turn: int) -> list[int]:
 
 def _first_turn(told: Described) -> int:
     """The earliest at which the seat can hold this hand and be offered this tile."""
-    return int(
-        told.must_discard or (told.giver is not None and told.wind_of(told.giver) > told.wind)
-    )
+    has_played = told.giver is not None and told.wind_of(told.giver) > told.wind
+    after_calls = told.seats[0].fewest_turns + (told.drawn is not None)
+    return max(told.must_discard or has_played, after_calls)
 
 
 def _draws(told: Described, discards: list[int]) -> int:
@@ -38,7 +38,7 @@ def _discards(told: Described, turn: int) -> list[int]:
     for own, usual in zip(told.seats[1:], _usual_discards(told, turn)[1:], strict=True):
         listed = len(own.river)
         is_whole = listed > own.is_offer_added and listed + told.calls >= usual
-        found.append(listed if is_whole else max(listed, usual))
+        found.append(max(listed, 0 if is_whole else usual, own.fewest_turns))
     return found
 
 
@@ -83,17 +83,23 @@ def timed(
         by_wall = None if wall is None else _turn_of_wall(told, wall)
         if turn is None or (by_wall is not None and by_wall > turn + told.calls + 1):
             turn = USUAL_TURN if by_wall is None else by_wall
-    if turn < told.must_discard:
-        raise InputError("turn is 0, but a hand that must discard is at turn 1 or later")
+        turn = max(turn, _first_turn(told))
+    if turn < (first := max(told.must_discard, told.seats[0].fewest_turns)):
+        raise InputError(f"turn is {turn}, but this hand is at turn {first} or later")
     _check_rivers(told, turn, names)
     discards = _discards(told, turn)
     # Each call can rob the other seats of a turn, and so can one that is only among `seen`.
     spared = (len(listed) - 1) * (told.calls + len(told.seen) // 3 + 1)
     least = max(_draws(told, [discards[0], *listed[1:]]), _draws(told, discards) - spared)
+    least = max(least, (told.wind > 0) + (told.drawn is not None))
     if least > whole:
         raise InputError(f"turn is {turn}, which takes more than the wall's {whole} draws")
     if wall is not None and least > whole - wall:
         raise InputError(
             f"wall is {wall}, but the discards by turn {turn} leave at most {whole - least} draws"
         )
+    # The other seats' melds, described or not, can each take a go-round from this one.
+    most = _draws(told, discards) + COPIES + MELDS * (len(listed) - 1) ** 2
+    if wall is not None and most < whole - wall:
+        raise InputError(f"wall is {wall}, but turn {turn} leaves at least {whole - most} draws")
     return discards, max(whole - _draws(told, discards), 0) if wall is None else wall

@@ -1,18 +1,20 @@
 """A position from the words in which a player describes it. Each refusal names its argument."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 from handtables.errors import HandError, InputError, require_text
+from handtables.game.called import mark_called
 from handtables.game.described import Described, Discard, Player, position_of
 from handtables.game.fields import MOST_POINTS
+from handtables.game.moves import ADDED_KAN, CLOSED_KAN, DISCARD
 from handtables.game.position import (
     CALLED_MARK,
     NORTH_TEXT,
+    OFFERS,
     RIICHI_MARK,
     SIDES,
     TSUMOGIRI_MARK,
@@ -43,7 +45,8 @@ from handtables.tiles.shanten.direct import by_form, nearest
 MARKS = RIICHI_MARK + TSUMOGIRI_MARK + CALLED_MARK
 # Tiles of one suit, and the marks of the last of them.
 MARKED = re.compile(rf"([0-9\s]+[mpsz])([{re.escape(MARKS)}\s]*)")
-ROUND = re.compile(r"\s*(.*?)[\s-]*([0-9]*)局?\s*", re.DOTALL)
+NORTH_ASIDE = re.compile(r"\s*".join(map(re.escape, NORTH_TEXT)))
+ROUND = re.compile(r"\s*([^0-9]*?)[\s-]*([0-9]*)局?\s*")
 
 
 @contextmanager
@@ -58,7 +61,7 @@ def _spelled(name: str, text: Any, marks: str = "") -> str:
     """In lower case, with spaces for commas."""
     require_text(name, text)
     plain: str = text[: MAX_SEEN_TEXT + 1].lower().replace(",", " ")
-    unmarked = re.sub(rf"(?<=[mpsz])[{re.escape(marks)}]+", "", plain) if marks else plain
+    unmarked = re.sub(rf"(?<=[mpsz])[{re.escape(marks)}\s]+", "", plain) if marks else plain
     if cause := spelling_cause(unmarked if len(plain) <= MAX_SEEN_TEXT else plain, MAX_SEEN_TEXT):
         raise HandError(text, cause, name)
     return plain
@@ -74,7 +77,7 @@ def _tiles(name: str, text: Any, most: int = MAX_SEEN_TEXT) -> Tiles:
 def _player(name: str, text: Any) -> Player:
     """A river in order, then melds and norths."""
     plain = _spelled(name, text, MARKS)
-    norths, plain = plain.count(NORTH_TEXT), plain.replace(NORTH_TEXT, " ")
+    plain, norths = NORTH_ASIDE.subn(" ", plain)
     if cause := meld_cause(plain):
         raise HandError(text, cause, name)
     river: list[Discard] = []
@@ -102,7 +105,7 @@ def _round(text: Any, players: int) -> tuple[int, int | None]:
     """Its wind, and the number of its hand if that is told."""
     found = ROUND.fullmatch(str(text)[:40])
     if not found or not found[1]:
-        raise InputError(f"round is {text!r:.40}; write its wind, such as E or S4")
+        raise InputError(f"round is {text!r:.40}; write it as E or S4, and honba as counters")
     number = whole_number("round: its number", found[2], 1, players) if found[2] else None
     return wind("round", found[1]), number
 
@@ -111,7 +114,8 @@ def _scores(scores: Any, players: int) -> list[int] | None:
     if scores is None:
         return None
     listed = re.findall(r"[^\s,]+", scores) if isinstance(scores, str) else scores
-    if isinstance(listed, Mapping) or not hasattr(listed, "__len__") or len(listed) != players:
+    is_list = hasattr(listed, "__len__") and getattr(listed, "ndim", 1) == 1
+    if isinstance(listed, Mapping) or not is_list or len(listed) != players:
         raise InputError(f"scores is {scores!r:.60}; give {players} numbers, from East's")
     return [whole_number("scores: a score", own, -MOST_POINTS, MOST_POINTS) for own in listed]
 
@@ -132,31 +136,25 @@ def _with_offer(own: Player, tile: int) -> Player:
     )
 
 
+def _choice(name: str, text: Any, choices: Collection[str]) -> str:
+    if (chosen := str(text).strip().lower()) not in choices:
+        raise InputError(f"{name} is {chosen!r:.40}; it must be {' or '.join(choices)}")
+    return chosen
+
+
+def _shows(own: Player, offer: int, tile: int) -> bool:
+    """Whether the player has the kan or the north that offers this tile."""
+    if offer not in (ADDED_KAN, CLOSED_KAN):
+        return tile == NORTH_TILE and own.norths > 0
+    kans = (meld for meld in own.melds if len(meld.tiles) == COPIES)
+    return any(tile in kan.tiles and kan.is_closed == (offer == CLOSED_KAN) for kan in kans)
+
+
 def _excess(tiles: Sequence[int], players: int, rules: Rules) -> str | None:
     for red in (tile for tile in tiles if tile >= RED):
         if tiles.count(red) > (most := reds_in_suit(rules.red_fives, red - RED)):
             return f"has a red {NAMES[kind_of(red)]} too many; the rule red_fives allows {most}"
     return set_cause(counts(kinds_of(tiles)), players, " with the other tiles")
-
-
-def _mark_called(seats: list[Player], fixed: list[int], rules: Rules) -> None:
-    """A discard that would be a copy too many can only be one that another seat's meld took."""
-    unmatched = [(seat, meld) for seat, own in enumerate(seats) for meld in own.melds]
-    unmatched = [(seat, meld) for seat, meld in unmatched if not meld.is_closed]
-    tiles = Counter(fixed + [tile for own in seats for tile in own.face_up])
-    rivers = [(seat, at) for seat, own in enumerate(seats) for at in range(len(own.river))]
-    for seat, at in sorted(rivers, key=lambda place: not seats[place[0]].river[place[1]].is_called):
-        tile, *_, is_called = seats[seat].river[at]
-        copies = sum(count for other, count in tiles.items() if kind_of(other) == kind_of(tile))
-        is_spare_red = tile >= RED and tiles[tile] > reds_in_suit(rules.red_fives, tile - RED)
-        takers = [pair for pair in unmatched if pair[0] != seat and tile in pair[1].tiles]
-        if takers and (is_called or copies > COPIES or is_spare_red):
-            unmatched.remove(takers[0])
-            seats[seat].river[at] = seats[seat].river[at]._replace(is_called=True)
-            tiles[tile] -= not is_called
-        elif is_called:
-            seats[seat].loose.append(tile)
-            tiles[tile] += 1
 
 
 def _check_ready(hand: Hand, drawn: int | None, players: int, river: str) -> None:
@@ -222,17 +220,24 @@ def _check_tiles(given: Mapping[str, Any], told: Described, names: list[str]) ->
 def read_position(given: Mapping[str, Any]) -> Position:
     """`given` has every argument of `mahjong.position`."""
     players, rules = whole_number("players", given["players"], 3, 4), rules_named(given["rules"])
+    require_text("hand", given["hand"])
+    given = {**given, "hand": given["hand"].replace(",", " ")}
     hand, seat = _hand(given["hand"], players), wind("seat", given["seat"])
     if seat >= players:
         raise InputError("seat is N, and three players have no such seat")
-    seats, giver = _seats(given, hand, players), None
-    side = str(given["offered_by"]).strip().lower()
-    if side not in SIDES[players]:
-        raise InputError(f"offered_by is {side!r:.40}; it must be {' or '.join(SIDES[players])}")
+    seats, giver, robbed = _seats(given, hand, players), None, None
+    side = _choice("offered_by", given["offered_by"], SIDES[players])
+    offer = OFFERS[_choice("offered_as", given["offered_as"], OFFERS)]
     for tile in _tiles("offered", given["offered"], 1):
         if hand.must_discard:
             raise HandError(given["offered"], "comes while the hand must discard", "offered")
-        seats[side], giver = _with_offer(seats[side], tile), list(seats).index(side)
+        giver = list(seats).index(side)
+        if offer == DISCARD:
+            seats[side] = _with_offer(seats[side], tile)
+        elif _shows(seats[side], offer, tile):
+            giver, robbed = giver - 1, (offer, giver, tile)
+        else:
+            raise HandError(given["offered"], f"is in no such meld or north of {side}", "offered")
 
     callable_ = hand.melds[-1].tiles if hand.melds and len(hand.melds[-1].tiles) == 3 else ()
     may_hold = hand.tiles * hand.must_discard, callable_ * hand.must_discard
@@ -260,7 +265,8 @@ def read_position(given: Mapping[str, Any]) -> Position:
         whole_number("counters", given["counters"], 0, MOST_COUNTERS),
         whole_number("sticks", given["sticks"], 0, MOST_COUNTERS),
     )
-    _mark_called(told.seats, [*told.tiles, *told.indicators, *told.seen], rules)
+    told.robbed = robbed
+    mark_called(told)
     _check_tiles(given, told, list(seats))
     turn, wall = given["turn"], given["wall"]
     turn = None if turn is None else whole_number("turn", turn, 0, MOST_TURNS)

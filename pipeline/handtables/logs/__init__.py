@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from handtables.errors import InputError
+from handtables.errors import InputError, LogWarning
 from handtables.store.folder import Location, folder_path
 from handtables.support.forks import require_polars
 
@@ -23,12 +24,14 @@ def read(
     *,
     on_error: str = "stop",
 ) -> dict[str, pl.DataFrame]:
-    """The tables of the logs in files, folders, zip archives and SQLite collections, by name.
+    """The tables of the logs in files, folders, archives and SQLite collections, by name.
 
     A broken log raises `InputError`. With `on_error="keep"` it is left out, and a further table,
-    `errors`, has its `source` and `error`.
+    `errors`, has its `source` and `error`. What is skipped or assumed is a `LogWarning`.
     """
     import polars as pl
+    import pyarrow as pa
+    import pyarrow.compute as pc
 
     from handtables.logs.intake import Intake
     from handtables.logs.reading import read_all
@@ -49,7 +52,14 @@ def read(
     logs = (log for file in files for log in logs_in(file, files[file]))
     intake = Intake(folder_path(tables), on_broken)
     batches = intake.batches(map(read_all, bundles(logs)))
-    parts = [tables_of(batch.games, intake.folder) for batch in batches]
+    parts: list[dict[str, pa.Table]] = []
+    for batch in batches:
+        is_kept = ~pc.field("game").isin(pa.array(list(batch.outgrown), pa.string()))
+        for part in parts if batch.outgrown else ():
+            part |= {name: rows.filter(is_kept) for name, rows in part.items()}
+        parts.append(tables_of(batch.games, intake.folder))
+    for remark in intake.remarks():
+        warnings.warn(remark, LogWarning, stacklevel=2)
     frames = {name: pl.concat(pl.DataFrame(part[name]) for part in parts) for name in parts[0]}
     if on_error == "keep":
         schema = dict.fromkeys(("source", "error"), pl.String)

@@ -43,6 +43,8 @@ class Round(Start):
     moves: "array[int]" = field(default_factory=lambda: array("q"))
     wins: list[Win] = field(default_factory=list)
     ending: str | None = None
+    # Whether the log says that the round is over, even if not how.
+    is_closed: bool = False
     deltas: list[int] | None = None
     outcomes: Sequence[str | None] = ()
 
@@ -80,6 +82,8 @@ class Game:
     finished: bool = False
     final_scores: list[int] | None = None
     fault: str | None = None
+    # What the ledger had to assume, once for each round.
+    assumed: list[str] = field(default_factory=list)
 
     @property
     def rules(self) -> str:

@@ -1,39 +1,22 @@
 """A folder of imported logs. Each batch of games is a part, which appears whole or not at all."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
-
 from handtables.errors import TablesError
-from handtables.logs.tables import GAMES, TABLES
+from handtables.logs.parts import Part
+from handtables.logs.tables import TABLES
 from handtables.store.folder import LOGS_MANIFEST, LOGS_PARTS, Folder
 from handtables.store.locking import Progress, exclusive
+from handtables.store.verify import Finding
 from handtables.store.versioned import ManifestFormat
 from handtables.support import atomic
 
 FORMAT = ManifestFormat(versions=(1,), missing="this is no folder of imported logs")
-# A dictionary does not pay for these.
-UNIQUE = {"hand", "seen", "river", "deal"}
-
-
-def _write(rows: pa.Table, path: Path) -> None:
-    with path.open("wb") as file:
-        pq.write_table(
-            rows,
-            file,
-            compression="zstd",
-            use_dictionary=[name for name in rows.column_names if name not in UNIQUE],
-            write_statistics=["game"],
-            write_page_checksum=True,
-        )
-        file.flush()
-        os.fsync(file.fileno())
 
 
 @dataclass(frozen=True)
@@ -56,54 +39,61 @@ class LogsFolder:
     def workshop(self) -> Path:
         return self._shelf.workshop
 
-    def check(self) -> None:
+    def _check_manifest(self) -> None:
         way_out = "Make a new folder with `handtables logs import PATH -o DIR`."
         FORMAT.read(self.manifest, lambda problem: TablesError(f"{problem}. {way_out}"))
 
-    def parts(self) -> list[Path]:
+    def _every_part(self) -> list[Part]:
         found = self._shelf.path.glob("[0-9]" * 6 + "*")
-        return sorted(part for part in found if part.name.isdecimal())
+        return [Part(path) for path in sorted(found) if path.name.isdecimal()]
 
-    def damaged(self, file: Path, how: str) -> TablesError:
-        return TablesError(f"{file} is {how}. Remove {file.parent}, and import its logs again.")
+    def parts(self) -> list[Part]:
+        """Without any that a later one has replaced, which a killed import may leave behind."""
+        every = self._every_part()
+        replaced = {part.replaces for part in every}
+        return [part for part in every if part.path.name not in replaced]
 
-    def files(self, table: str) -> list[Path]:
-        files = [part / f"{table}.parquet" for part in self.parts()]
-        for file in files:
-            if not file.is_file():
-                raise self.damaged(file, "missing")
-        return files
+    def checked_parts(self) -> list[Part]:
+        """Every byte is checked, since DuckDB reads a damaged page without a word."""
+        self._check_manifest()
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(Part.check, parts := self.parts()))
+        return parts
 
-    def read(self, file: Path, columns: Sequence[str] | None = None) -> pa.Table:
-        try:
-            with file.open("rb") as opened:
-                return pq.ParquetFile(opened, page_checksum_verification=True).read(columns)
-        except (pa.ArrowException, OSError):
-            raise self.damaged(file, "damaged") from None
+    def verify(self) -> Iterator[Finding]:
+        self._check_manifest()
+        replaced = set()
+        for part in (every := self._every_part()):
+            with suppress(TablesError):
+                replaced.add(part.replaces)
+        for part in (part for part in every if part.path.name not in replaced):
+            try:
+                problems = list(part.problems())
+            except TablesError as error:
+                problems = [str(error)]
+            yield Finding(f"{LOGS_PARTS}/{part.path.name}", problems)
 
     @contextmanager
     def writing(self, progress: Progress) -> Iterator[None]:
         if self.manifest.exists():
-            self.check()
+            self._check_manifest()
         elif self.path.is_file() or any(self._shelf.path.glob("[!.]*")):
             raise TablesError(f"{self.path} holds something else. Name another folder with -o.")
         with exclusive(self._shelf, progress, "-o"):
             if not self.manifest.exists():
                 FORMAT.write(self.manifest, self.workshop, tables=list(TABLES))
+            parts = self.checked_parts()
+            for part in self._every_part():
+                if part not in parts:
+                    self.remove(part)
+                elif not part.is_sealed:
+                    part.seal(self.workshop)
             yield
 
-    def write_draft(self, tables: Mapping[str, pa.Table], draft: Path) -> None:
-        draft.mkdir()
-        for name, rows in tables.items():
-            _write(rows, draft / f"{name}.parquet")
+    def publish(self, draft: Part) -> Part:
+        number = max((int(part.path.name) for part in self._every_part()), default=0) + 1
+        return Part(draft.path.rename(self._shelf.path / f"{number:06}"))
 
-    def publish(self, draft: Path) -> None:
-        number = max((int(part.name) for part in self.parts()), default=0) + 1
-        draft.rename(self._shelf.path / f"{number:06}")
-
-    def remove(self, part: Path, games: Sequence[str]) -> None:
-        """Its row in `games` goes last, so that the next import ends what a killed one began."""
-        for name in sorted(TABLES, key=GAMES.name.__eq__):
-            rows = self.read(file := part / f"{name}.parquet")
-            with atomic.replacing(file, self.workshop) as draft:
-                _write(rows.filter(pc.invert(pc.is_in(rows["game"], pa.array(games)))), draft)
+    def remove(self, part: Part) -> None:
+        with atomic.scratch_path(self.workshop) as away:
+            part.path.rename(away)

@@ -4,16 +4,21 @@ from collections.abc import Iterator, Sequence
 from operator import add, sub
 from typing import NamedTuple
 
+import numpy as np
+
 from handtables.game import moves
 from handtables.game.fields import BrokenError
-from handtables.game.state import STARTING_SCORES, STICK
+from handtables.game.state import STARTING_SCORES, STICK, TERMINALS_TO_ABORT
 from handtables.game.table import refusal
+from handtables.logs import mending
 from handtables.logs.events import Game, Round
 from handtables.logs.replay import replay
 from handtables.tiles.encoding import kind_of
+from handtables.tiles.rules import ORPHANS
+from handtables.tiles.scoring.yaku import WINDS
 
 MOST_FOR_TENPAI = 3000
-UNFINISHED = "unfinished"
+UNFINISHED, UNKNOWN = "unfinished", "unknown"
 WINS, WALL_ENDS = ("ron", "tsumo"), ("exhaustive", "nagashi_mangan")
 
 
@@ -32,22 +37,31 @@ class End(NamedTuple):
 
 class Seat(NamedTuple):
     waits: int
+    terminals: int
     is_hidden: bool
+    discarded: int
     turns: int
     riichi_turn: int
 
 
 def _kind_of_draw(own: Round, end: End, seats: Sequence[Seat]) -> str:
-    discarder, offered = moves.seat_of(end.last), kind_of(moves.tile_of(end.last))
+    """Where the log gives no reason that we know. A penalty is an `abort`."""
+    last, offered = moves.seat_of(end.last), kind_of(moves.tile_of(end.last))
+    deltas, is_first_go_round = own.deltas or [0], not (seats[last].turns or end.is_interrupted)
     if moves.type_of(end.last) == moves.DRAW:
-        return "nine_terminals"
-    others = [seat for at, seat in enumerate(seats) if at != discarder and not seat.is_hidden]
+        has_nine = seats[last].is_hidden or seats[last].terminals >= TERMINALS_TO_ABORT
+        return "nine_terminals" if is_first_go_round and has_nine and not any(deltas) else "abort"
+    others = [seat for at, seat in enumerate(seats) if at != last and not seat.is_hidden]
     claims = [seat.waits >> offered & 1 for seat in others]
-    if sum(claims) == 3 and not any(own.deltas or ()):
+    if sum(claims) == 3 and not any(deltas):
         return "triple_ron"
-    if end.wall == 0:
-        return WALL_ENDS[max(own.deltas or [0]) > MOST_FOR_TENPAI]
-    if end.steps == 4 and not end.is_interrupted:
+    is_fined = sum(delta < 0 for delta in deltas) == 1 and -min(deltas) > MOST_FOR_TENPAI
+    if end.wall == 0 and not is_fined:
+        return WALL_ENDS[max(deltas) > MOST_FOR_TENPAI]
+    if any(deltas):
+        return "abort"
+    is_one_wind = all(seat.discarded == 1 << offered for seat in seats) and 1 << offered & WINDS
+    if end.steps == 4 and not end.is_interrupted and is_one_wind:
         return "four_winds"
     if sum(seat.riichi_turn > 0 for seat in seats) == 4:
         return "four_riichi"
@@ -70,19 +84,17 @@ def _outcomes(own: Round, seats: Sequence[Seat]) -> list[str | None]:
             like = known[0] if seat.is_hidden and known and own.deltas else seat
             if any(deltas) or not like.is_hidden:
                 found[at] = "tenpai" if (deltas[at] > 0 if any(deltas) else like.waits) else "noten"
-    elif own.ending != UNFINISHED:
+    elif own.ending not in (UNFINISHED, UNKNOWN):
         found = ["abort" for _ in seats]
     return found
 
 
 def _close(own: Round, end: End, seats: Sequence[Seat]) -> list[int]:
-    """Set its ending and deltas. Returns what each seat paid for riichi."""
+    """Set its ending. Returns what each seat paid for riichi."""
     if own.wins:
         own.ending = WINS[own.wins[0].seat == own.wins[0].from_seat]
-        told = [win.deltas for win in own.wins if win.deltas is not None]
-        own.deltas = list(map(sum, zip(*told, strict=True))) if len(told) == len(own.wins) else None
     elif not end.is_over:
-        own.ending = UNFINISHED
+        own.ending = UNKNOWN if own.is_closed else UNFINISHED
     else:
         own.ending = own.ending or _kind_of_draw(own, end, seats)
         if own.deltas is None and own.ending not in WALL_ENDS:
@@ -105,6 +117,13 @@ def _follow(own: Round, before: Round | None) -> None:
         own.counters = (before.counters or 0) + 1 if before and stays else 0
 
 
+def _is_next(own: Round, after: Round, players: int) -> bool:
+    """In a log that may skip rounds."""
+    number, later = ((one.wind or 0) * players + (one.dealer or 0) for one in (own, after))
+    has_one_more = after.counters == (own.counters or 0) + 1
+    return (later == number and has_one_more) or later == number + 1
+
+
 def _may_be_whole(game: Game, last_scores: list[int] | None) -> bool:
     """A game starts with East 1, and goes on until every seat has dealt or one is below zero."""
     first, dealers = game.rounds[0], {own.dealer for own in game.rounds}
@@ -119,24 +138,34 @@ def _settle(game: Game, ends: Sequence[tuple[End, list[Seat]]]) -> None:
         if end.fault:
             error = refusal(end.culprit, end.fault)
             raise error if end.culprit else BrokenError(error.cause, own.place)
-        if after and not end.is_over:
+        if after and not (end.is_over or own.is_closed):
             raise BrokenError("a round starts, but the one before has no result", after.place)
         _follow(own, before)
         own.scores = scores = own.scores or scores
         own.sticks = sticks = sticks if own.sticks is None else own.sticks
         paid = _close(own, end, seats)
         left, sticks = scores and list(map(sub, scores, paid)), sticks + sum(paid) // STICK
-        if own.deltas is None and left and after and after.scores:
+        assumed = mending.total_the_wins(own, STICK * sticks)
+        if not game.has_own_payments:
+            assumed += mending.add_sticks(own, STICK * sticks)
+        is_followed = after and (not game.may_skip_rounds or _is_next(own, after, game.players))
+        if own.deltas is None and left and after and after.scores and is_followed:
             own.deltas = list(map(sub, after.scores, left))
         scores = own.deltas and left and list(map(add, left, own.deltas))
-        taken, sticks = (STICK * sticks, 0) if own.wins else (0, sticks)
+        is_won = bool(own.wins)
+        if own.ending == UNKNOWN:
+            assumed.append(mending.NO_RESULT)
+            is_won = sum(own.deltas or ()) != 0
+        taken, sticks = (STICK * sticks, 0) if is_won else (0, sticks)
         if not game.has_own_payments and own.deltas and sum(own.deltas) != taken:
             cause = f"the deltas add up to {sum(own.deltas)}, but the sticks won to {taken}"
             raise BrokenError(cause, own.moves[-1] >> moves.PLACE)
-        is_chained = not (game.has_own_payments or game.may_skip_rounds)
+        is_chained = is_followed and not game.has_own_payments
+        is_chained = is_chained and (bool(assumed) or not game.may_skip_rounds)
         if is_chained and scores and after and after.scores and after.scores != scores:
             cause = f"the scores are {after.scores}, but the round before leaves {scores}"
             raise BrokenError(cause, after.place)
+        game.assumed += assumed
         own.outcomes, before = _outcomes(own, seats), own
     game.finished &= game.rounds[-1].ending != UNFINISHED
     game.finished &= not game.may_skip_rounds or _may_be_whole(game, scores)
@@ -150,7 +179,9 @@ def _ends(games: Sequence[Game], folder: str) -> Iterator[tuple[End, list[Seat]]
     played = replay(games, folder, with_positions=False)
     noted, seats = played.notes.rounds, played.tables["seats"][:, : games[0].players]
     facts = [noted[name] for name in End._fields[:2]] + [played.tables[n] for n in End._fields[2:]]
-    own_facts = [noted["waits"][:, : games[0].players], *(seats[n] for n in Seat._fields[1:])]
+    terminals = np.count_nonzero(seats["held"][..., ORPHANS], axis=-1)
+    own_facts = [noted["waits"][:, : games[0].players], terminals]
+    own_facts += [seats[name] for name in Seat._fields[2:]]
     ends = map(End, *(column.tolist() for column in facts))
     for end, *own in zip(ends, *(column.tolist() for column in own_facts), strict=True):
         yield end, list(map(Seat, *own))

@@ -1,20 +1,20 @@
 """A stored log to its games: unpacking it, and telling its format by its content."""
 
-import bz2
-import gzip
 import io
 import re
-import zlib
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 
 from handtables.game.fields import BrokenError
+from handtables.logs import packing
 from handtables.logs.events import Game, game_id
 from handtables.logs.formats import mjai, tenhou_json, tenhou_xml
-from handtables.logs.sources import MOST_BYTES, SQLITE, ZIP, Log
+from handtables.logs.packing import SQLITE, ZIP
+from handtables.logs.sources import MOST_BYTES, Log, files_in, logs_in
 from handtables.tiles.rules import DEALT
 
-# The games of each of several logs.
-Read = list[list[Game]]
+# Each of several logs, with its games; None for a file that is no log.
+Read = list[tuple[str, list[Game] | None]]
 
 TENHOU_ID = re.compile(r"\d{10}gm-[0-9a-f]{4}-\d{4,5}-x?[0-9a-f]{8,12}")
 ROUNDS = re.compile(r'"log"\s*:\s*\[\s*[\[\]]')
@@ -26,23 +26,22 @@ LIMIT = "the limit for one log; split it between its games"
 
 
 def _unpacked(data: bytes) -> bytes:
-    for magic, opener in ((b"\x1f\x8b", gzip.open), (b"BZh", bz2.open)):
-        if data.startswith(magic):
-            try:
-                with opener(io.BytesIO(data)) as file:
-                    # Asking for the limit at once would reserve that much for every log.
-                    start = file.read(CHUNK)
-                    return start if len(start) < CHUNK else start + file.read(MOST_BYTES)
-            except (OSError, EOFError, zlib.error) as error:
-                raise BrokenError(f"it cannot be unpacked: {error}") from None
-    return data
+    if not packing.is_packed(data):
+        return data
+    try:
+        with packing.unpacking(io.BytesIO(data), data) as file:
+            # Asking for the limit at once would reserve that much for every log.
+            start = file.read(CHUNK)
+            return start if len(start) < CHUNK else start + file.read(MOST_BYTES)
+    except packing.ERRORS as error:
+        raise BrokenError(f"it cannot be unpacked: {error}") from None
 
 
 def _reader(text: str) -> Callable[[str], Iterator[Game]] | None:
     start = text[:1000].lstrip()[:1]
     if start == "<":
         return tenhou_xml.games if XML.search(text) else None
-    if start == "{" and '"log"' in text and ROUNDS.search(text):
+    if start in ("{", "[") and '"log"' in text and ROUNDS.search(text):
         return tenhou_json.games
     if start in ("{", "["):
         return mjai.games if EVENT.search(text) else None
@@ -53,7 +52,7 @@ def _games(log: Log) -> list[Game]:
     if log.fault:
         raise BrokenError(log.fault)
     data = _unpacked(log.data)
-    if data.startswith((ZIP, SQLITE)):
+    if data.startswith((ZIP, SQLITE)) or packing.is_tar(data):
         raise BrokenError("it is an archive or a collection inside another; unpack it first")
     if len(data) > MOST_BYTES:
         raise BrokenError(f"it is over {MOST_BYTES // 10**6} MB unpacked, {LIMIT}")
@@ -74,17 +73,17 @@ def _games(log: Log) -> list[Game]:
 
 
 def _may_be_a_log(log: Log) -> bool:
-    is_packed = log.data.startswith((b"\x1f\x8b", b"BZh", SQLITE))
+    is_packed = packing.is_packed(log.data) or log.data.startswith(SQLITE)
     return not log.is_stray or is_packed or bool(_reader(log.data[:CHUNK].decode(errors="ignore")))
 
 
-def games_of(log: Log) -> list[Game]:
-    """A broken game has its `fault`. A log that stops before its first deal has no game."""
+def games_of(log: Log) -> list[Game] | None:
+    """A broken game has its `fault`. None for a stray file that is no log."""
     try:
         found = _games(log)
     except BrokenError as error:
         place = f"line {error.place}: " * bool(error.place)
-        return [Game("", "", log.source, fault=place + error.cause)] * _may_be_a_log(log)
+        return [Game("", "", log.source, fault=place + error.cause)] if _may_be_a_log(log) else None
     for game in found:
         if game.rounds and not all(game.rounds[-1].deal) and len(game.rounds[-1].moves) == 1:
             game.rounds.pop()
@@ -102,4 +101,12 @@ def games_of(log: Log) -> list[Game]:
 
 
 def read_all(logs: Sequence[Log]) -> Read:
-    return list(map(games_of, logs))
+    return [(log.source, games_of(log)) for log in logs]
+
+
+def files_of_logs(path: Path, like: Path | None) -> Iterator[Path]:
+    """The files at this path that are the file `like` under any name, and hold logs."""
+    for file, is_named in files_in([path]).items() if like and like.is_file() else ():
+        is_same = like and Path(file).exists() and like.samefile(file)
+        if is_same and any(games_of(log) is not None for log in logs_in(file, is_named)):
+            yield Path(file)

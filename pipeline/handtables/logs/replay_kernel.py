@@ -9,12 +9,9 @@ from handtables.game.moves import (
     ADDED_KAN,
     DISCARD,
     DRAW,
-    FROM_HAND,
     INDICATOR,
-    NOT_TOLD,
     OPEN_KAN,
     RIICHI,
-    TSUMOGIRI,
     WIN,
 )
 from handtables.game.play_kernel import deal, play_move
@@ -22,10 +19,12 @@ from handtables.game.state import Counts, Record
 from handtables.game.state_kernel import (
     add,
     copies_in,
+    how_discarded,
     is_furiten,
-    other_of,
+    kind_of,
     seat_of,
     shanten_in,
+    swaps_of,
     tile_of,
     type_of,
     waits_of,
@@ -34,6 +33,7 @@ from handtables.logs.texts_kernel import Texts, put_counts, put_hand, put_list
 from handtables.support.bits import has_bit, word
 from handtables.support.jit import kernel, routine, step
 from handtables.tiles.encoding import FIVES, HIDDEN, TILES
+from handtables.tiles.rules import FULL_HAND
 from handtables.tiles.shanten.arrays_kernel import Lookups
 from handtables.tiles.shanten.lookup_kernel import keys_of, shanten_of
 from handtables.tiles.shanten.ukeire_kernel import as_discarded, best_discard
@@ -91,12 +91,22 @@ def _analyze(table: Record, held: Counts, lookups: Lookups) -> tuple[int, int, i
     return shanten_of(keys, tables), as_discarded(max(kind, 0), only_red), accepted, ukeire
 
 
-@step
-def _how_discarded(table: Record, move: int, drawn: int) -> int:
-    """The tiles themselves may tell what the log does not."""
-    if type_of(table.last) != DRAW or drawn not in (tile_of(move), HIDDEN):
-        return FROM_HAND
-    return TSUMOGIRI if drawn != HIDDEN and other_of(move) == NOT_TOLD else other_of(move)
+@routine
+def _best_but(
+    table: Record, held: Counts, barred: int, lookups: Lookups
+) -> tuple[int, int, int, int]:
+    """As `_analyze`, of the discards that are not barred."""
+    best = (FULL_HAND, HIDDEN, 0, 0)
+    for tile in range(TILES):
+        if copies_in(held, tile) and not has_bit(barred, kind_of(tile)):
+            add(held, tile, -1)
+            add(table.face_up, tile, 1)
+            shanten, _, accepted, ukeire = _analyze(table, held, lookups)
+            add(held, tile, 1)
+            add(table.face_up, tile, -1)
+            if (shanten, -ukeire) < (best[0], -best[3]):
+                best = (shanten, tile, accepted, ukeire)
+    return best
 
 
 @step
@@ -123,7 +133,7 @@ def _note_choice(at: Record, table: Record, move: int) -> None:
     at.discard = tile_of(move)
     at.drawn = tile_of(table.last) if type_of(table.last) == DRAW else HIDDEN
     at.hidden, at.riichi, at.in_riichi = own.is_hidden, own.declares, own.riichi_turn > 0
-    at.tsumogiri = _how_discarded(table, move, word(at.drawn))
+    at.tsumogiri = how_discarded(table, move)
     for other in range(4):
         at.riichi_seats |= (other != seat and table.seats[other].riichi_turn > 0) << other
 
@@ -143,7 +153,11 @@ def _play_noted(notes: Notes, row: int, table: Record, move: int, lookups: Looku
     _note_choice(at, table, move)
     _note_tiles(notes, row, table, seat_of(move))
     if not at.hidden:
-        shanten, at.best_discard, accepted, at.best_ukeire = _analyze(table, own.held, lookups)
+        best, swaps = _analyze(table, own.held, lookups), swaps_of(table, table.last)
+        # A player who swaps is in a lobby that allows it.
+        if has_bit(swaps, kind_of(best[1])) and not has_bit(swaps, kind_of(tile_of(move))):
+            best = _best_but(table, own.held, swaps, lookups)
+        shanten, at.best_discard, accepted, at.best_ukeire = best
         at.best_shanten = max(shanten, 0)
     at.shanten, at.ukeire = at.best_shanten, at.best_ukeire
     play_move(table, move, lookups)

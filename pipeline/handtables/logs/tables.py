@@ -62,7 +62,8 @@ ROUNDS = Table(
             "ending",
             TEXT,
             "ron, tsumo, exhaustive, nagashi_mangan, nine_terminals, four_winds, four_riichi, "
-            "four_kans, triple_ron, abort (of another kind) or unfinished.",
+            "four_kans, triple_ron, abort (of another kind), unknown (the log does not tell) or "
+            "unfinished.",
         ),
         Column("round_wind", TEXT, "E, S, W or N."),
         Column("dealer", INT8, "The seat that deals."),
@@ -135,7 +136,7 @@ POSITIONS = Table(
         _maybe("furiten", BOOLEAN, "After the discard: by the river, or a tile passed in riichi."),
         Column("dealt_in", BOOLEAN, "Whether it was won on."),
         _maybe("waits", TEXT, "After the discard. Empty unless ready."),
-        _maybe("best_discard", TEXT, "The one with `best_ukeire`."),
+        _maybe("best_discard", TEXT, "The one with `best_ukeire`; after a call, never the swap."),
         _maybe("best_shanten", INT8, "The least after any discard."),
         _maybe("drawn", TEXT, "The tile just drawn. Null after a chi or pon."),
         Column("wall", INT8, "Draws left."),

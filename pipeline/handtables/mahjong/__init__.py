@@ -162,6 +162,7 @@ def position(
     rules: str | Rules = "tenhou",
     drawn: str = "",
     called: str = "",
+    offered_as: str = "discard",
 ) -> Position:
     """All that one player sees. An impossible one raises `InputError`, which names the argument.
 

@@ -12,7 +12,7 @@ import duckdb
 from handtables.errors import InputError, TablesError
 from handtables.logs.tables import TABLES as LOG_TABLES
 from handtables.sql import python_functions
-from handtables.sql.macros import public_macros
+from handtables.sql.macros import public_macros, sql_files
 from handtables.store.connection import identifier, literal, open_database
 from handtables.store.folder import Folder, Location
 from handtables.store.large.shelf import Shelf
@@ -47,19 +47,19 @@ def _listed(files: list[Path]) -> str:
 def _add_logs(connection: duckdb.DuckDBPyConnection, location: str | os.PathLike[str]) -> None:
     from handtables.logs.folder import LogsFolder
 
-    (logs := LogsFolder.locate(location)).check()
+    parts = LogsFolder.locate(location).checked_parts()
     for name, table in LOG_TABLES.items():
         nothing = ", ".join(f"NULL::{c.type.sql} AS {identifier(c.name)}" for c in table.columns)
-        files = logs.files(name)
+        files = [part.file(name) for part in parts]
         rows = f"FROM read_parquet({_listed(files)}, hive_partitioning = false)"
         try:
             connection.execute(
                 f"CREATE VIEW {name} AS {rows if files else f'SELECT {nothing} LIMIT 0'}"
             )
         except duckdb.Error as error:
-            for file in files:
-                logs.read(file, [])
-            raise TablesError(f"cannot read {logs.path}: {error}") from None
+            raise TablesError(f"cannot read {location}: {error}") from None
+    for view in sql_files("views").values():
+        connection.execute(view)
 
 
 def _add_large_tables(connection: duckdb.DuckDBPyConnection, folder: Folder) -> None:
@@ -94,7 +94,7 @@ def _explain(error: duckdb.Error, folder: Folder) -> Exception:
         shelf = Shelf(folder, large)
         shelf.files()
         return shelf.fault(f"{shelf.path} is damaged")
-    if missing and missing[1].lower() in LOG_TABLES:
+    if missing and missing[1].lower() in {*LOG_TABLES, *sql_files("views")}:
         return InputError(
             f"there is no table {missing[1]}. For that of game logs, pass --logs DIR, a folder "
             "that `handtables logs import` wrote."

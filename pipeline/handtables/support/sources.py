@@ -3,11 +3,14 @@
 import ast
 import hashlib
 import re
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
+
+from handtables.support import STARTED
 
 PACKAGE = Path(__file__).parents[1]
 _NAMES = rb"(?:\((?:#.*\n|[^#)])*\)|.*)"
@@ -56,7 +59,14 @@ def with_imports(*files: Path) -> set[Path]:
     return found
 
 
+def _as_loaded(file: Path) -> bytes:
+    """A source that has changed under this process may not be what it runs, and so matches none."""
+    text = file.read_bytes()
+    has_changed = file.is_relative_to(PACKAGE) and STARTED < file.stat().st_ctime <= time.time()
+    return text + repr(STARTED).encode() * has_changed
+
+
 def digest(files: Iterable[Path]) -> str:
     """Of the contents alone, so that it holds wherever the files lie."""
-    each = sorted(hashlib.sha256(file.read_bytes()).digest() for file in files)
+    each = sorted(hashlib.sha256(_as_loaded(file)).digest() for file in files)
     return hashlib.sha256(b"".join(each)).hexdigest()

@@ -9,7 +9,8 @@ from handtables.game.fields import BrokenError
 from handtables.game.mjai import Event
 from handtables.game.moves import INDICATOR
 from handtables.logs.events import Game, Round, Win
-from handtables.logs.formats import runs
+from handtables.logs.formats import json_stream, runs
+from handtables.logs.formats.json_stream import Broken
 from handtables.tiles.encoding import BY_MJAI_NAME
 
 ENDINGS = {
@@ -24,7 +25,9 @@ ENDINGS = {
     }.items()
     for reason in reasons.split()
 }
-SPREAD_ARRAY = re.compile(r"\s*\[[ \r]*\n|\[\{.*\},\r?\n")
+# The first line leaves a value open, or the text is a list of games.
+SPREAD = re.compile(r"\s*(?:\[\s*\[|[^\n]*?[,\[{][ \t\r]*\n)")
+PENALTY = re.compile("error|chombo|illegal|penalty", re.IGNORECASE)
 # The original server counts a yakuman as this many han.
 YAKUMAN_FAN = 100
 
@@ -77,8 +80,12 @@ def _apply(game: Game, kind: str, event: Event, place: int) -> int:
         case "hora":
             game.round.add_win(_win(game, event), place)
         case "ryukyoku":
-            ending = ENDINGS.get(str(event.get("reason")))
+            reason = fields.text(event.get("reason"))
+            ending = "abort" if PENALTY.search(reason) else ENDINGS.get(reason)
             game.round.end_in_draw(ending, _deltas(game, event), place)
+        case "end_kyoku":
+            for last in game.rounds[-1:]:
+                last.is_closed = True
         case "end_game":
             game.finished = True
             if event.get("scores") is not None:
@@ -103,30 +110,46 @@ def _events(line: str, is_last: bool) -> list[Event]:
     return mjai.events_in(values)
 
 
+def _starts_a_game(game: Game, kind: str, event: Event) -> bool:
+    """After a broken line, its end or the next one's start may be lost."""
+    if kind != "start_kyoku":
+        return kind == "start_game"
+    is_first = [event.get(key) for key in ("bakaze", "kyoku", "honba")] == ["E", 1, 0]
+    return game.finished or (is_first and bool(game.fault and game.rounds))
+
+
+def _lines(text: str) -> tuple[str, list[str]]:
+    """How to word a place, and the text with an event or a list of them on each line."""
+    if not SPREAD.match(text):
+        return "line {}", text.split("\n")
+    found = json_stream.values(text)
+    return "event {}", [own.text if type(own) is Broken else json.dumps(own) for own in found]
+
+
 def games(text: str) -> Iterator[Game]:
-    if SPREAD_ARRAY.match(text):
-        listed = (fields.items("the log", own, most=len(text)) for own in fields.json_values(text))
-        places, lines = "event {}", [json.dumps(event) for own in listed for event in own]
-    else:
-        places, lines = "line {}", text.split("\n")
+    places, lines = _lines(text)
     game = Game("mjai", places)
     for run, index in runs.runs(runs.look_up(lines, _moves_by_line), 1):
         line, place = lines[index] if index < len(lines) else "", index + 1
         runs.add_run(game, run)
+        was_finished = game.finished
         try:
             found = _events(line, 1 < place == len(lines))
             for event in found:
                 kind = mjai.type_of(event)
-                if kind == "start_game" or (kind == "start_kyoku" and game.finished):
+                if _starts_a_game(game, kind, event):
                     yield game
-                    game = Game("mjai", places)
-                if (
-                    not game.fault
-                    and (word := _apply(game, kind, event, place))
-                    and len(found) == 1
-                ):
+                    game, was_finished = Game("mjai", places), False
+                if game.fault:
+                    game.finished |= kind == "end_game"
+                elif (word := _apply(game, kind, event, place)) and len(found) == 1:
                     runs.learn(_moves_by_line, line, word)
         except BrokenError as error:
-            if not game.fault:
+            if was_finished:
+                # It stands between two games, and is the fault of neither.
+                between = Game("mjai", places)
+                between.refuse(error, place)
+                yield between
+            elif not game.fault:
                 game.refuse(error, place)
     yield game

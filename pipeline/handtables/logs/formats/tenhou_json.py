@@ -10,6 +10,7 @@ from handtables.game import fields, moves
 from handtables.game.fields import BrokenError
 from handtables.game.moves import move
 from handtables.logs.events import MOST_ROUNDS, Game, Round, Win
+from handtables.logs.formats import json_stream
 from handtables.tiles.encoding import BY_TENHOU_CODE as TILES
 from handtables.tiles.scoring.yaku import BONUSES, YAKU, YAKUMAN
 
@@ -208,6 +209,8 @@ def _game(log: object) -> Game:
             game.red_fives = 4 if rule.get("aka52") == 2 else 3 * (any(reds) or not reds)
         for place, items in enumerate(fields.items("log", log.get("log"), 0, MOST_ROUNDS)):
             _add_round(game, fields.items("the round", items), place)
+        for earlier in game.rounds[:-1]:
+            earlier.is_closed = True
         if log.get("sc"):
             game.final_scores = fields.scores(
                 "sc", fields.items("sc", log["sc"])[::2], game.players
@@ -218,12 +221,12 @@ def _game(log: object) -> Game:
 
 
 def games(text: str) -> Iterator[Game]:
-    if not text.lstrip().startswith("{"):
+    if not text.lstrip().startswith(("{", "[")):
         links = (line.partition(LINK)[2] for line in text.split("\n"))
         text = "\n".join(unquote(re.sub(r"&\w+=\w*\s*$", "", link)) for link in links)
-    try:
-        yield from map(_game, fields.json_values(text))
-    except BrokenError as error:
-        game = Game("tenhou_json", "line {}")
-        game.refuse(error)
-        yield game
+    for log in json_stream.values(text):
+        if type(log) is json_stream.Broken:
+            (game := Game("tenhou_json", "line {}")).refuse(log.error)
+            yield game
+        else:
+            yield _game(log)

@@ -53,7 +53,7 @@ class Review:
 def _games(path: Path) -> Iterator[Game]:
     for file, is_named in files_in([path]).items():
         for log in logs_in(file, is_named):
-            yield from games_of(log)
+            yield from games_of(log) or ()
 
 
 def _chosen(path: Path, wanted: str | None, folder: str) -> Game:

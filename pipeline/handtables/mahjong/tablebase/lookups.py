@@ -35,7 +35,7 @@ def reader_of(folder: str) -> Reader:
     return Reader(Shelf(Folder(Path(folder)), TABLEBASE))
 
 
-def _options(hands: Counts, players: int) -> tuple[Integers, Integers]:
+def discards_and_keys(hands: Counts, players: int) -> tuple[Integers, Integers]:
     """Each hand's discards, and the keys that they leave: [hand, option]."""
     shape, numbering = (len(hands), FULL_HAND), keys_kernel.numbering(players)
     discards, keys = np.empty(shape, np.int8), np.empty(shape, np.int32)
@@ -61,7 +61,7 @@ def by_discard(
     reader: Reader, hand: Hand, players: int, turns: list[int], plays_on: bool = False
 ) -> dict[int | None, list[float]]:
     """Each kind's chance at these turns. With `plays_on`, a complete hand does not win."""
-    [discards], [keys] = _options(np.array([counts(hand.concealed)], np.uint8), players)
+    [discards], [keys] = discards_and_keys(np.array([counts(hand.concealed)], np.uint8), players)
     size, wanted = drawing_size(len(hand.concealed)), keys[keys >= 0]
     for turn in turns:
         reader.part((players, size, turn))
@@ -107,7 +107,7 @@ def best_steps(
     reader: Reader, hands: Counts, reds: Integers, turns: Integers, players: int
 ) -> tuple[Integers, Integers]:
     """Each hand's best discard and its stored chance, or -1 where there is none."""
-    discards, keys = _options(hands, players)
+    discards, keys = discards_and_keys(hands, players)
     is_complete, has_turn = keys[:, -1] == COMPLETE, turns != NO_TURN
     keys[is_complete | ~has_turn] = NO_KEY
     steps = np.full(keys.shape, -1, np.int32)

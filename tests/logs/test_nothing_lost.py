@@ -1,0 +1,218 @@
+"""Damage, growth, copies and odd packing: no game is lost or doubled without a word."""
+
+import io
+import json
+import lzma
+import random
+import signal
+import subprocess
+import sys
+import tarfile
+import zipfile
+from itertools import permutations
+
+import pyarrow as pa
+import pytest
+
+import handtables
+from generators.log_writers import mjai_text, tenhou_json, tenhou_xml
+from handtables import InputError, LogWarning, TablesError, logs
+from tests.logs.games import NAMES, SCRIPTED, SEEDS, changed, game, read
+from tests.logs.test_import import KILLED, assert_holds, stored
+from tests.play.scripts import call, discard, flat, start, throw
+from tests.promises.views import seen_from
+
+ONE, OTHER, DOUBLE_RON = (game(*SEEDS[at]) for at in (0, 1, 3))
+
+
+def imported(cli, folder, **texts):
+    folder.mkdir(exist_ok=True)
+    for name, text in texts.items():
+        (folder / f"{name}.json").write_text(text, "utf-8")
+    return cli("logs", "import", folder, "-o", folder / "out")
+
+
+@pytest.mark.parametrize("is_sealed", [True, False], ids=["today's part", "release 2's part"])
+def test_a_flipped_bit_never_changes_an_answer_in_silence(is_sealed, tmp_path, cli):
+    imported(cli, tmp_path, one=mjai_text(SCRIPTED))
+    out, chance = tmp_path / "out", random.Random(1)
+    if not is_sealed:
+        (out / "parts/000001/part.json").unlink()
+    file, wanted = out / "parts/000001/positions.parquet", stored(out)["positions"]
+    whole, named = file.read_bytes(), 0
+    for _ in range(20):
+        damaged = bytearray(whole)
+        damaged[chance.randrange(len(whole))] ^= 1 << chance.randrange(8)
+        file.write_bytes(damaged)
+        try:
+            with handtables.connect(logs=out) as connection:
+                assert connection.sql("FROM positions").pl().equals(wanted)
+        except TablesError as error:
+            named += str(out) in str(error)
+    assert named == 20 if is_sealed else named > 5
+
+
+def test_verify_names_each_damaged_file(tmp_path, cli):
+    imported(cli, tmp_path, one=mjai_text(SCRIPTED))
+    assert cli("logs", "verify", out := tmp_path / "out").stdout == "ok     parts/000001\n"
+    (out / "parts/000001/wins.parquet").write_bytes(b"PAR1")
+    (out / "parts/000001/seats.parquet").unlink()
+    said = cli("logs", "verify", out, status=1).stdout
+    assert "wins.parquet is damaged" in said and "seats.parquet is missing" in said
+
+
+def test_a_review_does_not_overwrite_a_log_of_its_folder(tmp_path, cli):
+    (log := tmp_path / "game.jsonl").write_text(mjai_text(SCRIPTED))
+    cli("logs", "review", tmp_path, "-o", log, status=1)
+    assert log.read_text() == mjai_text(SCRIPTED)
+
+
+COPIES = [ONE, ONE[:300], seen_from(0, ONE), seen_from(2, ONE[:500])]
+
+
+@pytest.mark.parametrize("order", list(permutations(range(4)))[::7], ids=str)
+def test_a_game_counts_once_in_any_order_of_its_copies(order, tmp_path, cli):
+    imported(cli, tmp_path, other=mjai_text(OTHER))
+    for at in order:
+        imported(cli, tmp_path, **{f"copy{at}": mjai_text(COPIES[at])})
+    with handtables.connect(logs=tmp_path / "out") as connection:
+        counted = connection.sql("SELECT game FROM distinct_games").pl()["game"]
+    assert set(counted) == set(read(mjai_text(ONE + OTHER))["games"]["game"])
+
+
+def test_of_two_seats_views_one_counts(tmp_path, cli):
+    imported(cli, tmp_path, **{f"view{at}": mjai_text(seen_from(at, ONE)) for at in (1, 3)})
+    said = cli("query", "logs_shanten_by_turn", "--logs", tmp_path / "out", "--format", "json")
+    assert json.loads(said.stdout)[0]["discards"] <= sum(e["type"] == "end_kyoku" for e in ONE)
+
+
+def test_a_log_that_has_grown_by_only_its_win_replaces_its_beginning(tmp_path, cli):
+    text = tenhou_xml(SCRIPTED, NAMES)
+    imported(cli, tmp_path, live=text[: text.index("<AGARI")])
+    assert "Added 1 game" in imported(cli, tmp_path, live=text).stdout
+    assert stored(tmp_path / "out")["wins"]["points"].to_list() == [32000]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("moment", [1, 2])
+def test_a_kill_while_a_game_grows_leaves_it_once(moment, tmp_path, cli):
+    imported(cli, tmp_path, live=mjai_text(ONE[:300]), other=mjai_text(OTHER))
+    (tmp_path / "live.json").write_text(mjai_text(ONE))
+    words = "logs", "import", tmp_path, "-o", tmp_path / "out"
+    command = [sys.executable, "-c", KILLED, str(moment), *words]
+    assert subprocess.run(command, capture_output=True).returncode == -signal.SIGKILL
+    assert sorted(stored(tmp_path / "out")["games"]["finished"]) == [moment == 2, True]
+    cli(*words)
+    assert_holds(tmp_path / "out", tmp_path)
+
+
+@pytest.mark.parametrize("write", [mjai_text, lambda events: tenhou_json(events, NAMES) + "\n"])
+def test_a_line_that_is_cut_short_costs_only_its_own_game(write):
+    cut = write(SCRIPTED)[:150] + "\n"
+    found = read(write(ONE) + cut + write(OTHER), on_error="keep")
+    assert (len(found["games"]), len(found["errors"])) == (2, 1)
+
+
+def test_files_that_are_skipped_are_counted_and_named(tmp_path, cli):
+    (tmp_path / "notes.txt").write_text("My games")
+    (tmp_path / "game.rec").write_bytes(b"\x08\x96\xff")
+    said = imported(cli, tmp_path, one=mjai_text(SCRIPTED)).stderr
+    assert "2 files skipped" in said and "game.rec" in said and "notes.txt" in said
+    with pytest.warns(LogWarning, match="game.rec"):
+        logs.read(tmp_path)
+
+
+def as_tar(data, mode):
+    with tarfile.open(fileobj=(packed := io.BytesIO()), mode=mode) as archive:
+        (member := tarfile.TarInfo("logs/game.jsonl")).size = len(data)
+        archive.addfile(member, io.BytesIO(data))
+    return packed.getvalue()
+
+
+def with_thumbnails(data):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("game.jsonl", data)
+        archive.writestr("Thumbs.db", b"\xd0\xcf\x11\xe0")
+    return packed.getvalue()
+
+
+def zstd(data):
+    return pa.compress(data, "zstd", asbytes=True)
+
+
+PACKINGS = {
+    "xz": lzma.compress,
+    "zstd": zstd,
+    "tar": lambda data: as_tar(data, "w"),
+    "tar.gz": lambda data: as_tar(data, "w:gz"),
+    "tar.zst": lambda data: zstd(as_tar(data, "w")),
+    "Thumbs.db": with_thumbnails,
+    "pretty events": lambda _: "\n".join(json.dumps(event, indent=2) for event in SCRIPTED),
+    "a pretty array": lambda _: json.dumps(SCRIPTED, indent=1),
+    "an array of mjai games": lambda _: json.dumps([SCRIPTED]),
+    "an array of Tenhou's games": lambda _: f"[{tenhou_json(SCRIPTED, NAMES)}]",
+}
+
+
+@pytest.mark.parametrize("name", PACKINGS)
+def test_a_log_is_the_same_however_it_is_packed(name):
+    plain = mjai_text(SCRIPTED)
+    assert read(PACKINGS[name](plain.encode()))["positions"].equals(read(plain)["positions"])
+
+
+def test_a_tar_archive_that_is_cut_short_says_so():
+    with pytest.raises(InputError, match="the tar archive is damaged"):
+        read(as_tar(mjai_text(ONE).encode(), "w")[:9000])
+
+
+def test_a_draw_for_a_penalty_is_an_abort():
+    fine = {"type": "ryukyoku", "deltas": [-12000, 4000, 4000, 4000]}
+    assert read(mjai_text([*SCRIPTED[:3], fine]))["rounds"]["ending"].to_list() == ["abort"]
+
+
+def test_the_best_discard_after_a_call_is_never_the_swap():
+    events = [start("1234m456p789s115z", 1), throw(0, "4m"), call("chi", 1, 0, "4m", "23m")]
+    alone = [start("1234m456p789s155z", 1), *events[1:], discard(1, "9s")]
+    assert read(mjai_text(flat(alone)))["positions"]["best_discard"][1] == "1z"
+
+
+def assert_same_results(events, assumption):
+    with pytest.warns(LogWarning, match=assumption):
+        found = read(mjai_text(events))
+    wanted = read(mjai_text(DOUBLE_RON))
+    assert found["wins"].equals(wanted["wins"])
+    assert found["round_seats"].equals(wanted["round_seats"])
+
+
+def test_a_double_ron_whose_wins_each_carry_the_total_is_shared_out():
+    events = changed(DOUBLE_RON, lambda event: [event])
+    for one, other in zip(events, events[1:], strict=False):  # noqa: RUF007
+        if one["type"] == other["type"] == "hora":
+            pairs = zip(one["deltas"], other["deltas"], strict=True)
+            one["deltas"] = other["deltas"] = list(map(sum, pairs))
+    assert_same_results(events, "had the round's total")
+
+
+def short_by(points):
+    events = changed(DOUBLE_RON, lambda event: [event])
+    wins = (at for at, e in enumerate(events) if e["type"] == "hora" and sum(e["deltas"]) >= 1000)
+    win = next(events[at] for at in wins if events[at + 1]["type"] != "hora")
+    win["deltas"][win["actor"]] -= points
+    return events
+
+
+def test_a_stick_that_is_left_out_is_added_and_another_shortfall_is_refused():
+    assert_same_results(short_by(1000), "left out a riichi stick")
+    with pytest.raises(InputError, match="the deltas add up to"):
+        read(mjai_text(short_by(300)))
+
+
+def test_rounds_without_results_take_their_deltas_from_the_next_scores():
+    bare = [event for event in ONE if event["type"] not in ("hora", "ryukyoku")]
+    with pytest.warns(LogWarning, match="no result is told"):
+        found = read(mjai_text(bare))
+    assert set(found["rounds"]["ending"]) == {"unknown"}
+    first = [
+        tables["round_seats"]["delta"][:4].to_list() for tables in (found, read(mjai_text(ONE)))
+    ]
+    assert first[0] == first[1]
