@@ -54,7 +54,8 @@ def test_a_flipped_bit_never_changes_an_answer_in_silence(is_sealed, tmp_path, c
 
 def test_verify_names_each_damaged_file(tmp_path, cli):
     imported(cli, tmp_path, one=mjai_text(SCRIPTED))
-    assert cli("logs", "verify", out := tmp_path / "out").stdout == "ok     parts/000001\n"
+    out = tmp_path / "out"
+    assert cli("logs", "verify", out).stdout == "ok     parts/000001\n"
     (out / "parts/000001/wins.parquet").write_bytes(b"PAR1")
     (out / "parts/000001/seats.parquet").unlink()
     said = cli("logs", "verify", out, status=1).stdout
