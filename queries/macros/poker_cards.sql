@@ -4,7 +4,7 @@ CREATE MACRO _poker_card_pattern() AS
     '(?:(?:10|[2-9TJQKAtjqka])(?:[cdhsCDHS]|[♠-♧]\x{FE0F}?)'
     || '|(?:[cdhsCDHS]|[♠-♧]\x{FE0F}?)(?:10|[2-9TJQKAtjqka])'
     || '|[' || $PICTURES || ']\x{FE0F}?'
-    || '|[Jj][Oo](?:[Kk][Ee][Rr])?|[Ww])';
+    || '|[Jj][Oo](?:[Kk][Ee][Rr])?|[Ww]|0[Rr])';
 
 -- Text with the name of each Unicode playing card in its place.
 CREATE MACRO _poker_unpictured(text) AS CASE
@@ -24,7 +24,7 @@ CREATE MACRO _poker_text(cards) AS CASE
         cards, '(?:' || _poker_card_pattern() || '|' || $CARD_SEPARATOR || ')*'
     ) THEN regexp_replace(
         regexp_replace(_poker_unpictured(cards), $CARD_SEPARATOR || '|\x{FE0F}', '', 'g')
-            .lower().replace('10', 't').replace('joker', 'w').replace('jo', 'w')
+            .lower().replace('10', 't').replace('joker', 'w').replace('jo', 'w').replace('0r', 'w')
             .translate('tjqka♣♧♦♢♥♡♠♤', 'TJQKAccddhhss'),
         '([2-9TJQKA])([cdhs])|([cdhs])([2-9TJQKA])', '\1\4\2\3', 'g'
     ).replace('w', 'Jo')

@@ -195,3 +195,33 @@ def test_separators_inside_one_hand_are_still_read(run):
     assert found == ["1234567m123p111z", "115m1z", "56777m22267s (5555z)", "23m11z [555p]", "11m"]
     assert run(Poker(), "As Ks,Qs Js Ts")[0]["rank"] == "1"
     assert run(Poker(), "As Ks Qs Js 9d,Ts", layout=Layout("lines"))[0]["rank"] == "1"
+
+
+def scored(cli, header, *rows, status=0):
+    text = "".join(
+        f"{row}\n" for row in (f"hand,{header}", *(f"123456789m55p22z,{r}" for r in rows))
+    )
+    options = ["--turn-column", "turn", "--expected-score", "--upgrades", 0]
+    done = cli("annotate", "mahjong", *options, input=text, status=status)
+    return [row["expected_score"] for row in csv.DictReader(io.StringIO(done.stdout))], done.stderr
+
+
+def test_a_numbered_seat_and_round_give_way_to_the_winds_or_their_defaults(cli):
+    (usual, other), notes = scored(cli, "turn,seat,round", "5,S,E", "5,E,S")
+    assert usual != other and "wind" not in notes
+    found, notes = scored(cli, "turn,seat,round", "5,0,4")
+    assert found == [usual]
+    assert "the column 'seat' holds numbers" in notes
+    assert "the default seat wind, S, is used in 1 of 1 rows" in notes
+    found, notes = scored(cli, "turn,seat,round,Seat Wind,round_wind", "5,0,4,E,S", "5,1,0,S,")
+    assert found == [other, usual]
+    assert "the default round wind, E, is used in 1 of 2 rows" in notes and "seat wind" not in notes
+    for header, rows in (("turn,seat_wind", ["5,1"]), ("turn,seat", ["5,E", "5,1"])):
+        assert "it must be E, S, W or N" in scored(cli, header, *rows, status=1)[1]
+
+
+def test_a_late_turn_is_valued_as_the_last(cli):
+    last, late = scored(cli, "turn", "17", "21")[0]
+    assert last == late
+    for turn in ("17.5", "-1", "inf"):
+        assert f"the turn '{turn}'" in scored(cli, "turn", turn, status=1)[1]

@@ -129,7 +129,7 @@ def test_a_file_without_rows_gives_the_columns(run):
         ("hand" + "," * 20_000, {}, "over 16,384 columns"),
         (CLEAN, {"encoding": "zip"}, "no text encoding"),
         (CLEAN, {"header_row": 9}, "no such row"),
-        (CLEAN, {"to": "out.xlsx"}, "--format"),
+        (CLEAN, {"to": "out.ods"}, "--format"),
         (CLEAN, {"to": "in.csv"}, "also the output"),
         (CLEAN, {"name": "in.parquet"}, "cannot be read as parquet"),
         (CLEAN, {"name": "in.xlsx"}, "cannot be read as xlsx"),

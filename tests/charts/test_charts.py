@@ -98,3 +98,11 @@ def test_the_rarest_standard_hand_is_a_royal_flush_on_a_log_scale():
 def test_what_cannot_be_drawn_is_refused(draw, cause):
     with pytest.raises(InputError, match=cause):
         draw()
+
+
+def test_a_pay_tables_name_is_not_mathematics(cli, tmp_path):
+    name = "game $1_$5 \\$\x1b.csv"
+    (tmp_path / name).write_text("Royal Flush,800\nJacks or Better,1")
+    cli("bankroll", name, "--hands", 10, "--chart", "risk.svg", cwd=tmp_path)
+    ElementTree.parse(tmp_path / "risk.svg")
+    assert r"game $1_$5 \$\x1b.csv" in (tmp_path / "risk.svg").read_text()

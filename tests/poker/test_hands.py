@@ -18,7 +18,7 @@ from handtables.cards.text.reading import MAX_CHARACTERS, SEPARATORS, SPELLINGS,
 from tests.cards import oracle
 
 ROYAL = "As Ks Qs Js Ts"
-NOISE = [*"10AaKkJjOoWwsScxXer '\"\\%\0\n♠♧\ufe0f\u017f\u212a\u0441🂡🂬é", "10", "Jo", "Joker"]
+NOISE = [*"10AaKkJjOoWwsScxXeRr '\"\\%\0\n♠♧\ufe0f\u017f\u212a\u0441🂡🂬é", "10", "Jo", "Joker"]
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +73,7 @@ def python_cause(text, deck):
         ("🂱 🃁 🃑 🂡 🃏", "one_joker", "five_of_a_kind", None),
         ("Joker H9 C7 C8 CK", "one_joker", "jacks_or_better", None),
         ("Ad As Ac Th 2d Jo Jo", "two_jokers", "five_of_a_kind", None),
+        ("c100rTd 0R 10h", "two_jokers", "five_of_a_kind", None),
         ("As 6d 7c 8h 9s", "short_deck", "straight", None),
         ("Kc Kd Kh Ks W", "bug", "four_of_a_kind", None),
     ],

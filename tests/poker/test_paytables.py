@@ -47,8 +47,11 @@ def read(tmp_path):
         CLEAN.replace("line,pay", "Two Pair"),
         CLEAN + "Total,99.5%\nPair,0\nFour Deuces,0\n",
         "Two Pair 9/6\n" + CLEAN,
+        "Hand | Pays | Odds |\n---|---|---|\nRoyal | 800 | 1 % |\n4K | 25 | 1 % |\n2 pair | 2.5 |",
+        "# Mine\n\n| Hand | **Pay** |\n|:--|--:|\n| RF | **800** |\n| quads | 25 |\n| 2P | 2.5 |",
+        "RF,800\n4K,25\n2p,2.5",
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_a_file_reads_the_same_however_it_is_saved(read, text):
     assert read(text) == PAYS
@@ -83,8 +86,14 @@ def test_a_file_reads_the_same_however_it_is_saved(read, text):
         ("Royal Flush....800 coins\nFlush,6", "row 1 has .* which reads like a pay"),
         ("Royal Flush,,,,,4000\nFlush,6,12,18,24,30", "row 1 has one pay for 'Royal Flush'"),
         (CLEAN + "Flush,-", "'-' is not a number"),
+        ("Hand,Pay,Odds\nRoyal,800,0.1\nFlush,,0.01", "row 3 has 'Flush', but not both"),
+        (CLEAN + "4 5-4 K,50", "row 5: the line '4 5-4 K' can be read in two ways"),
+        (CLEAN + "Four Aces or three Kings,50", "can be read in two ways"),
+        (CLEAN + "Four Aces with two 3s,50", "can be read in two ways"),
+        (CLEAN + "Four 3 4 5s,50", "can be read in two ways"),
+        (CLEAN + "Four 2-4-6,50", "can be read in two ways"),
     ],
-    ids=range(23),
+    ids=range(29),
 )
 def test_a_bad_file_is_refused_with_its_row_and_cause(read, text, message):
     with pytest.raises(InputError, match=message):
@@ -125,6 +134,37 @@ def test_lines_are_known_by_their_usual_names():
     assert find_line("Royal Flush (Wild)") == "wild_royal_flush"
     assert find_line("Jacks+") == "jacks_or_better"
     assert find_line("Four 3s") == "four_threes"
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("Four 5s through four Kings", "four_5_k"),
+        ("4 5's - 4 K's", "four_5_k"),
+        ("Four Aces or four Eights", "four_aces_and_eights"),
+        ("4 of a kind: 4 Aces", "four_aces"),
+        ("Four 2s thru four 4s with an Ace", "four_2_4_with_ace"),
+        ("Five 6s to five Kings", "five_6_k"),
+        ("Four 2-4 J-K", "four_2_4_and_j_k"),
+        ("Four J-Q-K", "four_j_k"),
+        ("4K", "four_of_a_kind"),
+        ("4 Ks", "four_kings"),
+    ],
+)
+def test_a_count_of_cards_is_not_a_rank(name, line):
+    assert find_line(name) == line
+
+
+def test_double_double_bonus_with_its_range_written_out(read):
+    pays = dict(SHIPPED["double_double_bonus_9_6"][1])
+    pays["Four 5s through four Kings"] = pays.pop("four_5_k")
+    found = read("".join(f"{line},{pay}\n" for line, pay in pays.items()))
+    assert round(poker.analyze_paytable(found).expected_return, 6) == 0.989808
+
+
+def test_a_nonpaying_hand_may_leave_its_pay_blank_beside_other_columns(read):
+    text = "Odds\tHand\tPays\n0.1\tRoyal\t800\n0.9\tNonpaying hand\t"
+    assert read(text) == {"royal_flush": 800, "nothing": 0}
 
 
 def test_a_machines_five_columns_give_the_pay_a_coin_at_full_bet(read):

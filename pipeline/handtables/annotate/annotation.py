@@ -1,8 +1,10 @@
 """Adding each hand's answers to a user's own file, a batch of rows at a time."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import chain, islice
 from pathlib import Path
 
 import polars as pl
@@ -16,7 +18,7 @@ from handtables.annotate.source import Batch, Layout, Source, Wanted
 from handtables.annotate.writing import NEED_DISTINCT_NAMES, WRITERS, output_form
 from handtables.errors import HandError, InputError
 from handtables.store.folder import Location
-from handtables.store.outputs import keep_off_inputs, open_output
+from handtables.store.outputs import keep_off_inputs, keep_off_terminal, open_output
 from handtables.support.separators import SEPARATORS
 
 MOST_NOTES = 20
@@ -47,9 +49,11 @@ class Report:
     bad_hands: int = 0
     missing_hands: int = 0
     notes: list[str] = field(default_factory=list)
+    # The rows of which each of these words is true.
+    assumed: Counter[str] = field(default_factory=Counter)
 
     def remarks(self) -> list[str]:
-        counts = {"no hand": self.missing_hands, "a bad hand": self.bad_hands}
+        counts = {**self.assumed, "no hand": self.missing_hands, "a bad hand": self.bad_hands}
         return self.notes + [f"{k} in {n:,} of {self.rows:,} rows" for k, n in counts.items() if n]
 
 
@@ -138,9 +142,25 @@ class Annotation:
             }
         except InputError as error:
             raise InputError(f"{file_name(job.input)}: {error}") from None
+        if game.default_winds:
+            self._pass_over_numbered_winds()
         if game.optional_columns:
             read = ", ".join([self.column, *(names[self.others[part][0]] for part in self.others)])
             self.report.notes.append(f"the columns read are {read}; all else is as by default")
+
+    def _pass_over_numbered_winds(self) -> None:
+        """The `seat` and `round` of a game's log are numbers, which do not tell the winds."""
+        first = list(islice(filter(len, self.source.batches), 1))
+        self.source.batches = chain(first, self.source.batches)
+        for part in (part for part in self.game.default_winds if first and part in self.others):
+            name = self.source.schema.names[self.others[part][0]]
+            cells = _texts(first[0], self.others[part]).drop_nulls()
+            are_numbers = len(cells) and not cells.cast(pl.Float64, strict=False).has_nulls()
+            if are_numbers and headers.plain_name(name) == part:
+                del self.others[part]
+                self.report.notes.append(
+                    f"the column {name!r} holds numbers, not winds; give those in {part}_wind"
+                )
 
     def _refusal(self, row: int, hand: str, cause: str) -> InputError:
         place = f'{file_name(self.job.input)}, row {row}, column "{self.column}"'
@@ -173,6 +193,9 @@ class Annotation:
         self.report.rows += len(batch)
         self.report.bad_hands += len(bad)
         self.report.missing_hands += hands.null_count()
+        for part, wind in self.game.default_winds.items():
+            lacking = hands.filter(others[part].is_null()) if part in others else hands
+            self.report.assumed[f"the default {part} wind, {wind}, is used"] += lacking.count()
         return hands, others, answers
 
     def pieces(self, progress: Progress) -> Iterator[tuple[Batch, list[pa.Array]]]:
@@ -205,6 +228,7 @@ def annotate(game: Annotator, job: Job, progress: Progress = lambda rows, share:
     nothing = pl.Series([None], dtype=pl.String)
     ours = game.answer(nothing, dict.fromkeys(job.others, nothing)).to_arrow().schema
     with _opened(game, job) as annotation, open_output(job.output, job.tables) as out:
+        keep_off_terminal(out, form)
         schema = _output_schema(annotation.source.schema, ours, form, annotation.report.notes)
         WRITERS[form](out, schema, annotation.pieces(progress))
     return annotation.report

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # A win chance takes milliseconds, and progress is shown between batches.
 WIN_BATCH_ROWS = 256
+NO_WINDS: Mapping[str, str] = {}
 
 # The text of the other columns that a game reads, by their part: seen, river, turn, held.
 Others = Mapping[str, pl.Series]
@@ -48,6 +49,10 @@ class Annotator(Protocol):
     def optional_columns(self) -> tuple[str, ...]:
         """Those that it reads if the file has them."""
 
+    @property
+    def default_winds(self) -> Mapping[str, str]:
+        """Those that it falls back on where the file has only numbers for them, or nothing."""
+
     def check(self, hands: pl.Series) -> pl.Series:
         """Why each hand is bad, or null."""
 
@@ -65,9 +70,11 @@ def _for_rules(mpsz: pl.Series, notation: str, rules: str) -> pl.Series:
     return mpsz.str.replace_all("0", "5") if is_plain else mpsz
 
 
-def _turns(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
-    """Each row's turn, or else the cause."""
+def _turns(texts: pl.Series, may_be_late: bool) -> tuple[pl.Series, pl.Series]:
+    """Each row's turn, or else the cause. Calls can make a turn late, which is then the last."""
     number = pl.first().cast(pl.Float64, strict=False)
+    if may_be_late:
+        number = pl.when(number % 1 == 0).then(number.clip(upper_bound=TURNS - 1))
     is_turn = number.is_in([float(turn) for turn in range(TURNS)]).fill_null(False)
     cause = pl.format(
         f"comes with the turn '{{}}'; a turn is 0 to {TURNS - 1}", pl.first().fill_null("")
@@ -96,12 +103,17 @@ class Mahjong:
     in_parts = f"{MAJIANG}|(?i)^{_PART}(?:[,\t]{_PART})*$|^[^,\t]*(?:[,\t]{_MELD})+$"
 
     def __post_init__(self) -> None:
-        if self.win_at_turn is not None and self.win_at_turn not in range(TURNS):
+        turn = self.win_at_turn or 0
+        if turn < 0 or (turn >= TURNS and self.upgrades is None):
             raise InputError(f"--win-at-turn is {self.win_at_turn}; it must be 0 to {TURNS - 1}")
 
     @property
     def optional_columns(self) -> tuple[str, ...]:
         return () if self.upgrades is None else ("indicators", "seat", "round")
+
+    @property
+    def default_winds(self) -> Mapping[str, str]:
+        return {} if self.upgrades is None else {"seat": "S", "round": "E"}
 
     @property
     def batch_rows(self) -> int | None:
@@ -122,9 +134,9 @@ class Mahjong:
                 tiles, faults = mpsz_column(others[part], self.notation)
                 visible[part] = tiles.str.replace_all(" ", "", literal=True)
                 causes = causes.fill_null(f"has {words} that " + faults)
-        turn: pl.Series | int | None = self.win_at_turn
+        turn: pl.Series | int | None = self.win_at_turn and min(self.win_at_turn, TURNS - 1)
         if self.has_turns:
-            turn, faults = _turns(others["turn"])
+            turn, faults = _turns(others["turn"], self.upgrades is not None)
             causes = causes.fill_null(faults)
         stakes: dict[str, Any] = {
             part: others[part] for part in self.optional_columns if part in others
@@ -166,6 +178,7 @@ class Scoring:
     in_parts = Mahjong.in_parts
     batch_rows = None
     optional_columns = ARGUMENTS[2:]
+    default_winds = NO_WINDS
 
     def check(self, hands: pl.Series) -> pl.Series:
         mpsz, causes = mpsz_column(hands, self.notation)
@@ -199,6 +212,7 @@ class Poker:
     in_parts = "^$"
     batch_rows = None
     optional_columns = ()
+    default_winds = NO_WINDS
 
     def check(self, hands: pl.Series) -> pl.Series:
         return Poker(self.notation, self.deck, self.tables).answer(hands, {})["error"]

@@ -1,4 +1,7 @@
-"""Columns of any Arrow type as plain text and as JSON."""
+"""Columns of any Arrow type as plain text, as JSON and as a sheet's values."""
+
+from collections.abc import Callable
+from decimal import Decimal
 
 import polars as pl
 import pyarrow as pa
@@ -43,6 +46,19 @@ def as_text(column: pa.Array) -> pl.Series:
     if castable and not types.is_duration(kind):
         return pl.Series(column if _is_text(kind) else column.cast(pa.string()))
     return pl.Series([_spelled(value) for value in column.to_pylist()], dtype=pl.String)
+
+
+def as_values(column: pa.Array, kind: pa.DataType) -> list[object]:
+    """Numbers and booleans as such, and all else as text. `column` may only spell its `kind`."""
+    kind = kind.value_type if types.is_dictionary(kind) else kind
+    readers: dict[Callable[[pa.DataType], bool], Callable[[str], object]] = {
+        types.is_integer: int,
+        types.is_floating: float,
+        types.is_decimal: Decimal,
+        types.is_boolean: "true".__eq__,
+    }
+    read = next((read for fits, read in readers.items() if fits(kind)), str)
+    return [None if text is None else read(text) for text in as_text(column)]
 
 
 def as_json(column: pa.Array) -> pl.Series:

@@ -83,8 +83,14 @@ class Header:
 
 
 def present(names: Sequence[str], wanted: Sequence[str]) -> dict[str, str]:
-    """The header's own spelling of each wanted name that it has. A space will do for `_`."""
+    """The header's own spelling of each wanted name that it has. A space will do for `_`.
+
+    `seat_wind` stands for `seat` and comes before it, and so does `round_wind` for `round`.
+    """
     spelled = {re.sub("[ -]", "_", plain_name(name)): name for name in names}
+    spelled |= {
+        part: spelled[f"{part}_wind"] for part in ("seat", "round") if f"{part}_wind" in spelled
+    }
     return {name: spelled[name] for name in wanted if name in spelled}
 
 

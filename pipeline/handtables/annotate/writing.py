@@ -1,8 +1,7 @@
-"""The user's rows and their new columns, written as CSV, TSV, JSON Lines or Parquet."""
+"""The user's rows and their new columns, written as CSV, TSV, JSON Lines, Parquet or xlsx."""
 
 import csv
 import io
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
@@ -12,11 +11,12 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from handtables.annotate.cells import as_json, as_text
+from handtables.annotate.cells import as_json, as_text, as_values
 from handtables.annotate.source import Batch
 from handtables.errors import InputError
 from handtables.support.json_text import json_text
 from handtables.support.names import unknown
+from handtables.support.xlsx import write_xlsx
 
 ROW_GROUP_BYTES = 32 << 20
 
@@ -75,11 +75,17 @@ def _write_parquet(out: BinaryIO, schema: pa.Schema, pieces: Pieces) -> None:
             writer.write_table(pa.concat_tables(group))
 
 
+def _write_workbook(out: BinaryIO, schema: pa.Schema, pieces: Pieces) -> None:
+    batches = (map(as_values, batch.columns + added, schema.types) for batch, added in pieces)
+    write_xlsx(schema.names, (row for cells in batches for row in zip(*cells, strict=True)), out)
+
+
 WRITERS: dict[str, Writer] = {
     "csv": partial(_write_delimited, ","),
     "tsv": partial(_write_delimited, "\t"),
     "jsonl": _write_json_lines,
     "parquet": _write_parquet,
+    "xlsx": _write_workbook,
 }
 NEED_DISTINCT_NAMES = ("jsonl", "parquet")
 FORM_BY_SUFFIX = {f".{form}": form for form in WRITERS} | {".ndjson": "jsonl", "": "csv"}
@@ -89,8 +95,6 @@ def output_form(path: Path | None, form: str | None) -> str:
     if form is not None:
         if form.lower() not in WRITERS:
             raise unknown("output format", form, WRITERS)
-        if form.lower() == "parquet" and path is None and sys.stdout.isatty():
-            raise InputError("Parquet cannot be shown on a terminal. Name a file with -o.")
         return form.lower()
     suffix = path.suffix.lower() if path else ""
     if suffix not in FORM_BY_SUFFIX:

@@ -14,6 +14,7 @@ from handtables.stages import catalog
 from handtables.store.folder import Folder, Location
 from handtables.store.outputs import open_output
 from handtables.store.reading import read_table
+from handtables.support.printing import printable
 
 # Okabe and Ito's colours, less the yellow. Markers differ too, so colour is never the only clue.
 COLORS = ("#0072B2", "#D55E00", "#009E73", "#E69F00", "#CC79A7", "#56B4E9", "#000000")
@@ -24,7 +25,8 @@ SUFFIXES = (".png", ".svg")
 def new_axes(title: str, x: str, y: str, height: float = 4.5) -> tuple[Figure, Axes]:
     figure = Figure(figsize=(8, height), layout="constrained")
     axes = figure.add_subplot(xlabel=x, ylabel=y, axisbelow=True)
-    figure.suptitle(title, wrap=True, parse_math=False)
+    # A title may hold a user's text. Wrapping reads $...$ as mathematics even with parse_math off.
+    figure.suptitle(printable(title).replace("$", r"\$"), wrap=True, parse_math=True, usetex=False)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(color="0.9")
     styles = list(zip(COLORS * 2, cycle(MARKERS)))

@@ -6,6 +6,7 @@ import os
 import sys
 import warnings
 from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
 from typing import Annotated
 
 import typer
@@ -33,6 +34,7 @@ from handtables.cli.common import Tables, note
 from handtables.cli.stopping import stoppable
 from handtables.errors import HandtablesError, PaytableWarning
 from handtables.store.folder import ENVIRONMENT_VARIABLE
+from handtables.support.printing import for_terminal, printable
 
 app = typer.Typer(
     help="Exact lookup tables for mahjong and poker. Start with `handtables build`.",
@@ -83,18 +85,23 @@ def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         try:
-            with stoppable(), warnings.catch_warnings():
+            with (
+                stoppable(),
+                warnings.catch_warnings(),
+                redirect_stdout(for_terminal(sys.stdout)),
+                redirect_stderr(for_terminal(sys.stderr)),
+            ):
                 warnings.showwarning = _print_once(set())
                 warnings.simplefilter("always", PaytableWarning)
                 app(prog_name="handtables")
         finally:
             sys.stdout.flush()
     except HandtablesError as error:
-        sys.exit(f"error: {error}")
+        sys.exit(printable(f"error: {error}"))
     except OSError as error:
         # Whatever is still buffered must not be tried again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             sys.exit(0)
         place = f"{error.filename}: " if error.filename else ""
-        sys.exit(f"error: {place}{error.strerror or error}")
+        sys.exit(printable(f"error: {place}{error.strerror or error}"))

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from handtables.cli.common import OnError, Players, Tables, remark, standard_or
+from handtables.cli.common import OnError, Players, Tables, progress_console, remark, standard_or
 from handtables.cli.typed_cards import hinting_at_deck, typed_paytable
 from handtables.cli.typed_hands import RuleSet, Upgrades
 from handtables.errors import InputError
@@ -50,11 +50,9 @@ def _progress_bar(shown: bool) -> Iterator[Callable[[int, float | None], None]]:
     if not shown:
         yield lambda rows, share: None
         return
-    from rich.console import Console
     from rich.progress import Progress
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, redirect_stdout=False) as bar:
+    with Progress(console=progress_console(), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("0 rows", total=None)
         yield lambda rows, share: bar.update(
             task, description=f"{rows:,} rows", completed=share, total=1 if share else None
@@ -79,7 +77,7 @@ def annotate(
     ] = None,
     form: Annotated[
         str | None,
-        _option("--format", "F", "csv, tsv, jsonl or parquet. Default: by the suffix, or csv."),
+        _option("--format", "F", "csv, tsv, jsonl, parquet or xlsx. Default: by suffix, or csv."),
     ] = None,
     notation: Annotated[
         str,

@@ -5,11 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
-from handtables.support.printing import Format, Row, write_rows
+from handtables.support.printing import Format, Row, printable, write_rows
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 Tables = Annotated[
     Path | None,
@@ -30,7 +33,7 @@ class OnError(StrEnum):
 
 def data_stdout() -> TextIO:
     """Standard output for text that a program reads: UTF-8, whatever the terminal's encoding."""
-    sys.stdout.reconfigure(encoding="utf-8", newline="")  # type: ignore[union-attr]
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")  # type: ignore[union-attr]
     return sys.stdout
 
 
@@ -38,8 +41,13 @@ def print_rows(columns: Sequence[str], rows: Iterable[Row], form: Format = Forma
     write_rows(columns, rows, form, sys.stdout if form is Format.TABLE else data_stdout())
 
 
+def say(text: str) -> None:
+    """A message on standard output. It may quote a user's text."""
+    print(printable(text))
+
+
 def note(message: str) -> None:
-    print(message, file=sys.stderr)
+    print(printable(message), file=sys.stderr)
 
 
 def remark(message: str) -> None:
@@ -51,17 +59,23 @@ def standard_or(path: Path | None) -> Path | None:
     return None if path == Path("-") else path
 
 
+def progress_console() -> "Console":
+    """It moves the cursor, so it writes past the escaping of standard error."""
+    from rich.console import Console
+
+    return Console(file=getattr(sys.stderr, "stream", sys.stderr))
+
+
 @contextmanager
 def status(plain: bool = False) -> Iterator[Callable[[str], None]]:
     """Show what is going on: a spinner on a terminal, else a line each time if `plain`."""
     if not sys.stderr.isatty():
         yield note if plain else lambda _: None
         return
-    from rich.console import Console
     from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
     text = TextColumn("{task.description}", markup=False)
     columns = (SpinnerColumn("line"), text, TimeElapsedColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+    with Progress(*columns, console=progress_console(), transient=True) as progress:
         task = progress.add_task("")
-        yield lambda message: progress.update(task, description=message)
+        yield lambda message: progress.update(task, description=printable(message))

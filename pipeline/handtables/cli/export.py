@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from handtables.cli.common import Tables, remark, status
+from handtables.cli.common import Tables, remark, say, status
 from handtables.cli.typed_cards import DeckName, typed_paytable
 from handtables.errors import InputError
 from handtables.store.folder import Folder
@@ -72,4 +72,4 @@ def export(
         remark(
             f"left out, since `{folder.command('build')}` has not made them: {', '.join(lacking)}"
         )
-    print(f"Wrote {output}")
+    say(f"Wrote {output}")

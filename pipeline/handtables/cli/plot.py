@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from handtables.cli.common import Players, Tables
+from handtables.cli.common import Players, Tables, say
 from handtables.cli.tablebase import Size
 from handtables.cli.typed_hands import (
     Dora,
@@ -45,7 +45,7 @@ def _draw(chart: str, output: Path, *arguments: object, **options: object) -> No
     from handtables import charts
 
     charts.save(getattr(charts, chart)(*arguments, **options), output)
-    print(f"Wrote {output}")
+    say(f"Wrote {output}")
 
 
 @plot.command()

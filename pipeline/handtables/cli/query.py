@@ -2,6 +2,7 @@
 
 import codecs
 import sys
+from enum import StrEnum
 from itertools import islice
 from pathlib import Path
 from typing import Annotated, TextIO, cast
@@ -12,8 +13,25 @@ from handtables.cli.common import Tables, note, print_rows, remark, standard_or
 from handtables.errors import InputError
 from handtables.support.printing import Format, write_rows
 
+
+class Output(StrEnum):
+    TABLE = Format.TABLE
+    CSV = Format.CSV
+    JSON = Format.JSON
+    MARKDOWN = Format.MARKDOWN
+    PARQUET = "parquet"
+    XLSX = "xlsx"
+
+
 TERMINAL_ROWS = 1000
-FORMAT_BY_SUFFIX = {".json": Format.JSON, ".md": Format.MARKDOWN, ".txt": Format.TABLE}
+FORMAT_BY_SUFFIX = {
+    ".csv": Output.CSV,
+    ".json": Output.JSON,
+    ".md": Output.MARKDOWN,
+    ".txt": Output.TABLE,
+    ".parquet": Output.PARQUET,
+    ".xlsx": Output.XLSX,
+}
 
 commands = typer.Typer()
 
@@ -25,14 +43,14 @@ def _parameters(pairs: list[str]) -> dict[str, str]:
     return dict(pair.split("=", 1) for pair in pairs)
 
 
-def _file_format(output: Path) -> Format:
-    suffix = output.suffix.lower()
-    if suffix not in {"", ".csv", *FORMAT_BY_SUFFIX}:
+def _file_format(output: Path) -> Output:
+    suffix = output.suffix.lower() or ".csv"
+    if suffix not in FORMAT_BY_SUFFIX:
         raise InputError(
-            f"query writes .csv, .json, .md and .txt files, not {suffix}. Name one of those, pass "
-            "--format, or use COPY (...) TO in the SQL."
+            f"query writes {', '.join(FORMAT_BY_SUFFIX)} files, not {suffix}. Name one of those, "
+            "pass --format, or use COPY (...) TO in the SQL."
         )
-    return FORMAT_BY_SUFFIX.get(suffix, Format.CSV)
+    return FORMAT_BY_SUFFIX[suffix]
 
 
 @commands.command()
@@ -44,7 +62,7 @@ def query(
         list[str] | None, typer.Option("--param", metavar="K=V", help="The value of $K. Repeats.")
     ] = None,
     form: Annotated[
-        Format | None,
+        Output | None,
         typer.Option(
             "--format", case_sensitive=False, help="Default: table, or by the output's suffix."
         ),
@@ -61,19 +79,29 @@ def query(
 
     Example: handtables query "SELECT shanten('123m456p789s1122z')"
     """
-    from handtables.sql.running import find_query, run_query
-    from handtables.store.outputs import open_output
+    from handtables.sql.running import find_query, run_query, write_parquet
+    from handtables.store.outputs import BINARY_FORMS, keep_off_terminal, open_output
+    from handtables.support.xlsx import write_xlsx
 
     output = standard_or(output)
-    form = form or (_file_format(output) if output else Format.TABLE)
-    answer = run_query(find_query(sql), _parameters(param or []), tables, output, remark, logs)
-    if output:
+    form = form or (_file_format(output) if output else Output.TABLE)
+    asked = find_query(sql), _parameters(param or []), tables, output, remark, logs
+    if output or form in BINARY_FORMS:
         # The query ends first, so that it can still refuse to replace a file that it read.
-        with open_output(output, tables) as out, answer as (columns, rows):
-            write_rows(columns, rows, form, cast(TextIO, codecs.getwriter("utf-8")(out)))
+        with open_output(output, tables) as out:
+            keep_off_terminal(out, form)
+            if form is Output.PARQUET:
+                write_parquet(out, *asked)
+                return
+            with run_query(*asked) as (columns, rows):
+                if form is Output.XLSX:
+                    write_xlsx(columns, rows, out)
+                else:
+                    text = cast(TextIO, codecs.getwriter("utf-8")(out))
+                    write_rows(columns, rows, Format(form), text)
         return
-    with answer as (columns, rows):
-        is_cut = form is Format.TABLE and sys.stdout.isatty()
-        print_rows(columns, islice(rows, TERMINAL_ROWS) if is_cut else rows, form)
+    with run_query(*asked) as (columns, rows):
+        is_cut = form is Output.TABLE and sys.stdout.isatty()
+        print_rows(columns, islice(rows, TERMINAL_ROWS) if is_cut else rows, Format(form))
         if next(rows, None):
             note(f"These are the first {TERMINAL_ROWS:,} rows. For all, pass -o or --format.")

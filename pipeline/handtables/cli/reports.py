@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from handtables.cli.common import data_stdout, note, print_rows
 from handtables.support.json_text import json_text
-from handtables.support.printing import Format, Row, markdown_text
+from handtables.support.printing import Format, Row, markdown_text, printable
 
 Facts = Mapping[str, object]
 
@@ -13,7 +13,7 @@ FOR_PEOPLE = (Format.TABLE, Format.MARKDOWN)
 
 def fact_lines(facts: Facts, form: Format) -> str:
     texts = {k: f"{v:.8f}" if isinstance(v, float) else v for k, v in facts.items()}
-    lines = [f"{name.replace('_', ' ')}: {text}" for name, text in texts.items()]
+    lines = [printable(f"{name.replace('_', ' ')}: {text}") for name, text in texts.items()]
     return "\n".join(f"- {markdown_text(x)}" if form is Format.MARKDOWN else x for x in lines)
 
 

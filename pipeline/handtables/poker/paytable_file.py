@@ -1,4 +1,4 @@
-"""A user's pay table: a CSV file of line and pay, with or without a header."""
+"""A user's pay table: a CSV file or Markdown table of line and pay, with or without a header."""
 
 import re
 from collections.abc import Sequence
@@ -21,6 +21,8 @@ TOTALS = {"total", "totals", "total return", "sum", "return", "expected return"}
 NO_PAY = {"", "-", "–", "—"}
 # A game is called by its least pay and the pays of a full house and a flush: Jacks or Better, 9/6.
 GAME_FIGURES = "[0-9]{1,2}(/[0-9]{1,2})+"
+# What Markdown and other text tables draw under the header.
+RULE = re.compile("[-=:+| ]+")
 WAY_OUT = "Write a line and its pay on each row, like: Full House,9"
 
 # The cells that are not empty, by column, for each row that has any, by its number.
@@ -39,9 +41,18 @@ def _text(path: Path) -> str:
         raise InputError(f"{path} is not UTF-8 text; save it as CSV UTF-8") from None
 
 
+def _plain(cell: str) -> str:
+    """Without Markdown's emphasis."""
+    return re.sub(r"^(\*{1,3}|__|`)(.+)\1$", r"\2", cell.strip()).strip()
+
+
 def _filled(records: list[list[str]]) -> Rows:
-    rows = ({i: cell.strip() for i, cell in enumerate(row) if cell.strip()} for row in records)
-    return {number: cells for number, cells in enumerate(rows, 1) if cells}
+    rows = ({i: cell for i, cell in enumerate(map(_plain, row)) if cell} for row in records)
+    return {
+        number: cells
+        for number, cells in enumerate(rows, 1)
+        if not all(map(RULE.fullmatch, cells.values()))
+    }
 
 
 def _names_a_line(cells: Cells) -> bool:
@@ -75,11 +86,9 @@ def _line_and_pay(
     """`numeric` has the columns that hold a number in every row."""
     named = _header_columns(header)
     line, *pays = cells.values()
-    if (
-        find_line(line) == "nothing"
-        and (not named or named[1] not in cells)
-        and set(pays) <= NO_PAY
-    ):
+    if named:
+        line, pays = cells.get(named[0], ""), [cells.get(named[1], "")]
+    if find_line(line) == "nothing" and set(pays) <= NO_PAY:
         return line, "0"
     if not named and (pay := pay_at_full_bet(place, pays, coins)):
         return line, pay
@@ -95,10 +104,7 @@ def _line_and_pay(
     if len(columns) < 2 or not cells.keys() >= set(columns):
         shown = next(iter(cells.values()))[:80]
         raise InputError(f"{place} has '{shown}', but not both a line and a pay. {WAY_OUT}")
-    pay = cells[columns[1]]
-    return cells[columns[0]], "0" if pay in NO_PAY and find_line(
-        cells[columns[0]]
-    ) == "nothing" else without_thousands(pay, cells.values())
+    return cells[columns[0]], without_thousands(cells[columns[1]], cells.values())
 
 
 def _is_for_each_bet(place: str, cells: Cells, header: Cells, coins: Sequence[int]) -> bool:

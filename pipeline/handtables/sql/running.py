@@ -1,31 +1,36 @@
 """Running a query with its parameters."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 import duckdb
 
 from handtables.errors import InputError
 from handtables.sql.connections import answering
 from handtables.sql.saved_queries import FILE_HANDS, SavedQuery, saved_queries
+from handtables.store.connection import identifier
 from handtables.store.folder import Location
 from handtables.store.outputs import keep_off_inputs
+from handtables.support.atomic import drafts
 from handtables.support.names import unknown
 
 Rows = Iterator[tuple[Any, ...]]
 Result = TypeVar("Result")
+Bound = dict[str, object]
 
 # Python has no infinite date, no month and no nanosecond, so DuckDB spells these types itself.
-TYPE_TO_SPELL = re.compile(
-    r"""("[^"]*"|'[^']*')"""
-    r"""|\b(?:DATE|TIME\w*(?: WITH TIME ZONE)?|INTERVAL|BLOB|VARIANT)(?=[,)\[]|$)"""
-)
+PYTHON_TYPES = {r"DATE|TIME\w*(?: WITH TIME ZONE)?|INTERVAL|BLOB|VARIANT": "VARCHAR"}
+# Parquet has no wider integers than 64 bits, and DuckDB would write them as doubles.
+PARQUET_TYPES = {"U?HUGEINT": "DECIMAL(38,0)", "BIGNUM|BIT": "VARCHAR"}
 GIVE_ROWS = {"SELECT", "MULTI", "CALL", "EXECUTE"}
 FILES_READ = "SELECT DISTINCT path FROM duckdb_logs_parsed('FileSystem') WHERE op = 'READ'"
 
@@ -66,21 +71,61 @@ def _without_end(sql: str) -> str:
     return text[: min(ends, default=None)].decode()
 
 
+def _gives_rows(statement: duckdb.Statement) -> bool:
+    return statement.type.name in GIVE_ROWS or "returning" in statement.query.lower()
+
+
+def _retyped(
+    relation: duckdb.DuckDBPyRelation, changes: Mapping[str, str], names: Iterable[str]
+) -> duckdb.DuckDBPyRelation:
+    """With each type that fits a pattern changed, in lists and structures too."""
+
+    def changed(found: re.Match[str]) -> str:
+        return found[1] or next(new for old, new in changes.items() if re.fullmatch(old, found[0]))
+
+    pattern = rf"""("[^"]*"|'[^']*')|\b(?:{"|".join(changes)})(?=[,)\[]|$)"""
+    types = list(map(str, relation.types))
+    wanted = [re.sub(pattern, changed, kind) for kind in types]
+    casts = (
+        f"#{at}{f'::{new}' * (new != old)} AS {identifier(name)}"
+        for at, (old, new, name) in enumerate(zip(types, wanted, names, strict=False), 1)
+    )
+    return relation if wanted == types else relation.project(", ".join(casts))
+
+
 def _result(
-    connection: duckdb.DuckDBPyConnection, statement: duckdb.Statement, bound: dict[str, object]
+    connection: duckdb.DuckDBPyConnection, statement: duckdb.Statement, bound: Bound
 ) -> tuple[list[str], Rows]:
-    if statement.type.name not in GIVE_ROWS and "returning" not in statement.query.lower():
+    if not _gives_rows(statement):
         connection.execute(statement, bound)
         return [column[0] for column in connection.description or ()], iter(connection.fetchall())
     relation = connection.sql(_without_end(statement.query), params=bound or None)
     if relation is None:
         return [], iter(())
-    names, types = relation.columns, list(map(str, relation.types))
-    spelled = [TYPE_TO_SPELL.sub(lambda found: found[1] or "VARCHAR", kind) for kind in types]
-    if spelled != types:
-        casts = (f"#{at}::{kind} AS c{at}" for at, kind in enumerate(spelled, 1))
-        relation = relation.project(", ".join(casts))
-    return names, relation.iter_rows()
+    return relation.columns, _retyped(
+        relation, PYTHON_TYPES, (f"c{n}" for n in count())
+    ).iter_rows()
+
+
+def _save(
+    file: Path, connection: duckdb.DuckDBPyConnection, statement: duckdb.Statement, bound: Bound
+) -> None:
+    sql = _without_end(statement.query)
+    relation = connection.sql(sql, params=bound or None) if _gives_rows(statement) else None
+    if relation is None:
+        raise InputError("the last statement gives no rows to write as Parquet; end with a SELECT")
+    for name, times in Counter(map(str.lower, relation.columns)).items():
+        if times > 1:
+            raise InputError(f"two columns are called {name}; Parquet needs one renamed, with AS")
+    try:
+        _retyped(relation, PARQUET_TYPES, relation.columns).write_parquet(
+            str(file), compression="zstd"
+        )
+    except duckdb.ConversionException as error:
+        if "DECIMAL(38,0)" not in str(error):
+            raise
+        cause = str(error).splitlines()[0]
+        raise InputError(f"{cause}. Parquet holds 38 digits; cast more to VARCHAR.") from None
 
 
 def _values(query: SavedQuery, given: Mapping[str, object], needed: set[str]) -> dict[str, object]:
@@ -96,18 +141,15 @@ def _values(query: SavedQuery, given: Mapping[str, object], needed: set[str]) ->
 
 
 @contextmanager
-def run_query(
+def _last_statement(
     query: SavedQuery,
     given: Mapping[str, object],
-    tables: Location = None,
-    output: Path | None = None,
-    note: Callable[[str], None] = lambda _: None,
-    logs: Location = None,
-) -> Iterator[tuple[list[str], Rows]]:
-    """The column names and rows of the last statement. Parameters are bound, never pasted.
-
-    If the query has read the file `output`, the block ends in an error.
-    """
+    tables: Location,
+    output: Path | None,
+    note: Callable[[str], None],
+    logs: Location,
+) -> Iterator[tuple[duckdb.DuckDBPyConnection, duckdb.Statement, Bound]]:
+    """Ready to run, after those before it. If `output` was read, the block ends in an error."""
     read = [query.file] if query.file else []
     with answering(tables, logs) as connection:
         statements = connection.extract_statements(query.sql)
@@ -130,7 +172,42 @@ def run_query(
         ]
         for statement in earlier:
             _interruptibly(connection, partial(connection.execute, *statement))
-        names, rows = _interruptibly(connection, partial(_result, connection, *last))
-        yield names, _fetch(connection, rows)
+        yield connection, *last
         if is_watched:
             keep_off_inputs(output, [Path(p) for (p,) in connection.execute(FILES_READ).fetchall()])
+
+
+@contextmanager
+def run_query(
+    query: SavedQuery,
+    given: Mapping[str, object],
+    tables: Location = None,
+    output: Path | None = None,
+    note: Callable[[str], None] = lambda _: None,
+    logs: Location = None,
+) -> Iterator[tuple[list[str], Rows]]:
+    """The column names and rows of the last statement. Parameters are bound, never pasted.
+
+    If the query has read the file `output`, the block ends in an error.
+    """
+    with _last_statement(query, given, tables, output, note, logs) as last:
+        names, rows = _interruptibly(last[0], partial(_result, *last))
+        yield names, _fetch(last[0], rows)
+
+
+def write_parquet(
+    out: BinaryIO,
+    query: SavedQuery,
+    given: Mapping[str, object],
+    tables: Location,
+    output: Path | None,
+    note: Callable[[str], None],
+    logs: Location,
+) -> None:
+    """The same rows with their own types. DuckDB writes only to a path, and `out` may be a pipe."""
+    with drafts(Path(tempfile.gettempdir())) as folder:
+        file = folder / "answer.parquet"
+        with _last_statement(query, given, tables, output, note, logs) as last:
+            _interruptibly(last[0], partial(_save, file, *last))
+        with file.open("rb") as saved:
+            shutil.copyfileobj(saved, out)

@@ -14,9 +14,11 @@ from handtables.store import manifest
 from handtables.store.folder import LOGS_MANIFEST, LOGS_PARTS, Folder, Location, write_ahead_log
 from handtables.store.large.shelf import is_shelved
 from handtables.support.atomic import replacing
+from handtables.support.printing import for_terminal
 
 DESCRIPTOR = re.compile(r"/(?:dev|proc/\d+(?:/task/\d+)?)/fd/(\d+)")
 MOST_LINKS = 40
+BINARY_FORMS = {"parquet": "Parquet", "xlsx": "xlsx"}
 LOGS_OWN = LOGS_MANIFEST, LOGS_PARTS
 
 
@@ -68,17 +70,24 @@ def keep_off_inputs(output: Path | None, inputs: Iterable[Path | None]) -> None:
                 raise InputError(f"{name} is read, and is also the output. Name another with -o.")
 
 
+def keep_off_terminal(out: BinaryIO, form: str) -> None:
+    if form in BINARY_FORMS and out.isatty():
+        raise InputError(
+            f"{BINARY_FORMS[form]} cannot be shown on a terminal. Name a file with -o."
+        )
+
+
 @contextmanager
 def open_output(path: Path | None, tables: Location = None) -> Iterator[BinaryIO]:
     """None is standard output. A file appears only if the block ends well."""
     if path is None:
-        yield sys.stdout.buffer
+        yield for_terminal(sys.stdout.buffer)
         return
     keep_off_tables(path, tables)
     if (number := descriptor(path)) is not None:
         # Opening it anew would empty a file that the shell appends to.
         with open(number, "wb", closefd=False) as out:
-            yield out
+            yield for_terminal(out)
         return
     with replacing(path) as draft, draft.open("wb") as out:
-        yield out
+        yield for_terminal(out)

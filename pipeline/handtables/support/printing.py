@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from enum import StrEnum
 from itertools import chain, islice
-from typing import TextIO
+from typing import IO, Any, TextIO, TypeVar, cast
 
 from rich.cells import cell_len
 
@@ -15,9 +15,12 @@ from handtables.errors import InputError
 from handtables.support.json_text import json_text
 
 Row = Sequence[object]
+Stream = TypeVar("Stream", bound=IO[Any])
 
 # A table takes its widths from this many rows, and streams the rest.
 MEASURED_ROWS = 10_000
+# What a terminal would obey, but for tabs and line ends; and a file name's undecodable bytes.
+CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Format(StrEnum):
@@ -53,7 +56,38 @@ def size_text(size: int) -> str:
     return f"{size / unit:.1f} {name}"
 
 
-def _exact(value: object) -> str:
+def printable(text: str) -> str:
+    """With each control character as its escape, such as \\x1b."""
+    return CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
+
+
+class Escaping:
+    """A stream whose text, or UTF-8, is made printable on its way to `stream`."""
+
+    def __init__(self, stream: IO[Any]) -> None:
+        self.stream = stream
+
+    def write(self, data: str | bytes) -> int:
+        if isinstance(data, str):
+            self.stream.write(printable(data))
+        else:
+            self.stream.write(printable(data.decode(errors="backslashreplace")).encode())
+        return len(data)
+
+    def writelines(self, lines: Iterable[str | bytes]) -> None:
+        for line in lines:
+            self.write(line)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+
+def for_terminal(stream: Stream) -> Stream:
+    """A file or a pipe gets its data exactly, and a terminal gets nothing to obey."""
+    return cast(Stream, Escaping(stream)) if stream.isatty() else stream
+
+
+def exact_text(value: object) -> str:
     if value is None:
         return ""
     return (
@@ -64,8 +98,8 @@ def _exact(value: object) -> str:
 def _readable(value: object) -> str:
     if value is None:
         return "NULL"
-    text = f"{value:.10g}" if isinstance(value, float) else _exact(value)
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda control: repr(control[0])[1:-1], text)
+    text = f"{value:.10g}" if isinstance(value, float) else exact_text(value)
+    return printable(text).replace("\t", r"\t").replace("\n", r"\n")
 
 
 def _is_number(value: object) -> bool:
@@ -89,7 +123,7 @@ def _write_table(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> No
 
 def markdown_text(value: object) -> str:
     """A value as the literal text of a Markdown table's cell."""
-    escaped = re.sub(r"[\\|`*<\[&~]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", _exact(value))
+    escaped = re.sub(r"[\\|`*<\[&~]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", exact_text(value))
     return re.sub(r"\r\n?|\n", "<br>", escaped)
 
 
@@ -102,7 +136,7 @@ def _write_markdown(columns: Sequence[str], rows: Iterable[Row], out: TextIO) ->
 def _write_csv(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> None:
     writer = csv.writer(out, lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows(map(_exact, row) for row in rows)
+    writer.writerows(map(exact_text, row) for row in rows)
 
 
 def _write_json(columns: Sequence[str], rows: Iterable[Row], out: TextIO) -> None:

@@ -29,7 +29,7 @@ def _in_any_case(word: str) -> list[str]:
 
 
 def _spellings() -> dict[str, int]:
-    found = {text: JOKER for word in ("joker", "jo", "w") for text in _in_any_case(word)}
+    found = {text: JOKER for word in ("joker", "jo", "w", "0r") for text in _in_any_case(word)}
     for card, (rank, suit) in enumerate(product(RANKS, SUITS)):
         symbols = SUIT_SYMBOLS[SUITS.index(suit)]
         ranks = _in_any_case(rank) + ["10"] * (rank == "T")

@@ -58,13 +58,38 @@ OTHER_NAMES = {
         "all other",
         "all others",
         "other",
+        "all other hands",
         "non paying",
+        "non paying hand",
+        "non paying hands",
+        "losing hand",
+        "losing hands",
         "non winner",
         "no win",
         "no pay",
         "loser",
         "loss",
     ),
+}
+# Only as a whole name: 4K is four of a kind, and 4 Ks is four kings.
+ABBREVIATIONS = {
+    short: line
+    for line, shorts in {
+        "royal_flush": "rf nrf",
+        "wild_royal_flush": "wrf",
+        "four_deuces": "4d",
+        "five_of_a_kind": "5k 5oak",
+        "straight_flush": "sf stfl",
+        "four_of_a_kind": "4k 4oak",
+        "full_house": "fh",
+        "flush": "fl",
+        "straight": "st str",
+        "three_of_a_kind": "3k 3oak",
+        "two_pair": "2p 2pr",
+        "kings_or_better": "kob",
+        "jacks_or_better": "job jb",
+    }.items()
+    for short in shorts.split()
 }
 
 
@@ -91,6 +116,7 @@ RANK_NAMES = {
 } | {"deuce": "2", "10": "t", "10s": "t", "faces": "jqk", "face": "jqk"}
 SIZES = {"pair": 2, "1 pair": 2, "trips": 3, "3": 3, "quads": 4, "quad": 4, "4": 4, "5": 5}
 RANK = "[2-9tjqka]"
+LADDER = "a" + RANKS.lower()
 RANK_LIST = rf"{RANK}(?:[ ,-]*{RANK})*"
 WILD = r"(?:wilds?(?: cards?)?|jokers?)"
 # In order, these turn a name in plain words into `size ranks with kickers`, with `wild` or
@@ -105,8 +131,8 @@ REWRITES = (
 )
 
 
-def _plain_words(name: str) -> str:
-    text = re.sub(r"['’]s\b", "", name.lower())
+def _words(name: str) -> list[str]:
+    text = re.sub(r"['’]s\b", "s", name.lower())
     text = re.sub(r"\bw/o\b|\bwithout\b", " no ", text)
     text = re.sub(r"\+\s*$|\bor[ _-](?:better|higher)\b|_or_better", " better", text)
     text = re.sub(r"\bw/|\bw\b|\+|\bplus\b", " with ", text)
@@ -116,7 +142,41 @@ def _plain_words(name: str) -> str:
     words = re.findall(r"[^\W_]+|[-–—/&,]|\.\.", re.sub(r"[ -]of[ -]a[ -]", " of a ", text))
     marks = dict.fromkeys(["/", "&", "and", "or"], ",")
     marks |= dict.fromkeys(["–", "—", "..", "to", "thru", "through"], "-")
-    return " ".join((RANK_NAMES | marks).get(word, word) for word in words)
+    return [marks.get(word, word) for word in words]
+
+
+def _plain_words(name: str) -> str:
+    """Ranks are one character each. ? stands for what can be read in two ways."""
+    words = _words(name)
+    plain = [RANK_NAMES.get(word, word) for word in words]
+    first = next((at for at, word in enumerate(plain) if word in SIZES), len(plain))
+    are_plural = True
+    # A later number may count the cards again, as in Four 5s through four Kings.
+    for at in range(first + 1, len(plain) - 1):
+        word, after = words[at : at + 2]
+        if (
+            not re.fullmatch(RANK, plain[at])
+            or word.endswith("s")
+            or plain[at : at + 2] == ["a", "kind"]
+        ):
+            continue
+        if plain[at] in "2345" and re.fullmatch(RANK, plain[at + 1]):
+            is_size = int(plain[at]) == SIZES[plain[first]] and "with" not in plain[:at]
+            ends_range = plain[at - 1] == "-" and "-" not in plain[at + 2 : at + 3]
+            if is_size and after.endswith("s") and (are_plural or word.isalpha()):
+                plain[at] = ""
+                continue
+            if after.endswith("s") or (is_size and (ends_range or word.isalpha())):
+                plain[at] = "?"
+        are_plural = False
+    text = " ".join(filter(None, plain))
+    # 2-3-4 is a list and a range alike, and 2-4-6 is neither.
+    for chain in re.findall(
+        rf"\b{RANK}(?: - {RANK}\b){{2,}}", " ".join(filter(None, plain[first + 1 :]))
+    ):
+        if (ranks := chain.replace(" - ", "")) not in LADDER and ranks[::-1] not in LADDER:
+            return f"{text} ?"
+    return text
 
 
 def _ranks(text: str) -> Ranks:
@@ -171,6 +231,8 @@ def find_line(name: object) -> str | None:
     """Our own name for a line, if we know it."""
     if not isinstance(name, str) or len(name) > MAX_NAME:
         return None
+    if short := ABBREVIATIONS.get(name.strip().lower()):
+        return short
     known, read = KNOWN_NAMES.get(_letters(name)), rank_line(name)
     # "Four 2 4" is the usual line, and "Four 2s/4s" is a list.
     return read.name if read and (not known or "," in _plain_words(name)) else known
@@ -196,4 +258,9 @@ def unpriced_cause(name: str) -> str | None:
         return "depends on suits, and only ranks can count"
     if re.search(r"\b(with|w) (a |any )?kicker$", text):
         return "does not say which kickers count; write it like Four Aces with 2-4"
+    if "?" in _plain_words(name[:MAX_NAME]):
+        return (
+            "can be read in two ways; give the number of cards once, then a range or a list of "
+            "ranks, like Four 5-K or Four 2s, 4s, 6s"
+        )
     return None
