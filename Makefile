@@ -9,7 +9,7 @@ KERNEL_TESTS := tests/support/test_bounds_checks.py tests/play tests/logs/test_b
 
 # Each build already uses every core, and two pips must not share an environment.
 .NOTPARALLEL:
-.PHONY: all tables tablebase verify test test-slow test-all test-bounds test-interop lint bench docs clean help $(STAGES)
+.PHONY: all tables tablebase verify test test-slow test-all test-bounds test-interop test-lowest lint bench docs clean help $(STAGES)
 
 all: tables ## set up .venv and build every table
 	@echo
@@ -41,6 +41,9 @@ test-bounds: .venv/installed-dev tables ## run the kernels' tests with every ind
 
 test-interop: .venv/installed-interop tables ## test the exports with cc, node, PostgreSQL, Spark and an old DuckDB
 	$(BIN)/pytest -q -m interop
+
+test-lowest: ## install the lowest versions that pyproject.toml allows, and use each
+	PYTHON=$(PYTHON) .ci/installed --lowest "$(CURDIR)"
 
 lint: .venv/installed-dev ## run ruff, mypy and the check of the layers
 	$(BIN)/ruff check .

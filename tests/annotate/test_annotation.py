@@ -159,14 +159,17 @@ def test_a_data_row_that_says_hand_is_not_the_header(cli):
 
 def test_the_river_and_the_turn_come_from_columns(cli):
     hand = "123m456p23789s11z"
-    table = f"hand,kawa,n\n{hand},19m19p2345z,8\n{hand},1s,17.0\n{hand},,x\n{hand},,\n"
+    table = (
+        f"hand,kawa,n\n{hand},19m19p2345z,8\n{hand},1s,17.0\n{hand},1s,20\n{hand},,x\n{hand},,\n"
+    )
     options = ["--river-column", "kawa", "--turn-column", "n", "--on-error", "keep"]
-    first, last, *bad = csv.DictReader(
+    first, last, late, *bad = csv.DictReader(
         io.StringIO(cli("annotate", "mahjong", *options, input=table).stdout)
     )
     assert (round(float(first["win"]), 4), first["ukeire"]) == (0.5286, "8")
     assert (float(last["win"]), last["ukeire"]) == (pytest.approx(7 / 106), "7")
-    assert [row["error"].endswith("a turn is 0 to 17") for row in bad] == [True, True]
+    assert late["win"] == last["win"]
+    assert [row["error"].endswith("a turn is 0 to 70") for row in bad] == [True, True]
 
 
 @pytest.mark.parametrize(

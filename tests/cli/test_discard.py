@@ -50,6 +50,25 @@ def test_a_plain_five_goes_before_a_red_one_and_markdown_is_rounded(cli):
     ) == (True,) * 3
 
 
+def test_a_hand_with_no_yaku_is_ranked_by_shanten_and_ukeire_and_says_so(cli):
+    hand = "78m123p789s11p4z [567s]"
+    order = [(row["shanten"], -row["ukeire"]) for row in advice(cli, hand).values()]
+    assert order == sorted(order)
+    assert mahjong.best_scores([hand], 6)["score_discard"].item() == "4z"
+    shown = cli("discard", hand).stdout
+    assert "This hand has no yaku" in shown and shown.count("no yaku") == 2
+    assert "has no yaku" in cli("discard", hand, "--format", "csv").stderr
+    # No time is left to win, but there is a yaku.
+    assert "no yaku" not in cli("discard", "2468m45p1189s1z [555z]", "--turn", 17).stdout
+
+
+def test_a_late_turn_is_the_last_and_norths_count(cli):
+    assert advice(cli, HAND, "--turn", 20) == advice(cli, HAND, "--turn", 17)
+    hand = "234567p34588s67s"
+    values = mahjong.expected_scores(hand, players=3, norths=2).filter(turn=6)
+    assert advice(cli, hand, "--players", 3, "--norths", 2)[None]["score"] == values["score"].item()
+
+
 def test_annotate_adds_the_best_score_from_each_rows_own_columns(cli):
     table = f"hand,Indicators,seat,n\n{HAND},五萬,E,3\n23m11z,,,3\n"
     options = ["--turn-column", "n", "--expected-score", "--on-error", "keep"]

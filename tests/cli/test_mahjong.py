@@ -34,7 +34,8 @@ def test_win_ranks_the_discards(cli):
 
 def test_a_bad_hand_or_turn_is_refused(cli):
     assert "has 2m; three players" in cli("mahjong", HAND, "--players", 3, status=1).stderr
-    assert "from 0 to 17" in cli("win", HAND, "--turn", 18, status=1).stderr
+    assert "from 0 to 70" in cli("win", HAND, "--turn", 71, status=1).stderr
+    assert "valued as the last one, 17" in cli("win", HAND, "--turn", 18).stderr
 
 
 @pytest.mark.parametrize("command", [["mahjong"], ["win"], ["plot", "discards", "-o", "x.png"]])

@@ -7,7 +7,7 @@ from generators.log_writers import mjai_text
 from handtables import mahjong
 from handtables.logs.review.costs import review
 from handtables.logs.review.page import render
-from tests.logs.games import NAMES, SCRIPTED, SEEDS, changed, game
+from tests.logs.games import NAMES, SCRIPTED, changed
 
 
 class Page(HTMLParser):
@@ -75,9 +75,22 @@ def test_a_step_back_needs_an_upgrade_and_the_page_says_so(log, tables):
     assert "a step back with no upgrade: 1." in render(without, 10)
 
 
-def test_a_review_of_three_players_says_that_norths_do_not_count(tmp_path, tables):
-    (log := tmp_path / "three.jsonl").write_text(mjai_text(game(*SEEDS[5])[:12]))
-    assert "Extracted norths" in render(review(log, None, 0, 0, str(tables), lambda _: None), 10)
+def test_a_review_counts_norths_and_values_a_late_turn_as_the_last(log, tables):
+    hand, hidden = "234567p34588s67s", ["?"] * 13
+    deals = [mahjong.convert(hand, "mjai"), hidden, hidden]
+    events = [SCRIPTED[1] | {"tehais": deals, "scores": [35000] * 3}]
+    events += [{"type": kind, "actor": 0, "pai": "N"} for kind in ("tsumo", "nukidora")]
+    spare = mahjong.convert(re.sub(r"\d", r"\g<0>" * 4, "19m189p19s12567z"), "mjai")
+    for at, tile in enumerate([*spare, "W", "W", "N", "N"]):
+        events += [{"type": kind, "actor": at % 3, "pai": tile} for kind in ("tsumo", "dahai")]
+    log.write_text(mjai_text(events))
+    found = review(log, None, 0, 0, str(tables), lambda _: None)
+    first, *_, last = found.choices
+    values = mahjong.expected_scores(
+        first.position["hand"], indicators="3z", seat="E", norths=1, players=3, upgrades=0
+    )
+    assert first.played.score == values.filter(discard="1m", turn=1)["score"].item()
+    assert (last.position["turn"], found.unvalued) == (18, 0)
 
 
 def test_the_best_discard_after_a_call_is_never_a_swap(log, tables):

@@ -48,7 +48,13 @@ BAD = [
     ("1111m2233p445566s", "6s", {}, "is not a winning hand"),
     ("123m567p34588s999s", "3s", {"indicators": "7s"}, "has no yaku"),
     ("234m567p34588s", "3s", {}, "has 11 tiles"),
-    ("234m567p3488s678s", "5s", {}, "has 13 tiles"),
+    ("234m567p3488s678s", "9s", {}, "is not a winning hand"),
+    ("234m567p3488s67s", "5s", {}, "has 12 tiles"),
+    ("234m567p345s8888s", "8s", {}, "has a fifth 8s"),
+    ("234m567p3408s678s", "0s", {}, "more red 5s"),
+    (PINFU, "3s", RIICHI | {"indicators": "1z", "ura_indicators": "23z"}, "more ura indicators"),
+    (PINFU, "3s", RIICHI | {"ura_indicators": "2z"}, "more ura indicators"),
+    ("234567p34588s [678s]", "3s", {"players": 3}, "has a chi"),
     (PINFU, "1z", {}, "does not hold its winning tile 1z"),
     (PINFU, "0s", {}, "does not hold its winning tile 0s"),
     ("234m567p34588s [555z]", "5z", {}, "does not hold its winning tile 5z"),
@@ -121,6 +127,30 @@ def test_who_pays_what():
     assert paid("234567p34588s678s", players=3, tsumo=True) == {"E": 2800, "W": 1500}
 
 
+@pytest.mark.parametrize("players", [3, 4])
+def test_a_hand_may_leave_out_its_winning_tile(players):
+    given = list(wins(500, players, seed=5))
+    whole = [win.row() for win in given]
+    for win in given:
+        win.concealed.remove(win.tile)
+    short = [win.row() for win in given]
+    found = mahjong.scores(pl.DataFrame(short))
+    assert found.equals(mahjong.scores(pl.DataFrame(whole)))
+    for one, other, error in zip(short, whole, found["error"], strict=True):
+        assert error or mahjong.score(**one) == mahjong.score(**other)
+
+
+def test_sticks_go_to_the_winner_on_every_route(cli, sql):
+    hand = "234m567p4588s678s"
+    found = mahjong.score(hand, "3s", counters=1, sticks=2)
+    assert (found.points, found.payments) == (4300, {"discarder": 2300, "sticks": 2000})
+    assert sql("SELECT hand_score(?, '3s', counters := 1, sticks := 2).points", hand) == 4300
+    table = f"hand,win,counters,sticks\n{hand},3s,1,2\n"
+    assert ",4300," in cli("annotate", "score", input=table).stdout
+    shown = cli("score", hand, "--win", "3s", "--honba", 1, "--sticks", 2).stdout
+    assert "4300 points" in shown and shown.split()[-3:] == ["riichi", "sticks", "2000"]
+
+
 def test_with_three_players_1m_points_to_9m_and_a_north_can_count_twice():
     found = mahjong.score(
         "999m234567p34588s", "3s", riichi=True, players=3, norths=2, indicators="1m3z"
@@ -129,7 +159,7 @@ def test_with_three_players_1m_points_to_9m_and_a_north_can_count_twice():
 
 
 def test_ura_dora_need_riichi_and_a_yakuman_needs_no_dora():
-    assert mahjong.score(PINFU, "3s", ura_indicators="7s").han == 2
+    assert mahjong.score(PINFU, "3s", indicators="1z", ura_indicators="7s").han == 2
     found = mahjong.score("19m19p19s12345677z", "7z", indicators="6z", rules="mahjong_soul")
     assert (found.yaku, found.yakuman, found.points) == ({"kokushi_13": 26}, 2, 64000)
 
@@ -143,6 +173,7 @@ def test_a_switch_is_overridden_by_text_or_by_a_rules():
         8000,
         7700,
     )
+    assert (points("ema"), points("ema2025")) == (7700, 8000)
     assert points(mahjong.Rules(round_up_mangan=True)) == points("round_up_mangan=yes") == 8000
     assert mahjong.score("234m005p34588s678s", "3s", rules="red_fives=4").yaku["red_five"] == 2
     for rules, cause in (
@@ -266,8 +297,8 @@ def test_sql_scores_a_column_and_refuses_or_reports_a_bad_hand(connection, rows)
 
 
 def test_annotate_reads_the_columns_that_are_named_like_arguments(cli):
-    table = "手牌;agari;Tsumo;Ura Indicators;riichi;seat\n"
-    table += f"{PINFU};3s;TRUE;七索;1;東\n{PINFU};三索;;;;\n{PINFU};;;;;\n"
+    table = "手牌;agari;Tsumo;Ura Indicators;riichi;seat;indicators\n"
+    table += f"{PINFU};3s;TRUE;七索;1;東;1z\n{PINFU};三索;;;;;\n{PINFU};;;;;;\n"
     done = cli("annotate", "score", "--win-column", "agari", "--on-error", "keep", input=table)
     first, second, bad = csv.DictReader(io.StringIO(done.stdout))
     assert (first["points"], first["yaku"]) == (
@@ -275,7 +306,10 @@ def test_annotate_reads_the_columns_that_are_named_like_arguments(cli):
         "riichi menzen_tsumo pinfu tanyao ura_dora:3",
     )
     assert (second["points"], bad["error"][:22]) == ("2000", "needs one winning tile")
-    assert "the columns read are 手牌, Tsumo, riichi, seat, Ura Indicators, agari" in done.stderr
+    assert (
+        "the columns read are 手牌, Tsumo, riichi, seat, indicators, Ura Indicators, agari"
+        in done.stderr
+    )
     assert "--win-column" in cli("annotate", "score", input=table, status=1).stderr
     assert (
         "--rules is for mahjong and score"
@@ -304,7 +338,7 @@ def test_the_command_takes_dora_or_indicators_and_quotes_what_was_typed(cli):
     assert scored("--dora", "2m", "--format", "csv").stdout.endswith(
         "3,30,0,3900,pinfu tanyao dora:1\n"
     )
-    assert "only with riichi" in scored("--ura-dora", "2m").stderr
+    assert "only with riichi" in scored("--dora", "1z", "--ura-dora", "2m").stderr
     assert "'二三四萬567p34588s678s' has ippatsu without" in scored("--ippatsu", status=1).stderr
     assert "leave one out" in scored("--dora", "2m", "--indicator", "1m", status=1).stderr
 

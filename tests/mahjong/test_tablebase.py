@@ -111,7 +111,7 @@ def test_polars_and_duckdb_read_the_files_as_they_are(solved, sql):
 def test_bad_hands_are_null_in_a_column_and_an_error_in_sql(solved, cli):
     best = mahjong.tablebase_best(["123m", None, "11m", "2m", "1m"], [1, 1, 1, 1, None], 3, solved)
     assert best.rows() == [(None, None), (None, None), (None, 1), (None, None), (None, None)]
-    for call, cause in (("'123m', 1", "3 concealed"), ("'1m', 18", "turn"), ("'1m', 1.5", "turn")):
+    for call, cause in (("'123m', 1", "3 concealed"), ("'1m', 71", "turn"), ("'1m', 1.5", "turn")):
         query = f"SELECT tablebase_win({call})"
         assert cause in cli("query", query, "--tables", solved, status=1).stderr
 

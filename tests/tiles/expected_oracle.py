@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import cache
 from itertools import combinations_with_replacement
-from math import comb, prod
+from math import comb, inf, prod
 
 from mahjong.hand_calculating.hand import HandCalculator
 
@@ -25,8 +25,11 @@ def frozen(kinds):
     return tuple(sorted(kinds.elements()))
 
 
-def plain_scores(text, indicators="", seat="S", seen="", river="", upgrades=1, turns=18, players=4):
+def plain_scores(
+    text, indicators="", seat="S", seen="", river="", upgrades=1, turns=18, players=4, norths=0
+):
     """{(discard, turn): (win, score, riichi)}"""
+    seen += "4z" * norths
     hand, shown = read_hand(text, players), read_kinds(indicators)
     start, every = kinds_of(hand.tiles), tiles_in_play(players) * 4
     for red in (34, 35, 36)[players == 3 :]:
@@ -76,7 +79,7 @@ def plain_scores(text, indicators="", seat="S", seen="", river="", upgrades=1, t
                     sorted(ids(meld)),
                 )
             )
-        facts = dict.fromkeys([*FLAGS, "round", "norths", "counters"], 0)
+        facts = dict.fromkeys([*FLAGS, "round", "counters"], 0) | {"norths": norths}
         facts |= {"tsumo": True, "riichi": riichi, "seat": "ESWN".index(seat), "players": players}
         win = Win(
             concealed,
@@ -103,29 +106,31 @@ def plain_scores(text, indicators="", seat="S", seen="", river="", upgrades=1, t
         if turn == turns or shanten(held) or not is_closed:
             return 0
         later = fixed(held, turn + 1)
-        gains = (
-            n * (in_riichi(after, kind) - later)
+        gains = [
+            in_riichi(after, kind) - later
             for kind, n, after in draws(held)
             if shanten(after) < 0
-        )
-        return later + sum(gains) / (unseen - turn)
+            for _ in range(n)
+        ]
+        return later + sum(gains) / max(unseen - turn, len(gains))
 
     @cache
     def value(held, turn):
         if turn == turns:
             return 0, 0, False
         win, score, _ = value(held, turn + 1)
-        more_win = more_score = 0
+        more_win, more_score, count = [], [], unseen - turn
         for kind, n, after in draws(held):
             options = [value(left, turn + 1)[:2] for left in discards(after).values()]
             if shanten(after) < 0 and (paid := points(after, kind, False, ())):
                 options.append((1, paid))
-            more_win += n * (max(chance for chance, _ in options) - win)
-            more_score += n * (max(worth for _, worth in options) - score)
-        score += more_score / (unseen - turn)
+            more_win += n * [max(chance for chance, _ in options) - win]
+            more_score += n * [max(worth for _, worth in options) - score]
+        win += sum(more_win) / count
+        score += min(sum(more_score) / count, max(more_score) if win >= 1 else inf)
         riichi = fixed(held, turn)
         return (
-            min(1, win + more_win / (unseen - turn)),
+            min(1, win),
             max(score, riichi),
             riichi >= score * (1 - 1e-12) > 0,
         )

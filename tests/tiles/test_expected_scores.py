@@ -7,6 +7,7 @@ from handtables.tiles.hand import read_kinds
 from handtables.tiles.winning import expected
 from tests.tiles.expected_oracle import plain_scores
 
+SIMPLES = "".join("2345678" * 4 + suit for suit in "mps")
 # From another implementation of the model: the best discards' turn, win, score and riichi.
 FIGURES = {
     ("222567m345p33667s", "", "S", 0): [
@@ -84,6 +85,16 @@ def test_values_match_another_implementations(hand, indicators, seat, upgrades):
         ("1122m3344p056s777z", {"turns": 4, "upgrades": 0}),
         ("119m19p19s1234556z", {"turns": 4, "upgrades": 0, "players": 3}),
         ("123m456p23789s11z", {"turns": 4}),
+        ("19m19p19s1234567z", {"upgrades": 0, "seen": SIMPLES}),
+        ("1m [111z] [222z] [999p] [999s]", {"turns": 30, "upgrades": 2, "seen": SIMPLES}),
+        (
+            "46p11z9m [777z] [999s] [222p]",
+            {"turns": 4, "players": 3, "norths": 2, "indicators": "3z"},
+        ),
+        (
+            "234567p34588s67s",
+            {"turns": 4, "upgrades": 0, "players": 3, "norths": 3, "indicators": "1z"},
+        ),
         pytest.param("3466m345p3345677s", {"indicators": "2s"}, marks=pytest.mark.slow),
         pytest.param(
             "340s79p [234m] [666p] [555z]", {"upgrades": 2, "turns": 5}, marks=pytest.mark.slow
@@ -120,6 +131,8 @@ def test_more_upgrades_never_lower_a_value_and_none_gives_the_win_chances():
         ("123m456p23789s11z", {"indicators": "1"}, "indicators that has no suit letter"),
         ("123m406p23789s11z", {"rules": "ema"}, "more red 5p"),
         ("123m456p23789s11z", {"upgrades": -1}, "upgrades is -1"),
+        ("123m456p23789s11z", {"norths": 1}, "only three players"),
+        ("123456p23789s44z", {"norths": 3, "players": 3}, "five 4z with the norths"),
         ("123m456p23789s11z", {"seat": "X"}, "seat is 'X'"),
         ("147m258p369s12345z", {"upgrades": 2}, "too far from ready to search with 2 upgrades"),
     ],
@@ -148,6 +161,41 @@ def test_a_column_gets_each_hands_best_discard():
         assert found.row(row) == (discard, score, win, riichi, 1, None)
     assert found.row(2) == (None,) * 6
     assert found["error"][3].startswith("lacks 3 of its melds")
+
+
+@pytest.mark.parametrize(
+    ("hand", "prize"), [("19m19p19s1234567z", 32000), ("1m [111z] [222z] [999p] [999s]", 12000)]
+)
+def test_few_unseen_tiles_give_no_more_than_the_best_prize(hand, prize):
+    found = mahjong.expected_scores(hand, seen=SIMPLES, upgrades=0, turns=39)
+    assert (found["score"].max(), found["win"].max()) == pytest.approx((prize, 1))
+    assert mahjong.win_chances(hand, seen=SIMPLES, turns=39)["win"].max() == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    "hand", ["119m19p19s123455z", "1199m1199p19s112z", "19m19p [555z] [111s] [999s]"]
+)
+def test_few_unseen_tiles_keep_upgrades_within_a_yakuman(hand):
+    found = mahjong.expected_scores(hand, seen=SIMPLES, turns=39, rules="ema")
+    assert found["score"].is_between(0, 32000 + 1e-6).all()
+
+
+def test_a_late_turn_is_the_last_and_a_bad_one_costs_its_own_row():
+    found = mahjong.best_scores(["222567m345p33667s"] * 6, [17, 21, -1, 2.5, "x", None], upgrades=0)
+    assert found.row(1) == found.row(0)
+    assert found["best_win"][0] == pytest.approx(8 / 106)
+    assert all(cause.startswith("cannot be valued: turn is") for cause in found["error"][2:5])
+    assert found.row(5) == (None,) * 6
+
+
+def test_norths_may_be_a_column():
+    hand, options = "234567p34588s67s", {"players": 3, "upgrades": 0}
+    found = mahjong.best_scores([hand] * 3, 3, norths=[None, 2, 5], **options)
+    assert found["expected_score"].to_list() == [
+        *(solved(hand, norths=norths, **options)[None, 3][1] for norths in (0, 2)),
+        None,
+    ]
+    assert "norths is 5" in found["error"][2]
 
 
 def test_a_discard_before_any_draw_is_valued_in_full():

@@ -160,10 +160,16 @@ def test_a_column_gets_its_best_discards(rows):
 def test_impossible_turns_and_hands_are_refused(sql):
     with pytest.raises(InputError, match="turns is 71"):
         mahjong.win_chances("1m", turns=71)
-    with pytest.raises(duckdb.Error, match="from 0 to 17"):
-        sql("SELECT win_chance('1m', 18)")
+    with pytest.raises(duckdb.Error, match="from 0 to 70"):
+        sql("SELECT win_chance('1m', 71)")
     with pytest.raises(duckdb.Error, match="'123m' has 3 concealed tiles"):
         sql("SELECT win_chance('123m', 1)")
+
+
+def test_a_late_turn_is_the_last(sql):
+    last = pytest.approx(3 / 106)
+    assert sql("SELECT win_chance('1m', 20)") == last
+    assert mahjong.best_chances(["1m"] * 2, [17, 20])["win"].to_list() == [last] * 2
 
 
 def test_the_one_suit_grid_matches_the_published_figures(sql):
@@ -191,7 +197,7 @@ def test_a_turn_may_be_any_whole_number(eight):
 
 @pytest.mark.parametrize(
     ("turn", "message"),
-    [(8.5, "turn is 8.5"), ("x", "turn is 'x'"), ([18], "row 0: turn is 18"), ([1, 2], "for each")],
+    [(8.5, "turn is 8.5"), ("x", "turn is 'x'"), ([-1], "row 0: turn is -1"), ([1, 2], "for each")],
 )
 def test_any_other_turn_is_refused(turn, message):
     with pytest.raises(InputError, match=message):

@@ -11,7 +11,7 @@ from handtables.cards.text.notations import card_column
 from handtables.errors import InputError
 from handtables.store.folder import Location
 from handtables.tiles import hand
-from handtables.tiles.rules import TURNS
+from handtables.tiles.rules import MAX_TURNS
 from handtables.tiles.scoring.rule_sets import rules_named
 from handtables.tiles.scoring.situation import ARGUMENTS, TILE_LISTS, WINNING_EXAMPLE
 from handtables.tiles.text.layouts import MAJIANG
@@ -68,9 +68,9 @@ def _for_rules(mpsz: pl.Series, notation: str, rules: str) -> pl.Series:
 def _turns(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
     """Each row's turn, or else the cause."""
     number = pl.first().cast(pl.Float64, strict=False)
-    is_turn = number.is_in([float(turn) for turn in range(TURNS)]).fill_null(False)
+    is_turn = number.is_in([float(turn) for turn in range(MAX_TURNS + 1)]).fill_null(False)
     cause = pl.format(
-        f"comes with the turn '{{}}'; a turn is 0 to {TURNS - 1}", pl.first().fill_null("")
+        f"comes with the turn '{{}}'; a turn is 0 to {MAX_TURNS}", pl.first().fill_null("")
     )
     found = texts.to_frame().select(
         turn=pl.when(is_turn).then(number), cause=pl.when(~is_turn).then(cause)
@@ -96,8 +96,8 @@ class Mahjong:
     in_parts = f"{MAJIANG}|(?i)^{_PART}(?:[,\t]{_PART})*$|^[^,\t]*(?:[,\t]{_MELD})+$"
 
     def __post_init__(self) -> None:
-        if self.win_at_turn is not None and self.win_at_turn not in range(TURNS):
-            raise InputError(f"--win-at-turn is {self.win_at_turn}; it must be 0 to {TURNS - 1}")
+        if self.win_at_turn is not None and self.win_at_turn not in range(MAX_TURNS + 1):
+            raise InputError(f"--win-at-turn is {self.win_at_turn}; it must be 0 to {MAX_TURNS}")
 
     @property
     def optional_columns(self) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from handtables.cli.typed_hands import (
     Dora,
     HandWords,
     Indicators,
+    Norths,
     River,
     Round,
     RuleSet,
@@ -21,6 +22,7 @@ from handtables.cli.typed_hands import (
     typed_hand,
     typed_indicators,
     typed_tiles,
+    typed_turn,
 )
 from handtables.errors import TablesError
 from handtables.store.folder import Folder, folder_path
@@ -38,8 +40,12 @@ commands = typer.Typer()
 FIGURES = {"win", "best play", "good wait", "next ukeire"}
 
 
-def _rounded(row: "Advice", best_play: float | None) -> dict[str, object]:
-    marks = ["furiten"] * row.furiten + ["steps back"] * row.steps_back
+def _rounded(row: "Advice", no_yaku: bool, best_play: float | None) -> dict[str, object]:
+    marks = (
+        ["no yaku"] * (no_yaku and row.shanten == 0)
+        + ["furiten"] * row.furiten
+        + ["steps back"] * row.steps_back
+    )
     return {
         "discard": row.discard or "-",
         "score": round(row.score),
@@ -74,8 +80,10 @@ def _best_play(
     return [wins[row.kind] for row in rows if wins]
 
 
-def _print_rounded(rows: list["Advice"], best_play: list[float], form: Format) -> None:
-    shown = list(starmap(_rounded, zip_longest(rows, best_play)))
+def _print_rounded(
+    rows: list["Advice"], no_yaku: list[bool], best_play: list[float], form: Format
+) -> None:
+    shown = list(starmap(_rounded, zip_longest(rows, no_yaku, best_play)))
     columns = [name for name in shown[0] if any(row[name] != "" for row in shown)]
     for name in FIGURES & set(columns) if form is Format.TABLE else ():
         width = max(len(name), *(len(str(row[name])) for row in shown))
@@ -97,6 +105,7 @@ def discard(
     ] = None,
     seen: Seen = "",
     river: River = "",
+    norths: Norths = 0,
     upgrades: Upgrades = 1,
     turns: Annotated[int, typer.Option(min=1, max=MAX_TURNS, help="Draws in all.")] = TURNS,
     players: Players = 4,
@@ -118,20 +127,25 @@ def discard(
     }
     from handtables.game.alone import read_alone
     from handtables.mahjong import advice, expectation
-    from handtables.mahjong.turns import checked_turn, usual_turn
+    from handtables.mahjong.turns import usual_turn
 
-    turn = checked_turn(usual_turn(held, turns) if turn is None else turn, turns)
+    turn = typed_turn(usual_turn(held, turns) if turn is None else turn, turns)
     folder = folder_path(tables)
     with as_typed(" ".join(hand)), status() as progress:
         progress(f"Solving {held}")
-        position = read_alone(str(held), players, rules, **beside)
+        position = read_alone(str(held), players, rules, norths=norths, **beside)
         found = expectation.solved(position, upgrades, turns, folder, or_fewer=True)
     used = f"{found.upgrades} upgrade{'s' * (found.upgrades != 1)}"
     if found.upgrades < upgrades:
         remark(f"this hand is too far from ready for {upgrades}, so it is searched with {used}")
     rows = advice.advise(position, found, turn, folder)
     best_play = _best_play(rows, held, players, turn, folder) if turns == TURNS else []
+    no_yaku = [not held.is_closed and advice.has_no_yaku(row, found) for row in rows]
+    is_lost = no_yaku[0] and not found.win.any()
+    lost = f"has no yaku, and reaches none with {used}, so shanten and ukeire rank its discards"
     if form in (Format.CSV, Format.JSON):
+        if is_lost:
+            remark(f"this hand {lost}")
         full = [(*row, *best_play[at : at + 1]) for at, row in enumerate(rows)]
         print_rows([*advice.Advice._fields, *["best_play"] * bool(best_play)], full, form)
         return
@@ -139,7 +153,9 @@ def discard(
     state = state_of(advice.shanten_of(position, folder))
     title = f"{held}: {state}, at turn {turn} of {turns}, dora {shown}"
     print(markdown_text(title) if form is Format.MARKDOWN else title, end="\n\n")
-    _print_rounded(rows, best_play, form)
+    _print_rounded(rows, no_yaku, best_play, form)
+    if is_lost:
+        print(f"\nThis hand {lost}.")
     print(
         f"\nAssumes one player who wins by self-draw, with {used}: no opponents, calls or ippatsu."
     )

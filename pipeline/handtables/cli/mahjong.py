@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from handtables.cli.common import OutputFormat, Players, Tables, data_stdout, print_rows, status
-from handtables.cli.typed_hands import HandWords, River, Seen, state_of, typed_hand
+from handtables.cli.typed_hands import HandWords, River, Seen, state_of, typed_hand, typed_turn
 from handtables.errors import InputError
 from handtables.store.folder import folder_path
 from handtables.support.json_text import json_text
@@ -140,11 +140,9 @@ def win(
     held = typed_hand(hand, players, seen, river)
     from handtables.mahjong.chances import ranked
     from handtables.mahjong.explain import Option, explain
-    from handtables.mahjong.turns import checked_turn
 
     found = explain(held, players)
-    turn = int(found.hand.must_discard) if turn is None else turn
-    checked_turn(turn, turns)
+    turn = typed_turn(int(found.hand.must_discard) if turn is None else turn, turns)
     if tablebase:
         if seen or river or turns != TURNS:
             raise InputError(

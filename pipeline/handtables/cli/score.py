@@ -10,6 +10,7 @@ from handtables.cli.typed_hands import (
     Dora,
     HandWords,
     Indicators,
+    Norths,
     Round,
     RuleSet,
     Seat,
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 PAYERS = {"E": "East", "S": "South", "W": "West", "N": "North", "discarder": "the discarder"}
+PAYERS["sticks"] = "riichi sticks"
 
 
 def _flag(name: str, text: str) -> Any:
@@ -62,7 +64,7 @@ def _print_score(found: "Score", form: Format) -> None:
 def score(
     hand: HandWords,
     win: Annotated[
-        str, typer.Option(metavar="TILE", help="The winning tile, which HAND includes.")
+        str, typer.Option(metavar="TILE", help="The winning tile, which HAND may leave out.")
     ],
     tsumo: Annotated[bool, _flag("tsumo", "By self-draw, not on a discard.")] = False,
     riichi: Annotated[bool, _flag("riichi", "Riichi was declared.")] = False,
@@ -87,8 +89,9 @@ def score(
             "--ura-indicator", "--ura-indicators", metavar="TILES", help="Or their indicators."
         ),
     ] = None,
-    norths: Annotated[int, typer.Option(help="Three players: norths set aside.")] = 0,
-    counters: Annotated[int, typer.Option(help="Honba.")] = 0,
+    norths: Norths = 0,
+    counters: Annotated[int, typer.Option("--counters", "--honba", help="Repeat counters.")] = 0,
+    sticks: Annotated[int, typer.Option(help="Riichi sticks that the winner takes.")] = 0,
     players: Players = 4,
     rules: RuleSet = "tenhou",
     form: OutputFormat = Format.TABLE,
@@ -121,6 +124,7 @@ def score(
             ura_indicators=hidden,
             norths=norths,
             counters=counters,
+            sticks=sticks,
             players=players,
             rules=rules,
         )

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from handtables.cli.common import remark
 from handtables.errors import HandError, InputError
 from handtables.tiles.hand import EXAMPLE, Hand, mpsz, read_hand, read_kinds, spelling_cause
 from handtables.tiles.rules import MAX_SEEN_TEXT, MAX_UPGRADES
@@ -29,6 +30,7 @@ Indicators = Annotated[
     list[str] | None,
     typer.Option("--indicator", "--indicators", metavar="TILES", help="Or their indicators."),
 ]
+Norths = Annotated[int, typer.Option(help="Three players: norths set aside.")]
 Upgrades = Annotated[
     int,
     typer.Option(
@@ -40,7 +42,8 @@ RuleSet = Annotated[
     typer.Option(
         "--rules",
         metavar="RULES",
-        help="tenhou, mahjong_soul, m_league, wrc or ema; then any switches: wrc,red_fives=3.",
+        help="tenhou, mahjong_soul, m_league, wrc, ema or ema2025; then any switches: "
+        "wrc,red_fives=3.",
     ),
 ]
 
@@ -71,6 +74,14 @@ def typed_tiles(option: str, text: str) -> str:
     except HandError as error:
         raise InputError(f"{error.at(option)}. Tiles look like 55m19p7z.") from None
     return tiles
+
+
+def typed_turn(turn: int, turns: int) -> int:
+    from handtables.mahjong.turns import checked_turn
+
+    if (valued := checked_turn(turn, turns)) < turn:
+        remark(f"turn {turn} is valued as the last one, {valued}")
+    return valued
 
 
 def state_of(shanten: int) -> str:

@@ -256,6 +256,7 @@ def expected_scores(
     round: str = "E",
     seen: str = "",
     river: str = "",
+    norths: int = 0,
     upgrades: int = 1,
     turns: int = TURNS,
     players: int = 4,
@@ -271,7 +272,7 @@ def expected_scores(
     from handtables.mahjong import expectation, frames
 
     beside = {"indicators": indicators, "seen": seen, "river": river, "seat": seat, "round": round}
-    position = read_alone(hand, players, rules, **beside)
+    position = read_alone(hand, players, rules, norths=norths, **beside)
     found = expectation.solved(position, upgrades, turns, folder_path(tables))
     return frames.scores_by_turn(found)
 
@@ -285,6 +286,7 @@ def best_scores(
     round: Iterable[Any] = "E",
     seen: Iterable[Any] = "",
     river: Iterable[Any] = "",
+    norths: int | Iterable[Any] = 0,
     upgrades: int = 1,
     turns: int = TURNS,
     players: int = 4,
@@ -293,13 +295,14 @@ def best_scores(
 ) -> pl.DataFrame:
     """`score_discard, expected_score, best_win, declare_riichi, upgrades, error` for each hand.
 
-    It runs on every core. A hand too far from ready gets fewer upgrades, as its row says.
+    It runs on every core. A hand too far from ready gets fewer upgrades, as its row says. A turn
+    past the last is valued as the last.
     """
     from handtables.mahjong import frames
 
     beside = {"indicators": indicators, "seen": seen, "river": river, "seat": seat, "round": round}
     return frames.best_scores(
-        hands, turn, beside, upgrades, turns, players, rules, folder_path(tables)
+        hands, turn, beside, norths, upgrades, turns, players, rules, folder_path(tables)
     )
 
 
@@ -321,10 +324,11 @@ def score(
     ura_indicators: str = "",
     norths: int = 0,
     counters: int = 0,
+    sticks: int = 0,
     players: int = 4,
     rules: str | Rules = "tenhou",
 ) -> Score:
-    """The yaku, han, fu and payments of a hand, which includes its winning tile `win`.
+    """The yaku, han, fu and payments of a hand, with or without its winning tile `win`.
 
     A hand that cannot win like this raises `HandError`. It needs no tables.
     """

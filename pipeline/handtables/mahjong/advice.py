@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from handtables.game.position import Position, hand_of
 from handtables.mahjong import lookups
-from handtables.mahjong.expectation import best_first
 from handtables.tiles.encoding import BY_NAME, kind_of, name_of
 from handtables.tiles.hand import counts, kinds_of, mpsz
 from handtables.tiles.rules import COPIES, FORMS, KINDS
@@ -41,11 +40,28 @@ class Advice(NamedTuple):
         return None if self.discard is None else kind_of(BY_NAME[self.discard])
 
 
+class Left(NamedTuple):
+    """What the discard of a row of the search leaves, as counts."""
+
+    row: int
+    held: Counts
+    outside: Counts
+    shanten: int
+    accepted: int
+    ukeire: int
+
+
 def _analyzed(hands: Counts, outside: Counts, players: int, folder: str) -> NDArray[np.int64]:
     out, reds = np.empty((UKEIRE + 1, len(hands)), np.int64), np.zeros(len(hands), np.int64)
     tables, masks = lookups.both(folder, players)
-    ukeire_kernel.analyze(hands, np.tile(outside, (len(hands), 1)), reds, tables, masks, out)
+    ukeire_kernel.analyze(
+        hands, np.broadcast_to(outside, hands.shape).copy(), reds, tables, masks, out
+    )
     return out
+
+
+def _gone(discard: int | None) -> tuple[int, ...]:
+    return () if discard is None else (kind_of(discard),)
 
 
 def shanten_of(position: Position, folder: str) -> int:
@@ -53,18 +69,42 @@ def shanten_of(position: Position, folder: str) -> int:
     return int(_analyzed(held, 0 * held[0], position.players, folder)[: len(FORMS)].min())
 
 
+def best_first(position: Position, found: Expected, turn: int, folder: str) -> list[Left]:
+    """By score, then chance, shanten, ukeire and tile."""
+    hand = hand_of(position)
+    gone = np.array([counts(_gone(discard)) for discard in found.discards], np.uint8)
+    held = np.array(counts(hand.concealed), np.uint8) - gone
+    outside = np.array(counts(hand.outside), np.uint8) + gone
+    after = [
+        Left(row, held[row], outside[row], min(own[: len(FORMS)]), own[ACCEPTED], own[UKEIRE])
+        for row, own in enumerate(_analyzed(held, outside, position.players, folder).T.tolist())
+    ]
+
+    def merit(left: Left) -> tuple[float, ...]:
+        score, win = found.score[left.row, turn], found.win[left.row, turn]
+        tile = found.discards[left.row] or 0
+        return -round(score, 6), -round(win, 10), left.shanten, -left.ukeire, tile
+
+    return sorted(after, key=merit)
+
+
+def has_no_yaku(own: Advice, found: Expected) -> bool:
+    """Whether a discard leaves live tiles and time enough to finish, and still cannot win.
+
+    A ready hand is judged by its waits, which are all that counts at the last turn.
+    """
+    wins = found.win[list(map(name_of, found.discards)).index(own.discard)]
+    return own.ukeire > 0 and own.shanten < len(wins) and not wins[0 if own.shanten else -1]
+
+
 def advise(position: Position, found: Expected, turn: int, folder: str) -> list[Advice]:
     """Best first."""
     hand, one = hand_of(position), np.eye(KINDS, dtype=np.uint8)
     before, rows = max(shanten_of(position, folder), 0), []
-    for row in best_first(found, turn):
+    for row, held, outside, shanten, mask, ukeire in best_first(position, found, turn, folder):
         discard = found.discards[row]
-        gone = () if discard is None else (kind_of(discard),)
-        held = np.array(counts(hand.concealed), np.uint8) - np.array(counts(gone), np.uint8)
-        outside = np.array(counts(hand.outside + gone), np.uint8)
-        [now] = _analyzed(held[None], outside, position.players, folder).T.tolist()
-        shanten = min(now[: len(FORMS)])
-        accepted = [tile for tile in range(KINDS) if now[ACCEPTED] >> tile & 1]
+        gone = _gone(discard)
+        accepted = [tile for tile in range(KINDS) if mask >> tile & 1]
         live = COPIES - held.astype(int) - outside
         draws = [tile for tile in accepted if live[tile] > 0]
         good_wait = next_ukeire = None
@@ -83,7 +123,7 @@ def advise(position: Position, found: Expected, turn: int, folder: str) -> list[
                 steps_back=shanten > before,
                 accepted_tiles=mpsz(accepted),
                 kinds=len(accepted),
-                ukeire=now[UKEIRE],
+                ukeire=ukeire,
                 furiten=shanten == 0 and not set(accepted).isdisjoint(kinds_of(hand.river) + gone),
                 good_wait=good_wait,
                 next_ukeire=next_ukeire,

@@ -19,16 +19,8 @@ def solved(
     upgrades, turns = checked_upgrades(upgrades), checked_turns(turns)
     (table, seat), hand, players = record_of(position), hand_of(position), position.players
     winds = (seat - int(table["dealer"])) % players, int(table["round_wind"])
-    stakes = search.stakes_of(hand, indicators_of(table), *winds, players, position.rules)
+    stakes = search.stakes_of(
+        hand, indicators_of(table), *winds, position.norths, players, position.rules
+    )
     run = search.expected_within_reach if or_fewer else search.expected
     return run(hand, stakes, upgrades, turns, *lookups.both(folder, players))
-
-
-def best_first(found: Expected, turn: int) -> list[int]:
-    """The rows by score, then chance, then tile."""
-
-    def merit(row: int) -> tuple[float, float, int]:
-        score, win = found.score[row, turn], found.win[row, turn]
-        return -round(score, 6), -round(win, 10), found.discards[row] or 0
-
-    return sorted(range(len(found.discards)), key=merit)

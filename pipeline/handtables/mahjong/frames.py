@@ -8,16 +8,13 @@ import numpy as np
 import polars as pl
 
 from handtables.errors import HandError, InputError
-from handtables.game.alone import read_alone
+from handtables.game.alone import checked_norths, read_alone
 from handtables.mahjong import lookups
+from handtables.mahjong.advice import best_first
 from handtables.mahjong.batch import Batch
 from handtables.mahjong.chances import ranked
-from handtables.mahjong.expectation import (
-    best_first,
-    checked_upgrades,
-    solved,
-)
-from handtables.mahjong.turns import checked_turns, turn_by_row
+from handtables.mahjong.expectation import checked_upgrades, solved
+from handtables.mahjong.turns import by_row, checked_turn, checked_turns, turn_by_row
 from handtables.support.columns import Texts, read_hands
 from handtables.support.jit import in_parallel
 from handtables.tiles.encoding import name_of
@@ -59,7 +56,7 @@ def chances_by_turn(hand: Hand, players: int, turns: int) -> pl.DataFrame:
 
 def best_chances(batch: Batch, turn: object, turns: int) -> pl.DataFrame:
     turns = checked_turns(turns)
-    by_row = turn_by_row(turn, len(batch), turns)
+    own_turns = turn_by_row(turn, len(batch), turns)
     suits(batch.players)
     best: list[tuple[str | None, float | None, float | None]] = [(None, None, None)] * len(batch)
 
@@ -68,7 +65,7 @@ def best_chances(batch: Batch, turn: object, turns: int) -> pl.DataFrame:
             hand = None
             with suppress(HandError):
                 hand = batch.hand(row)
-            if hand and (now := by_row[row]) is not None:
+            if hand and (now := own_turns[row]) is not None:
                 kind, tenpai, win = ranked(hand, batch.players, now, turns, batch.keep_red)[0]
                 best[row] = name_of(kind), tenpai, win
 
@@ -105,6 +102,7 @@ def best_scores(
     hands: Any,
     turn: object,
     beside: Mapping[str, Any],
+    norths: object,
     upgrades: int,
     turns: int,
     players: int,
@@ -113,23 +111,26 @@ def best_scores(
 ) -> pl.DataFrame:
     texts, rules = _strings("hands", hands), rules_named(rules)
     upgrades, turns = checked_upgrades(upgrades), checked_turns(turns)
-    by_row = turn_by_row(turn, len(texts), turns)
+    own_turns = by_row("turn", turn, len(texts), lambda one: checked_turn(one, turns))
+    own_norths = by_row("norths", norths, len(texts), lambda one: checked_norths(one, players))
     columns = {name: _strings(name, values, len(texts)) for name, values in beside.items()}
     suits(players)
     best: list[tuple[object, ...]] = [(None,) * len(BEST_COLUMNS)] * len(texts)
 
     def solve(rows: slice) -> None:
-        row, hand, now = rows.start, texts[rows.start], by_row[rows.start]
-        if hand is None or now is None:
+        row, hand = rows.start, texts[rows.start]
+        if hand is None or own_turns[row] is None:
             return
         try:
+            now = checked_turn(own_turns[row], turns)
             own = {name: columns[name][row] or default for name, default in BESIDE.items()}
-            found = solved(read_alone(hand, players, rules, **own), upgrades, turns, folder, True)
+            position = read_alone(hand, players, rules, norths=own_norths[row] or 0, **own)
+            found = solved(position, upgrades, turns, folder, True)
         except InputError as error:
             cause = error.cause if isinstance(error, HandError) else f"cannot be valued: {error}"
             best[row] = (*best[row][:-1], cause)
             return
-        first = best_first(found, now)[0]
+        first = best_first(position, found, now, folder)[0].row
         values = (column[first, now].item() for column in (found.score, found.win, found.riichi))
         best[row] = (name_of(found.discards[first]), *values, found.upgrades, None)
 

@@ -14,7 +14,7 @@ from handtables.errors import HandError, InputError, require_text
 from handtables.support.columns import Texts
 from handtables.support.jit import in_parallel
 from handtables.tiles.encoding import HIDDEN, NAMES
-from handtables.tiles.hand import read_hand, spelling_cause, tiles_cause
+from handtables.tiles.hand import Hand, read_hand, read_tiles, spelling_cause, tiles_cause
 from handtables.tiles.rules import KINDS, MAX_HAND_TEXT
 from handtables.tiles.scoring import faults, rows_kernel
 from handtables.tiles.scoring.kernel import Value
@@ -100,7 +100,10 @@ def score_one(given: Mapping[str, Any]) -> Score:
     if out[FAULT]:
         raise HandError(texts[0], _cause(out[FAULT], out[CULPRIT]))
     value = dict(zip(Value._fields, out[VALUE:], strict=True))
-    return report(read_hand(texts[0], facts["players"]), facts, rules, value, out[BONUS:VALUE])
+    hand = read_hand(texts[0], facts["players"])
+    if not hand.must_discard:
+        hand = Hand(tuple(sorted(hand.tiles + read_tiles(texts[1]))), hand.melds)
+    return report(hand, facts, rules, value, out[BONUS:VALUE])
 
 
 def _arrow(name: str, column: Any) -> pa.Array:

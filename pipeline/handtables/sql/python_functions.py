@@ -67,7 +67,7 @@ MACROS = (
     _macro(
         "hand_score",
         _SCORE_PARAMETERS,
-        "A struct of han, fu, yakuman, points and yaku for a winning hand, which includes its "
+        "A struct of han, fu, yakuman, points and yaku for a winning hand, with or without its "
         "winning tile. A hand that cannot win like this is an error that names the cause.",
         _or_refusal(_SCORE_CALL),
     ),

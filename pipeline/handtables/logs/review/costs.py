@@ -17,6 +17,7 @@ from handtables.logs.rows import tables_of
 from handtables.logs.sources import files_in, logs_in
 from handtables.mahjong import advice, expectation, lookups
 from handtables.mahjong.advice import Advice
+from handtables.mahjong.turns import checked_turn
 from handtables.store.locking import Progress
 from handtables.support.jit import in_parallel
 from handtables.tiles.encoding import BY_NAME
@@ -92,7 +93,7 @@ def _choice(
         found = expectation.solved(position, upgrades, TURNS, folder, or_fewer=True)
     except TooFarError:
         return None
-    options = advice.advise(position, found, at["turn"], folder)
+    options = advice.advise(position, found, checked_turn(at["turn"], TURNS), folder)
     if not (played := next((own for own in options if own.discard == at["discard"]), None)):
         return None
     allowed = (own for own in options if own is played or BY_NAME[own.discard or "?"] in free)
@@ -116,7 +117,7 @@ def review(
 
     def value(some: slice) -> None:
         at, position, tiles = free[some.start]
-        if at["hand"] and at["turn"] < TURNS:
+        if at["hand"]:
             choices[some.start] = _choice(at, position, tiles, upgrades, folder)
         progress(f"Valuing discard {some.stop} of {len(free)}")
 

@@ -109,10 +109,8 @@ def render(review: Review, top: int) -> str:
         f"The values are those of <code>handtables discard</code> with {TURNS} turns and "
         f"{counted(review.upgrades, 'upgrade')}. Discards in riichi are forced, and left out."
     )
-    if game["players"] == 3:
-        method += " Extracted norths add nothing to a score."
     if review.unvalued:
-        causes = "too late, too far from ready, or a step back with no upgrade"
+        causes = "too far from ready or a step back with no upgrade"
         method += f" Not valued, as {causes}: {review.unvalued}."
     where = f"Seat {review.seat} in {escape(game['source'].rpartition('/')[2])}"
     values = {

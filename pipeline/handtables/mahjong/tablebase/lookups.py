@@ -19,7 +19,7 @@ from handtables.store.schema import CHANCE_DECIMALS
 from handtables.support.jit import in_parallel
 from handtables.tiles.encoding import TILES, as_discarded, name_of
 from handtables.tiles.hand import Hand, counts, read_hand
-from handtables.tiles.rules import FULL_HAND, KINDS, TILE_NAMES, TURNS, tiles_in_play
+from handtables.tiles.rules import FULL_HAND, KINDS, MAX_TURNS, TILE_NAMES, TURNS, tiles_in_play
 from handtables.tiles.tablebase import keys_kernel
 from handtables.tiles.tablebase.keys_kernel import COMPLETE, NO_KEY
 
@@ -161,7 +161,7 @@ def wins_or_refusals(
     by_row, games = turns.to_numpy(), players.to_numpy()
     wins, refusals = np.full(len(games), np.nan), list[str | None]([None] * len(games))
     for game in np.unique(games).tolist():
-        rows = np.flatnonzero((games == game) & np.isin(by_row, range(TURNS)))
+        rows = np.flatnonzero((games == game) & np.isin(by_row, range(MAX_TURNS + 1)))
         try:
             wins[rows] = best_at(Batch.of(hands.take(rows), game), by_row[rows], folder)[1]
         except HandtablesError as error:

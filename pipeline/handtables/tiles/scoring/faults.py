@@ -18,6 +18,8 @@ class Setup(NamedTuple):
     has_melds: bool
     has_kan: bool
     is_open: bool
+    has_chi: bool
+    has_spare_ura: bool
     # The other copies of the winning tile that are in the hand or among the indicators.
     winning_twins: int
 
@@ -51,13 +53,17 @@ IMPOSSIBLE: tuple[tuple[str, Callable[[Setup, Win], object]], ...] = (
      lambda setup, win: setup.norths > 0 and setup.players == 4),
     ("sits North, and three players have no such seat",
      lambda setup, win: win.seat == NORTH_WIND and setup.players == 3),
+    ("has a chi, and three players cannot call one",
+     lambda setup, win: setup.has_chi and setup.players == 3),
+    ("has more ura indicators than indicators; each lies under one, so give those too",
+     lambda setup, win: setup.has_spare_ura),
 )
 # fmt: on
 
 OTHERS = (
     "is misspelled",
     "has {number} tiles, a kan counting as three; a winning hand has 14, with its "
-    "melds written and its winning tile",
+    "melds written, or 13 without its winning tile",
     "needs one winning tile, such as 5m",
     "does not hold its winning tile {tile} among its concealed tiles",
     f"has more than {MOST_INDICATORS} indicators of one kind",

@@ -5,7 +5,7 @@ from handtables.tiles.scoring.rule_sets import Rules
 MANGAN, HANEMAN, BAIMAN, SANBAIMAN, YAKUMAN_BASE = 2000, 3000, 4000, 6000, 8000
 LIMITS = {MANGAN: "mangan", HANEMAN: "haneman", BAIMAN: "baiman", SANBAIMAN: "sanbaiman"}
 MOST_YAKUMAN = 6
-COUNTER = 100
+COUNTER, STICK = 100, 1000
 
 
 def base_points(han: int, fu: int, yakuman: int, rules: Rules) -> int:

@@ -17,6 +17,7 @@ WAITS = ("two-sided", "closed", "edge", "single", "double-pair")
 class Score:
     """`yaku` has each name's han, dora included. `payments` is by seat, or from the `discarder`.
 
+    Any riichi `sticks` are a payment too, and are among the `points`.
     A yakuman counts 13 han and no fu. `yakuman` is 0 for a counted one, which `limit` names.
     """
 
@@ -100,14 +101,17 @@ def report(
         value["base"], seat == 0, tsumo, players, facts["counters"]
     )
     by_seat = {WIND_LETTERS[at]: other if at else dealer for at in range(players) if at != seat}
+    paid = by_seat if tsumo else {"discarder": discarder}
+    if sticks := points.STICK * facts["sticks"]:
+        paid["sticks"] = sticks
     win = Win(tile=0, tsumo=tsumo, seat=EAST << seat, round=EAST << facts["round"])
     return Score(
         han=value["han"],
         fu=value["fu"],
         yakuman=value["yakuman"],
-        points=total,
+        points=total + sticks,
         yaku=yaku,
-        payments=by_seat if tsumo else {"discarder": discarder},
+        payments=paid,
         limit=points.limit_name(value["base"], value["yakuman"]),
         fu_parts=tuple(_fu_parts(value, closed, win, rules)),
         blocks=_blocks(hand, value),

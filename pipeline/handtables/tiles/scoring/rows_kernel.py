@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from handtables.support.bits import lowest_index, word
 from handtables.support.jit import kernel, mask_of, routine, step
 from handtables.tiles.encoding import NORTH_TILE, RED
-from handtables.tiles.melds import CLOSED_KAN, TRIPLET, last_meld
-from handtables.tiles.rules import COPIES, FULL_HAND, KINDS, MAX_HAND_TEXT
+from handtables.tiles.melds import CLOSED_KAN, RUN, TRIPLET, last_meld
+from handtables.tiles.rules import COPIES, DEALT, FULL_HAND, KINDS, MAX_HAND_TEXT
 from handtables.tiles.scoring import faults, yaku
 from handtables.tiles.scoring.faults import Setup
 from handtables.tiles.scoring.kernel import Counts, Value, best_reading, payments
+from handtables.tiles.scoring.points import STICK
 from handtables.tiles.scoring.rule_sets import Rules, reds_in_suit
 from handtables.tiles.scoring.situation import FACTS, MOST_INDICATORS
 from handtables.tiles.scoring.yaku import BONUSES, EAST, Win
@@ -21,8 +22,8 @@ from handtables.tiles.text.reading_kernel import Read, fits_the_set, read_text, 
 Words = NDArray[np.int64]
 
 # The rows of `facts`. The flags come first, in the order of a Win, and the rule set's number last.
-SEAT, ROUND, NORTHS, COUNTERS, PLAYERS = map(
-    list(FACTS).index, ("seat", "round", "norths", "counters", "players")
+SEAT, ROUND, NORTHS, COUNTERS, STICKS, PLAYERS = map(
+    list(FACTS).index, ("seat", "round", "norths", "counters", "sticks", "players")
 )
 RULE_SET = len(FACTS)
 # The rows of counts that one hand is worked on in.
@@ -81,13 +82,15 @@ def _set_fault(
 
 @step
 def _setup(counts: Counts, melds: int, tile: int, norths: int, players: int) -> Setup:
-    has_melds, has_kan, is_open = melds != 0, False, False
+    has_melds, has_kan, is_open, has_chi = melds != 0, False, False, False
     while melds:
         kind, _, melds = last_meld(melds)
         has_kan, is_open = has_kan or kind > TRIPLET, is_open or kind != CLOSED_KAN
+        has_chi = has_chi or kind == RUN
     twins = word(counts[CONCEALED, tile] + counts[CALLED, tile]) - 1
     twins += word(counts[INDICATORS, tile] + counts[URA_INDICATORS, tile])
-    return Setup(players, norths, has_melds, has_kan, is_open, twins)
+    has_spare_ura = _size(counts[URA_INDICATORS]) > _size(counts[INDICATORS])
+    return Setup(players, norths, has_melds, has_kan, is_open, has_chi, has_spare_ura, twins)
 
 
 @step
@@ -139,16 +142,19 @@ def _score_row(
     if not is_spelled or not fits_the_set(counts[CONCEALED], counts[CALLED], players):
         return faults.MISSPELLED, 0
     size = _size(counts[CONCEALED]) + 3 * hand.meld_count
-    if size != FULL_HAND:
+    if not DEALT <= size <= FULL_HAND:
         return faults.SIZE, size
     if _size(counts[WINNING]) != 1:
         return faults.NO_WIN, 0
     tile = 0
     while not counts[WINNING, tile]:
         tile += 1
-    if not counts[CONCEALED, tile] or (winning.reds and not reds_of(hand.reds, tile // 9)):
-        return faults.NOT_HELD, RED + tile // 9 if winning.reds else tile
     reds = hand.reds + hand.called_reds
+    if size == DEALT:
+        counts[CONCEALED, tile] += 1
+        reds += winning.reds
+    elif not counts[CONCEALED, tile] or (winning.reds and not reds_of(hand.reds, tile // 9)):
+        return faults.NOT_HELD, RED + tile // 9 if winning.reds else tile
     fault = _set_fault(counts, reds + dora.reds + ura.reds, norths, players, rules)
     if fault[0]:
         return fault
@@ -169,6 +175,7 @@ def _score_row(
         return faults.INCOMPLETE if value.base else faults.NO_YAKU, 0
     counters = word(facts[COUNTERS])
     out[POINTS] = payments(value.base, win.seat == EAST, win.tsumo, players, counters)[0]
+    out[POINTS] += STICK * word(facts[STICKS])
     for place, han in enumerate(bonuses):
         out[BONUS + place] = 0 if value.yakuman else han
     for place, field in enumerate(value):

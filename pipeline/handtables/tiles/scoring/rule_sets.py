@@ -55,6 +55,7 @@ RULE_SETS = {
         red_fives=0, counted_yakuman=False, yakuman_add_up=False, rob_closed_kan=True
     ),
 }
+RULE_SETS["ema2025"] = RULE_SETS["ema"]._replace(round_up_mangan=True)
 NUMBERS = {"red_fives": (0, 3, 4), "double_wind_fu": (2, 4)}
 
 

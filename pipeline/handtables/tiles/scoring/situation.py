@@ -51,10 +51,11 @@ FACTS: dict[str, tuple[Callable[[str, object], int], object]] = {
     "round": (wind, "E"),
     "norths": (partial(whole_number, lowest=0, highest=COPIES), 0),
     "counters": (partial(whole_number, lowest=0, highest=MOST_COUNTERS), 0),
+    "sticks": (partial(whole_number, lowest=0, highest=MOST_COUNTERS), 0),
     "players": (partial(whole_number, lowest=3, highest=4), 4),
 }
 TILE_LISTS = ("hand", "win", "indicators", "ura_indicators")
-# As `mahjong.score` orders them.
+# In the order of SQL's `hand_score`.
 ARGUMENTS = (
     "hand",
     "win",
@@ -66,4 +67,5 @@ ARGUMENTS = (
     "counters",
     "players",
     "rules",
+    "sticks",
 )

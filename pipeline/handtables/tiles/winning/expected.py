@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from handtables.errors import HandError
 from handtables.tiles import melds
-from handtables.tiles.encoding import FIVES, RED, TILES, kind_of
+from handtables.tiles.encoding import FIVES, NORTH_TILE, RED, TILES, kind_of
 from handtables.tiles.hand import (
     Hand,
     Tiles,
@@ -87,7 +87,7 @@ def _given(hand: Hand, stakes: Stakes, reach: int) -> Given:
 
 
 def stakes_of(
-    hand: Hand, indicators: Tiles, seat: int, round: int, players: int, rules: Rules
+    hand: Hand, indicators: Tiles, seat: int, round: int, norths: int, players: int, rules: Rules
 ) -> Stakes:
     """Winds count from 0 for East."""
     packed = 0
@@ -100,6 +100,7 @@ def stakes_of(
     dora = np.bincount(points_to[list(kinds_of(indicators))], minlength=KINDS)
     dora = dora[list(map(kind_of, range(TILES)))]
     dora[RED:] += 1
+    laid = hand.melded + (NORTH_TILE,) * norths
     return Stakes(
         rules,
         players,
@@ -108,8 +109,8 @@ def stakes_of(
         packed,
         hand.is_closed,
         len(indicators),
-        _by_tile(kinds_of(hand.melded)),
-        int(dora @ _by_tile(hand.melded)),
+        _by_tile(kinds_of(laid)),
+        int(dora @ _by_tile(laid)) + norths,
         dora,
         points_to,
         CHOOSE,
@@ -185,7 +186,7 @@ def _in_order(discard: int | None) -> tuple[int, int]:
 def expected(
     hand: Hand, stakes: Stakes, upgrades: int, turns: int, tables: Summaries, masks: Masks
 ) -> Expected:
-    """The hand's `seen` includes the indicators."""
+    """The hand's `seen` includes the indicators and the norths."""
     unseen, least = unseen_at_start(stakes.players) - len(hand.seen), np.empty(1, np.int8)
     if turns > unseen:
         raise HandError(str(hand), f"has only {unseen} unseen tiles for {turns} turns")

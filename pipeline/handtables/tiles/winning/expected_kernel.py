@@ -8,6 +8,10 @@ Tile i has w_i live copies, and U(t) tiles are unseen. B_i is the best of winnin
 discard that leaves a hand in play, and P_i is what winning on i pays in riichi. The chance is the
 same with every win worth 1, and no R.
 
+The live copies can outnumber U(t). A hand whose chance would then pass 1 has a chance of 1, and
+a D of at most its best B_i. No D passes the best prize, and R divides by its winning copies if
+those are more than U(t).
+
 A draw leads to a *meeting*: a hand that must discard, shared by all the hands in play that draw
 into it. Its value is the best of theirs. It gets a place of its own only where three or more meet.
 """
@@ -171,12 +175,22 @@ def _larger(one: float, other: float) -> float:
     return one if one > other else other
 
 
+@step
+def _best_prize(graph: Graph) -> float:
+    best = 0.0
+    for win in range(len(graph.points)):
+        best = _larger(best, graph.points[win])
+    for ready in range(len(graph.ready)):
+        best = _larger(best, graph.riichi[ready, AT_STAKE] / max(graph.riichi[ready, WAITING], 1.0))
+    return best
+
+
 @kernel
 def solve(
     graph: Graph, reached: Words, unseen: int, later: Values, now: Values, out: Values
 ) -> None:
     """Fill `out[turn, hand]` for the first hands. Only `reached[turn]` can be held by then."""
-    hands, wins = len(graph.ends), len(graph.points)
+    hands, wins, best_prize = len(graph.ends), len(graph.points), _best_prize(graph)
     for turn in range(len(out) - 1, -1, -1):
         # B(t+1), for the wins and the meetings.
         for win in range(wins):
@@ -194,18 +208,22 @@ def solve(
         for hand in range(reached[turn]):
             chance, score = later[hand, WIN], later[hand, SCORE]
             more_chance = more_score = 0.0
+            best = score
             for at in range(np.uint64(draw), np.uint64(graph.ends[hand])):
                 target, copies = graph.targets[at], float(graph.copies[at])
                 more_chance += copies * (_larger(later[target, WIN], chance) - chance)
                 more_score += copies * (_larger(later[target, SCORE], score) - score)
-            now[hand, WIN] = min(chance + more_chance * share, 1.0)
-            now[hand, SCORE], draw = score + more_score * share, graph.ends[hand]
+                best = _larger(later[target, SCORE], best)
+            chance, score = chance + more_chance * share, score + more_score * share
+            now[hand, WIN], draw = min(chance, 1.0), graph.ends[hand]
+            now[hand, SCORE] = min(score, best if chance >= 1 else best_prize)
 
         # R(t), and then V(t).
         for ready, hand in enumerate(graph.ready):
             waiting, at_stake = graph.riichi[ready, WAITING], graph.riichi[ready, AT_STAKE]
             fixed = graph.riichi[ready, FIXED]
-            graph.riichi[ready, FIXED] = fixed = fixed + (at_stake - waiting * fixed) * share
+            fixed += (at_stake - waiting * fixed) * (1 / waiting if waiting * share > 1 else share)
+            graph.riichi[ready, FIXED] = fixed
             if hand < out.shape[1]:
                 out[turn, hand, RIICHI] = fixed >= now[hand, SCORE] * (1 - ROUNDING) > 0
             now[hand, SCORE] = _larger(now[hand, SCORE], fixed)

@@ -35,7 +35,7 @@ class Stakes(NamedTuple):
     melds: int
     is_closed: bool
     indicators: int
-    called: Words  # by kind, the copies in melds
+    called: Words  # by kind, the copies in melds, and the norths set aside
     called_dora: int
     dora: Words  # by tile, the han of each copy
     points_to: Words  # by kind, the dora that it indicates
