@@ -11,7 +11,7 @@ from handtables.cards.text.notations import card_column
 from handtables.errors import InputError
 from handtables.store.folder import Location
 from handtables.tiles import hand
-from handtables.tiles.rules import TURNS
+from handtables.tiles.rules import MAX_TURNS
 from handtables.tiles.scoring.rule_sets import rules_named
 from handtables.tiles.scoring.situation import ARGUMENTS, TILE_LISTS, WINNING_EXAMPLE
 from handtables.tiles.text.layouts import MAJIANG
@@ -74,10 +74,10 @@ def _turns(texts: pl.Series, may_be_late: bool) -> tuple[pl.Series, pl.Series]:
     """Each row's turn, or else the cause. Calls can make a turn late, which is then the last."""
     number = pl.first().cast(pl.Float64, strict=False)
     if may_be_late:
-        number = pl.when(number % 1 == 0).then(number.clip(upper_bound=TURNS - 1))
-    is_turn = number.is_in([float(turn) for turn in range(TURNS)]).fill_null(False)
+        number = pl.when(number % 1 == 0).then(number.clip(upper_bound=MAX_TURNS))
+    is_turn = number.is_in([float(turn) for turn in range(MAX_TURNS + 1)]).fill_null(False)
     cause = pl.format(
-        f"comes with the turn '{{}}'; a turn is 0 to {TURNS - 1}", pl.first().fill_null("")
+        f"comes with the turn '{{}}'; a turn is 0 to {MAX_TURNS}", pl.first().fill_null("")
     )
     found = texts.to_frame().select(
         turn=pl.when(is_turn).then(number), cause=pl.when(~is_turn).then(cause)
@@ -104,8 +104,8 @@ class Mahjong:
 
     def __post_init__(self) -> None:
         turn = self.win_at_turn or 0
-        if turn < 0 or (turn >= TURNS and self.upgrades is None):
-            raise InputError(f"--win-at-turn is {self.win_at_turn}; it must be 0 to {TURNS - 1}")
+        if turn < 0 or (turn > MAX_TURNS and self.upgrades is None):
+            raise InputError(f"--win-at-turn is {self.win_at_turn}; it must be 0 to {MAX_TURNS}")
 
     @property
     def optional_columns(self) -> tuple[str, ...]:

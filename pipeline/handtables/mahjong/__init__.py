@@ -257,6 +257,7 @@ def expected_scores(
     round: str = "E",
     seen: str = "",
     river: str = "",
+    norths: int = 0,
     upgrades: int = 1,
     turns: int = TURNS,
     players: int = 4,
@@ -272,7 +273,7 @@ def expected_scores(
     from handtables.mahjong import expectation, frames
 
     beside = {"indicators": indicators, "seen": seen, "river": river, "seat": seat, "round": round}
-    position = read_alone(hand, players, rules, **beside)
+    position = read_alone(hand, players, rules, norths=norths, **beside)
     found = expectation.solved(position, upgrades, turns, folder_path(tables))
     return frames.scores_by_turn(found)
 
@@ -286,6 +287,7 @@ def best_scores(
     round: Iterable[Any] = "E",
     seen: Iterable[Any] = "",
     river: Iterable[Any] = "",
+    norths: int | Iterable[Any] = 0,
     upgrades: int = 1,
     turns: int = TURNS,
     players: int = 4,
@@ -294,13 +296,14 @@ def best_scores(
 ) -> pl.DataFrame:
     """`score_discard, expected_score, best_win, declare_riichi, upgrades, error` for each hand.
 
-    It runs on every core. A hand too far from ready gets fewer upgrades, as its row says.
+    It runs on every core. A hand too far from ready gets fewer upgrades, as its row says. A turn
+    past the last is valued as the last.
     """
     from handtables.mahjong import frames
 
     beside = {"indicators": indicators, "seen": seen, "river": river, "seat": seat, "round": round}
     return frames.best_scores(
-        hands, turn, beside, upgrades, turns, players, rules, folder_path(tables)
+        hands, turn, beside, norths, upgrades, turns, players, rules, folder_path(tables)
     )
 
 
@@ -322,10 +325,11 @@ def score(
     ura_indicators: str = "",
     norths: int = 0,
     counters: int = 0,
+    sticks: int = 0,
     players: int = 4,
     rules: str | Rules = "tenhou",
 ) -> Score:
-    """The yaku, han, fu and payments of a hand, which includes its winning tile `win`.
+    """The yaku, han, fu and payments of a hand, with or without its winning tile `win`.
 
     A hand that cannot win like this raises `HandError`. It needs no tables.
     """
