@@ -134,7 +134,7 @@ class Mahjong:
                 tiles, faults = mpsz_column(others[part], self.notation)
                 visible[part] = tiles.str.replace_all(" ", "", literal=True)
                 causes = causes.fill_null(f"has {words} that " + faults)
-        turn: pl.Series | int | None = self.win_at_turn and min(self.win_at_turn, TURNS - 1)
+        turn: pl.Series | int | None = self.win_at_turn and min(self.win_at_turn, MAX_TURNS)
         if self.has_turns:
             turn, faults = _turns(others["turn"], self.upgrades is not None)
             causes = causes.fill_null(faults)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from handtables.cli.common import OnError, Tables, note, remark, standard_or, status
+from handtables.cli.common import OnError, Tables, note, remark, say, standard_or, status
 from handtables.cli.folder import print_findings
 from handtables.cli.typed_hands import Upgrades
 from handtables.errors import InputError, TablesError
@@ -66,7 +66,7 @@ def import_(
         "unfinished, and kept": intake.stopped_early,
         "broken, and left out": intake.broken,
     }
-    print("; ".join([added, *(f"{n:,} {what}" for what, n in besides.items() if n)]) + ".")
+    say("; ".join([added, *(f"{n:,} {what}" for what, n in besides.items() if n)]) + ".")
     if intake.disputed_wins:
         wins = counted(intake.disputed_wins, "win")
         remark(f"the scorer gives other points than the log for {wins}; see wins.agrees")
@@ -121,4 +121,4 @@ def review(
         found = costs.review(path, game, seat, upgrades, folder_path(tables), progress)
         out.write(page.render(found, top).encode())
     if target:
-        print(f"Wrote {output}")
+        say(f"Wrote {output}")

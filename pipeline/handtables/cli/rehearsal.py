@@ -44,7 +44,7 @@ GROUPS: list[list[Trial]] = [
         f"win {WON}",
         "annotate score wins.csv",
         "annotate mahjong wins.csv",
-        "annotate mahjong wins.csv --turn 6 --expected-score",
+        "annotate mahjong wins.csv --win-at-turn 6 --expected-score",
     ],
     [
         _key_of_the_tablebase,
@@ -91,9 +91,9 @@ def _rehearse(commands: list[Trial], folder: Folder, scratch: Path) -> None:
         for command in commands:
             try:
                 command() if callable(command) else app(command.split(), standalone_mode=False)
-            except HandtablesError:
+            except Exception as error:
                 if is_last_try:
-                    raise
+                    raise HandtablesError(f"{command}: {error}") from None
                 waiting.append(command)
         commands = waiting
         time.sleep(bool(waiting))
