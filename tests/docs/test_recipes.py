@@ -1,5 +1,6 @@
 """The recipes are run from docs/recipes.md itself."""
 
+import shlex
 import sys
 
 import pandas as pd
@@ -7,7 +8,7 @@ import polars as pl
 import pytest
 
 from generators.log_writers import tenhou_xml
-from handtables import logs
+from handtables import logs, play
 from tests.logs.games import NAMES, SEEDS, game
 from tests.routes import answers, cases, code_blocks
 
@@ -103,3 +104,21 @@ def test_spark_reads_logs_as_one_machine_does(recipes, spark, tmp_path, name):
     assert found.rdd.getNumPartitions() > 1
     key, wanted = found.columns[:3], logs.read(tmp_path)[name]
     assert pl.from_arrow(found.toArrow()).sort(key).equals(wanted.sort(key))
+
+
+@pytest.mark.interop
+def test_spark_plays_the_games_of_the_arena(recipes, spark, cli, tmp_path):
+    players = ["ukeire"] * 4
+    recipes["spark_match"](spark, players, 4, 7, tmp_path / "spark")
+    cli("arena", *players, "--games", 4, "--seed", 7, "-o", tmp_path / "arena")
+    spread, alone = (logs.read(tmp_path / name)["seats"] for name in ("spark", "arena"))
+    assert len(spread) == 16
+    assert spread.equals(alone)
+
+
+def test_the_complete_bot_plays_a_game(tmp_path):
+    [source] = code_blocks("bots.md", "python my_bot.py")
+    (tmp_path / "my_bot.py").write_text(source)
+    command = shlex.join([sys.executable, str(tmp_path / "my_bot.py")])
+    events = play.Match([command, "ukeire", "ukeire"]).play(0)
+    assert {"type": "reach", "actor": 0} in events

@@ -7,17 +7,10 @@ from riichienv import GameRule, RiichiEnv
 
 from generators.selfplay import MODES, choose
 from handtables import play
+from handtables.play.arena.referee import gist
+from handtables.play.bot import ASIDES
 
 REFEREES = {"tenhou": GameRule.default_tenhou, "mahjong_soul": GameRule.default_mjsoul}
-# These stand between a move and the answers to it.
-ASIDES = ("dora", "reach_accepted")
-
-
-def gist(action):
-    """What two spellings of an action share."""
-    is_named = action["type"] in ("dahai", "chi", "pon", "daiminkan", "kakan")
-    consumed = action.get("consumed", ()) if action["type"] != "kakan" else ()
-    return action["type"], action["pai"] if is_named else "", *sorted(consumed)
 
 
 def steps(seed, players, rules="tenhou"):

@@ -7,7 +7,7 @@ from handtables.tiles.hand import read_kinds
 from handtables.tiles.winning import expected
 from tests.tiles.expected_oracle import plain_scores
 
-SIMPLES = "".join("2345678" * 4 + suit for suit in "mps")
+SIMPLES = "".join("2340678" + "2345678" * 3 + suit for suit in "mps")
 # From another implementation of the model: the best discards' turn, win, score and riichi.
 FIGURES = {
     ("222567m345p33667s", "", "S", 0): [

@@ -23,6 +23,7 @@ from handtables.cli import (
     logs,
     mahjong,
     paytable,
+    play,
     plot,
     poker,
     query,
@@ -45,8 +46,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-GAMES = (discard, mahjong, score, tablebase, logs, poker, equity, paytable, strategy, bankroll)
-for module in (folder, catalog, query, *GAMES, annotate, export, plot):
+MAHJONG = (discard, mahjong, score, tablebase, logs, play)
+POKER = (poker, equity, paytable, strategy, bankroll)
+for module in (folder, catalog, query, *MAHJONG, *POKER, annotate, export, plot):
     app.add_typer(module.commands)
 
 

@@ -35,6 +35,7 @@ def _key_of_the_tablebase() -> None:
 # Each group has a process. Its commands share parts of their kernels, which are compiled once.
 GROUPS: list[list[Trial]] = [
     [
+        "bot 0 --policy ukeire",
         "logs import game.jsonl -o games",
         "logs review game.jsonl --upgrades 0 -o review.html",
     ],

@@ -14,7 +14,7 @@ from typing import IO, NamedTuple, Self
 from handtables.errors import InputError
 from handtables.logs import packing
 from handtables.logs.packing import SQLITE, ZIP
-from handtables.store.folder import LOGS_MANIFEST, LOGS_PARTS
+from handtables.store.folder import LOGS_MANIFEST, LOGS_PARTS, MATCH_MANIFEST
 
 # Of one log, unpacked. A game takes 10 to 100 kB, or 2 MB with its bots' comments.
 MOST_BYTES = 64_000_000
@@ -48,7 +48,7 @@ class _Member(tarfile.TarInfo):
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name == "__MACOSX"
+    return name.startswith(".") or name in ("__MACOSX", MATCH_MANIFEST)
 
 
 def _is_stray(path: PurePath) -> bool:

@@ -14,7 +14,12 @@ def checked_upgrades(upgrades: object) -> int:
 
 
 def solved(
-    position: Position, upgrades: int, turns: int, folder: str, or_fewer: bool = False
+    position: Position,
+    upgrades: int,
+    turns: int,
+    folder: str,
+    or_fewer: bool = False,
+    most_hands: int | None = None,
 ) -> Expected:
     upgrades, turns = checked_upgrades(upgrades), checked_turns(turns)
     (table, seat), hand, players = record_of(position), hand_of(position), position.players
@@ -22,5 +27,7 @@ def solved(
     stakes = search.stakes_of(
         hand, indicators_of(table), *winds, position.norths, players, position.rules
     )
-    run = search.expected_within_reach if or_fewer else search.expected
-    return run(hand, stakes, upgrades, turns, *lookups.both(folder, players))
+    tables = lookups.both(folder, players)
+    if or_fewer:
+        return search.expected_within_reach(hand, stakes, upgrades, turns, *tables)
+    return search.expected(hand, stakes, upgrades, turns, *tables, most_hands)

@@ -1,5 +1,6 @@
-"""Playing mahjong: a seat that follows a game in mjai's events."""
+"""Playing mahjong: a seat that follows a game in mjai's events, and matches between bots."""
 
+from handtables.play.arena.match import Match
 from handtables.play.seat import Seat
 
-__all__ = ["Seat"]
+__all__ = ["Match", "Seat"]

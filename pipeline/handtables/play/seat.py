@@ -15,6 +15,7 @@ from handtables.game.start import HIDDEN_HAND
 from handtables.game.state import STARTING_SCORES
 from handtables.game.table import Table
 from handtables.mahjong import lookups
+from handtables.play import policies
 from handtables.store.folder import Location, folder_path
 from handtables.support.numbers import whole_number
 from handtables.tiles.encoding import HIDDEN
@@ -42,17 +43,23 @@ class Seat:
     It may be shown everyone's tiles, and uses only its own.
     """
 
-    def __init__(self, number: int, rules: str | Rules = "tenhou", tables: Location = None) -> None:
+    def __init__(
+        self,
+        number: int,
+        rules: str | Rules = "tenhou",
+        tables: Location = None,
+        policy: str = policies.DEFAULT,
+    ) -> None:
         self.number = whole_number("the seat", number, 0, 3)
         self.rules, self._folder = rules_named(rules), folder_path(tables)
-        self._game = _Game()
+        self._policy, self._game = policies.policy_named(policy), _Game()
 
     def see(self, events: Event | list[Any] | str | bytes) -> None:
         """One event or a list, as dicts or JSON. A bad one raises, and none of them counts."""
         game, number = self._game, 0
         memory = game.table and bytes(game.table.memory)
         try:
-            found = mjai.events_in(_values(events))
+            found = events_of(events)
             for number, event in enumerate(found, len(found) > 1):  # noqa: B007
                 self._see(mjai.type_of(event), event)
         except BrokenError as error:
@@ -71,6 +78,14 @@ class Seat:
         """The mjai actions that are open to the seat. Empty when it has nothing to decide."""
         table = self._game.table
         return [self._action(move) for move in table.legal(self.number)] if table else []
+
+    def decide(self) -> Event:
+        """The legal action that the seat's policy takes; `none` if there is nothing to decide."""
+        table = self._game.table
+        legal = table.legal(self.number) if table else []
+        if table and len(legal) > 1:
+            return self._action(self._policy(table.position(self.number), legal, self._folder))
+        return self._action(legal[0] if legal else moves.move(moves.PASS, self.number))
 
     def _action(self, move: int) -> Event:
         action = _action_of(move).copy()
@@ -145,6 +160,11 @@ class Seat:
             scores = list(map(add, self._game.scores or players["score"].tolist(), deltas))
         sticks = int(table.record["sticks"] + (players["riichi_turn"] > 0).sum())
         self._change(scores=scores, sticks=0 if is_win else sticks)
+
+
+def events_of(events: object) -> list[Event]:
+    """Whatever `Seat.see` takes, as dicts."""
+    return mjai.events_in(_values(events))
 
 
 def _values(events: object) -> list[Any]:

@@ -16,6 +16,8 @@ ENVIRONMENT_VARIABLE = "HANDTABLES_DIR"
 DEFAULT = "tables"
 # What a folder of imported game logs holds.
 LOGS_MANIFEST, LOGS_PARTS = "handtables-logs.json", "parts"
+# What a folder of the arena has beside its logs.
+MATCH_MANIFEST = "handtables-arena.json"
 
 
 def folder_path(location: Location) -> str:

@@ -184,7 +184,13 @@ def _in_order(discard: int | None) -> tuple[int, int]:
 
 
 def expected(
-    hand: Hand, stakes: Stakes, upgrades: int, turns: int, tables: Summaries, masks: Masks
+    hand: Hand,
+    stakes: Stakes,
+    upgrades: int,
+    turns: int,
+    tables: Summaries,
+    masks: Masks,
+    most_hands: int | None = None,
 ) -> Expected:
     """The hand's `seen` includes the indicators and the norths."""
     unseen, least = unseen_at_start(stakes.players) - len(hand.seen), np.empty(1, np.int8)
@@ -195,12 +201,12 @@ def expected(
     # No hand is further than its own size in gained tiles and in shanten.
     given = _given(hand, stakes, min(max(int(least[0]), 0) + upgrades, 2 * size))
     ends = np.zeros(min(given.reach, size) + 1, np.int64)
-    keys = np.empty(MOST_HANDS + 1, np.int64)
+    keys = np.empty((most_hands or MOST_HANDS) + 1, np.int64)
     try:
         if len(ends) > MOST_GAINED:
             raise MemoryError
         list_hands(given, tables, masks, keys, ends)
-        if ends[-1] > MOST_HANDS:
+        if ends[-1] == len(keys):
             raise MemoryError
         keys, (draws, waits) = keys[: ends[-1]], np.empty((2, ends[-1]), np.int64)
         find_draws(given, tables, masks, keys, draws, waits)

@@ -1,0 +1,1 @@
+"""Matches between bots, with riichienv as the referee."""
