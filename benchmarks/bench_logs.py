@@ -20,6 +20,8 @@ from generators.log_writers import mjai_text, tenhou_xml
 from generators.selfplay import play, renamed
 
 GAMES, MANY, PEER_GAMES = 10_000, 100_000, 200
+# What the same games take in a folder of format 1.
+FORMAT_1_MB = 65
 # Each game is written under this many namings of its tiles.
 NAMINGS = 18
 SEEDS = -(-GAMES // NAMINGS)
@@ -46,8 +48,8 @@ def _swapped(text: str, one: str, other: str) -> str:
     return text.replace(f'"{other}"', f'"{one}"').replace('"#"', f'"{other}"').replace("~", "")
 
 
-def _import(logs: Path) -> tuple[float, float, tuple[int, int]]:
-    """Its seconds; the peak megabytes of all its processes together; the games and discards."""
+def _import(logs: Path) -> tuple[float, float, float, tuple[int, int]]:
+    """Its seconds; megabytes at the peak of all processes, and on disk; the games and discards."""
     with tempfile.TemporaryDirectory() as out:
         command = [sys.executable, "-m", "handtables", "logs", "import", logs, "-o", out]
         started, peak, quiet = time.perf_counter(), 0, subprocess.DEVNULL
@@ -60,7 +62,8 @@ def _import(logs: Path) -> tuple[float, float, tuple[int, int]]:
         elapsed = time.perf_counter() - started
         with handtables.connect(logs=out) as connection:
             counts = connection.sql("SELECT count(DISTINCT game), count(*) FROM positions")
-            return elapsed, peak / 1e6, counts.fetchall()[0]
+            size = sum(file.stat().st_size for file in Path(out).rglob("*.parquet"))
+            return elapsed, peak / 1e6, size / 1e6, counts.fetchall()[0]
 
 
 def _peer(files: list[Path]) -> float:
@@ -90,9 +93,10 @@ def _measure_in(folder: Path) -> Iterator[Ratio | Budget]:
     _import(folder / "mjai" / "0-0.gz")
     peer = _peer([folder / "mjai" / f"{seed}-0.gz" for seed in range(PEER_GAMES)])
     for form in ("mjai", "xml"):
-        elapsed, megabytes, (games, discards) = _import(folder / form)
+        elapsed, megabytes, size, (games, discards) = _import(folder / form)
         name = f"logs import, {games:,} {form} games"
         yield Ratio(name, elapsed, "riichienv's replay", peer * discards, 5)
         yield Budget(f"{name}, memory", megabytes, 1000, "MB")
-    _, megabytes, (games, _) = _import(folder / "many")
+    yield Budget(f"{name}, on disk", size, 2 * FORMAT_1_MB, "MB")
+    _, megabytes, _, (games, _) = _import(folder / "many")
     yield Budget(f"logs import, {games:,} games, memory", megabytes, 1000, "MB")

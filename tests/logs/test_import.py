@@ -180,6 +180,6 @@ def test_a_folder_that_cannot_be_used_says_why(source, tmp_path, cli):
     (out / "parts/000001/games.parquet").write_bytes(b"PAR1")
     for words in (query, again):
         assert "games.parquet is damaged" in cli(*words, status=1).stderr
-    (out / "handtables-logs.json").write_text(json.dumps({"format_version": 2}))
+    (out / "handtables-logs.json").write_text(json.dumps({"format_version": 3}))
     for words in (query, again):
-        assert "format version 2" in cli(*words, status=1).stderr
+        assert "format version 3" in cli(*words, status=1).stderr

@@ -19,6 +19,7 @@ from generators.log_writers import mjai_text, tenhou_json, tenhou_xml
 from handtables import InputError, LogWarning, TablesError, logs
 from tests.logs.games import NAMES, SCRIPTED, SEEDS, changed, game, read
 from tests.logs.test_import import KILLED, assert_holds, stored
+from tests.logs.test_upgrading import make_format_1
 from tests.play.scripts import call, discard, flat, start, throw
 from tests.promises.views import seen_from
 
@@ -37,7 +38,7 @@ def test_a_flipped_bit_never_changes_an_answer_in_silence(is_sealed, tmp_path, c
     imported(cli, tmp_path, one=mjai_text(SCRIPTED))
     out, chance = tmp_path / "out", random.Random(1)
     if not is_sealed:
-        (out / "parts/000001/part.json").unlink()
+        make_format_1(out)
     file, wanted = out / "parts/000001/positions.parquet", stored(out)["positions"]
     whole, named = file.read_bytes(), 0
     for _ in range(20):

@@ -9,6 +9,7 @@ import pytest
 
 from generators.log_writers import tenhou_xml
 from handtables import logs, mahjong
+from tests.logs import oracle
 from tests.logs.games import SEEDS, game
 
 GAMES = SEEDS[:5]
@@ -149,3 +150,112 @@ def test_deals_against_exact(ask):
     assert [row["observed"] for row in found] == [wanted[shanten] for shanten in range(7)]
     assert sum(row["expected"] for row in found) == pytest.approx(len(hands))
     assert found[3]["expected"] / len(hands) == pytest.approx(0.362, abs=1e-3)
+
+
+@pytest.fixture(scope="module")
+def frames(folder):
+    return logs.read([folder / f"{key}.xml" for key in GAMES])
+
+
+@pytest.fixture(scope="module")
+def changes(frames):
+    """By game, round and seat: the outcome, and the score's change where a next round tells it."""
+    after = pl.col("score").shift(-1).over("game", "seat") - pl.col("score")
+    rows = frames["round_seats"].select("game", "round", "seat", "outcome", after).rows()
+    return {row[:3]: row[3:] for row in rows}
+
+
+def assert_groups(found, keys, count, members, changes):
+    """`members` has a game, round and seat for each hand, by the values of the keys."""
+    assert {tuple(map(row.get, keys)): row[count] for row in found} == {
+        key: len(own) for key, own in members.items()
+    }
+    for row in found:
+        outcomes, points = zip(*map(changes.get, members[tuple(map(row.get, keys))]), strict=True)
+        rates = [outcomes.count(own) / len(outcomes) for own in ("win", "deal_in")]
+        assert [row["win_rate"], row["deal_in_rate"]] == pytest.approx(rates)
+        assert None in points or row["mean_change"] == pytest.approx(mean(points))
+
+
+def test_round_results_are_the_changes_of_the_scores(ask, changes):
+    found = {(r["game"], r["round"], r["seat"]): r["change"] for r in ask("FROM round_results")}
+    assert all(change in (None, found[key]) for key, (_, change) in changes.items())
+
+
+def test_deal_in_by_safety(ask):
+    rows = [row for key in GAMES for row in oracle.rows(game(*key), "threats") if row["riichi"]]
+    found = ask("logs_deal_in_by_safety", "--param", "turns=99", "--param", "suji=1")
+    for name, some in (("discards", rows), ("deal_ins", [row for row in rows if row["dealt_in"]])):
+        counts = Counter({(row["safety"], row["from_live_suji"]): row[name] for row in found})
+        assert +counts == Counter((row["safety"], row["live_suji"]) for row in some)
+
+
+def test_ready_by_melds(ask, positions):
+    wanted = defaultdict(list)
+    for at in positions.filter(riichi=False, in_riichi=False).to_dicts():
+        wanted[at["hand"].count("["), at["turn"]].append(bool(at["waits"]))
+    found = {
+        (r["melds"], r["turn"]): (r["hands"], r["ready_rate"]) for r in ask("logs_ready_by_melds")
+    }
+    assert found == {key: (len(own), pytest.approx(mean(own))) for key, own in wanted.items()}
+
+
+def test_value_pair_calls(ask, folder, frames, changes):
+    members, met = defaultdict(list), set()
+    hidden = set(frames["calls"].filter("overruled").select("game", "round", "step", "seat").rows())
+    for own in logs.decisions([folder / f"{key}.xml" for key in GAMES]):
+        at, key, types = (
+            own.position,
+            (own.game, own.round, own.seat),
+            {a["type"] for a in own.legal},
+        )
+        values = [
+            f"{n}z" for n in (5, 6, 7, "ESWN".index(at.seat) + 1, "ESWN".index(at.round[0]) + 1)
+        ]
+        if "pon" in types and at.offered in values and (*key, at.offered) not in met:
+            met.add((*key, at.offered))
+            if "daiminkan" not in types and (own.game, own.round, own.step, own.seat) not in hidden:
+                members[at.turn + 1 - at.turn % 3, own.action["type"] == "pon"].append(key)
+    assert_groups(
+        ask("logs_value_pair_calls"), ("from_turn", "called"), "chances", members, changes
+    )
+
+
+def test_riichi_or_dama(ask, positions, changes):
+    members = defaultdict(list)
+    firsts = positions.filter(shanten=0).unique(["game", "round", "seat"], keep="first")
+    for at in firsts.filter(pl.col("wall") > 3, riichi_seats="").to_dicts():
+        if "[" not in at["hand"]:
+            least = max(own for own in (0, 1000, 2600, 5200, 7700) if own <= at["wait_points"])
+            members[at["wait_shape"], least, at["riichi"]].append(
+                (at["game"], at["round"], at["seat"])
+            )
+    keys = "wait_shape", "from_points", "riichi"
+    assert_groups(ask("logs_riichi_or_dama"), keys, "hands", members, changes)
+
+
+def test_push_or_fold(ask, positions, frames, changes):
+    members = defaultdict(list)
+    faced = positions.filter(pl.col("riichi_seats") != "")
+    firsts = faced.unique(["game", "round", "seat"], keep="first").filter(in_riichi=False)
+    for at in firsts.join(frames["threats"].filter("riichi"), ["game", "round", "step"]).to_dicts():
+        if len(at["riichi_seats"]) == 1:
+            kept = "safe" if at["safety"] in ("in river", "passed") else "push"
+            choice = "fold" if at["shanten"] > at["best_shanten"] else kept
+            members[at["best_shanten"], choice].append((at["game"], at["round"], at["seat"]))
+    assert_groups(ask("logs_push_or_fold"), ("shanten", "choice"), "hands", members, changes)
+
+
+def test_last_hand_ranks(ask, frames):
+    wanted = defaultdict(list)
+    for key, ranks in zip(GAMES, frames["seats"]["rank"].reshape((-1, 4)), strict=True):
+        last = [e for e in game(*key) if (e.get("bakaze"), e.get("kyoku")) == ("S", 4)][:1]
+        for start in last:
+            for standing, seat in enumerate(sorted(range(4), key=lambda n: -start["scores"][n]), 1):
+                wanted[standing, seat == 3].append(ranks[seat])
+    found = {
+        (r["standing"], r["dealer"]): (r["seats"], r["mean_rank"])
+        for r in ask("logs_last_hand_ranks")
+    }
+    assert found == {key: (len(own), pytest.approx(mean(own))) for key, own in wanted.items()}
+    assert found

@@ -16,7 +16,7 @@ from tests.logs import oracle
 from tests.logs.games import NAMES, SCRIPTED, SEEDS, changed, game, read
 
 GAMES = [*(pytest.param(own, id=str(own)) for own in SEEDS), pytest.param(None, id="scripted")]
-PLAY = ["rounds", "round_seats", "wins", "positions"]
+PLAY = ["rounds", "round_seats", "wins", "positions", "calls", "threats"]
 
 
 def events_of(key):
@@ -35,7 +35,7 @@ def assert_same(found, wanted, names=PLAY):
 
 @pytest.mark.parametrize("key", GAMES)
 def test_positions_are_those_of_a_plain_replay(key):
-    wanted = oracle.positions(events_of(key))
+    wanted = oracle.rows(events_of(key), "positions")
     found = tables_of(key)["positions"].select(*wanted[0]).to_dicts()
     assert next(((a, b) for a, b in zip(found, wanted, strict=True) if a != b), None) is None
 
@@ -47,7 +47,8 @@ def test_tenhous_formats_give_the_same_tables_and_their_own_yaku_are_the_scorers
     assert_same(found, wanted)
     assert found["seats"]["name"].to_list() == NAMES[: len(found["seats"])]
     assert_frame_equal(*(own["seats"].drop("name", "rating") for own in (found, wanted)))
-    assert found["games"].select("room", "rules", "finished").row(0) == ("phoenix", "tenhou", True)
+    told = found["games"].select("room", "rules", "finished", "length", "view").row(0)
+    assert told == ("phoenix", "tenhou", True, "south", None)
 
 
 @pytest.mark.parametrize("key", GAMES)
@@ -107,10 +108,80 @@ def test_the_oldest_mjai_logs_lack_much_that_can_be_worked_out():
         return [{key: event[key] for key in ("type", "oya", "dora_marker")}, *deals]
 
     found, wanted = read(mjai_text(changed(game(*SEEDS[3]), oldest))), tables_of(SEEDS[3])
-    assert_same(found, wanted, ["rounds", "wins"])
+    assert_same(found, wanted, ["rounds", "wins", "calls", "threats"])
     at = wanted["positions"].with_columns(tsumogiri=pl.col("drawn").eq_missing(pl.col("discard")))
     assert_frame_equal(found["positions"], at)
     assert found["round_seats"]["delta"].is_null().all()
+
+
+@pytest.mark.parametrize("key", GAMES)
+@pytest.mark.parametrize("name", ["threats", "calls"])
+def test_threats_and_calls_are_those_of_a_plain_replay(key, name):
+    wanted = oracle.rows(events_of(key), name)
+    found = tables_of(key)[name].select(*wanted[0]).rows()
+    assert sorted(found) == sorted(tuple(row.values()) for row in wanted)
+
+
+@pytest.mark.parametrize("key", [SEEDS[3], SEEDS[5]], ids=str)
+def test_wait_points_are_the_scorers_least_ron(key):
+    found = tables_of(key)
+    # Norths are left to the other tests, since a position does not count them.
+    ready = found["positions"].filter(shanten=0).join(found["round_seats"], ["round", "seat"])
+    ready, players = ready.filter(norths=0, in_riichi=False), key[0]
+    for at in ready.to_dicts():
+        waits = [tile for tile in oracle.KINDS if re.search(rf"{tile[0]}\d*{tile[1]}", at["waits"])]
+        told = {"seat": at["seat_wind"], "round": at["round_wind"], "players": players}
+        wins = [
+            {"hand": tile + at["after"], "win": tile, "indicators": at["indicators"]} | told
+            for tile in waits
+        ]
+        points = mahjong.scores(pl.DataFrame(wins))["points"]
+        assert points.has_nulls() or at["wait_points"] == points.min(), at
+    assert ready["wait_points"].n_unique() > 3
+    assert 0 in ready["wait_points"]
+
+
+@pytest.mark.parametrize(
+    ("hand", "shape"),
+    [
+        ("23m456789p11199s", "two-sided"),
+        ("2344m456789p111s", "two-sided"),
+        ("13m456789p11199s", "closed"),
+        ("1223m456789p111s", "closed"),
+        ("12m456789p11199s", "edge"),
+        ("89m456789p11199s", "edge"),
+        ("1144m456789p111s", "pair"),
+        ("5m456789p111999s", "single"),
+        ("1133m2288p99s115z", "single"),
+        ("2345m456789p111s", "double single"),
+        ("23456m456p11199s", "three-sided"),
+        ("19m19p19s1234566z", "thirteen orphans"),
+        ("1112m456789p111s", "complex"),
+        ("1112345678999m", "complex"),
+    ],
+)
+def test_a_wait_has_its_players_name(hand, shape):
+    deal = SCRIPTED[1] | {"tehais": [mahjong.convert(hand, "mjai"), *[["?"] * 13] * 3]}
+    turn = [{"type": type, "actor": 0, "pai": "7s"} for type in ("tsumo", "dahai")]
+    assert logs.read([deal, *turn])["positions"].select("after", "wait_shape").row(0) == (
+        hand,
+        shape,
+    )
+
+
+def test_the_last_hand_and_the_standing():
+    found = tables_of(SEEDS[9])
+    hands = found["rounds"].select(pl.col("round_wind") + pl.col("number").cast(str), "all_last")
+    assert {hand for hand, is_last in hands.rows() if is_last} >= {"S3", "W1"}
+    assert {hand for hand, is_last in hands.rows() if not is_last} == {"E1", "E2", "E3", "S1", "S2"}
+    ranks = pl.col("score").rank("ordinal", descending=True).over("round")
+    assert found["round_seats"].select(ranks == pl.col("rank")).to_series().all()
+    east = [{"type": "start_game", "kyoku_first": 4}, *game(*SEEDS[9])[1:]]
+    assert logs.read(east)["games"]["length"].item() == "east"
+    assert logs.read(east)["rounds"].filter("all_last").select("round_wind", "number").row(0) == (
+        "E",
+        3,
+    )
 
 
 def test_missing_deltas_come_from_the_next_scores():
@@ -126,9 +197,18 @@ def test_one_seats_view_gives_nulls_for_the_other_hands():
         return [event | {"pai": "?"} if event["type"] == "tsumo" and event["actor"] != 2 else event]
 
     found, wanted = read(mjai_text(changed(game(*SEEDS[4]), hidden))), tables_of(SEEDS[4])
-    private = "^(hand|(best_)?(shanten|ukeire)|furiten|waits|best_discard|drawn)$"
+    private = "^(hand|(best_)?(shanten|ukeire)|furiten|waits|best_discard|drawn|after|wait_.*)$"
     at = wanted["positions"].with_columns(pl.when(seat=2).then(pl.col(private)).name.keep())
     assert_frame_equal(found["positions"].drop("game"), at.drop("game"))
+    assert found["games"].select("length", "view").row(0) == (None, 2)
+    known = wanted["calls"].filter((pl.col("seat") == 2) | pl.col("taken"))
+    assert_frame_equal(found["calls"].drop("game"), known.drop("game"))
+    is_plain = pl.col("safety").is_in(["in river", "passed", "suji"])
+    threats = wanted["threats"].with_columns(
+        pl.when(opponent=2).then(pl.col("ready", "waits")).name.keep(),
+        safety=pl.when(is_plain | (pl.col("seat") == 2)).then("safety"),
+    )
+    assert_frame_equal(found["threats"].drop("game"), threats.drop("game"))
     assert found["wins"]["points"].equals(wanted["wins"]["points"])
     assert found["wins"]["han"].is_null().equals(wanted["wins"]["seat"] != 2, check_names=False)
 

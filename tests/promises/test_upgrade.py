@@ -34,6 +34,16 @@ CLOSED = ("mahjong_", "holdem_", "poker_classes", "poker_rank_lookup")
 BY_RULE_SET = {"mahjong_points"}
 
 
+def after_a_call(answers):
+    """The best discard of a new import is no longer the swap."""
+    columns = answers.get("logs.read", {}).get("positions", {}).get("columns", {})
+    for name in ("best_discard", "best_shanten", "best_ukeire"):
+        columns.pop(name, None)
+
+
+CORRECTED = [after_a_call]
+
+
 class Release:
     """Runs Python in the user's folder, on the given source."""
 
@@ -97,6 +107,8 @@ def assert_upgrades(old, today, exports, builds):
     arrays = {file: file.read_bytes() for file in home.glob("engine/*.bin")}
     tables = [file.stem for file in home.glob("tables/*.parquet")]
     answers = old.program(tables)
+    for corrected in CORRECTED:
+        corrected(answers)
 
     assert_holds(answers, today.program(tables))
     for export in exports:
@@ -153,16 +165,20 @@ def test_the_tables_tablebase_and_logs_of_release_2_give_the_same_answers_and_ta
     assert answers["FROM games"]["rows"] == len(played)
     today.handtables("tablebase verify")
 
-    again = today.handtables("logs import logs -o games")
-    assert "Added 0 games" in again and f"{len(played)} already there" in again
+    # The folder now mixes the formats, and still gives every released answer.
+    assert "1 upgraded" in today.handtables("logs import logs/three.json -o games")
+    counts = "FROM games", "FROM wins", "query logs_player_rates --logs games"
+    assert_holds({key: answers[key] for key in counts}, today.program([]))
+    with pytest.raises(subprocess.CalledProcessError):
+        today.python("-m", "handtables", "query", "SELECT count(*) FROM calls", "--logs", "games")
     # The grown log replaces its beginning, which lies in a part that release 2 wrote.
     grown = {"live.mjson": mjai_text(live), "new.xml": tenhou_xml(game(*SEEDS[1]), NAMES)}
     write(tmp_path / "logs", grown)
-    assert "Added 2 games" in today.handtables("logs import logs -o games")
+    again = today.handtables("logs import logs -o games")
+    assert "Added 2 games" in again and f"{len(played) - 2} upgraded" in again
     monkeypatch.chdir(tmp_path)
     frames = logs.read("logs", "tables")
     assert frames["games"].height == len(played) + 1
     with handtables.connect("tables", logs="games") as connection:
-        for name, released in answers["logs.read"].items():
-            columns, stored = list(released["columns"]), connection.sql(f"FROM {name}").pl()
-            assert summary(stored[columns]) == summary(frames[name][columns]), name
+        for name, frame in frames.items():
+            assert summary(connection.sql(f"FROM {name}").pl()) == summary(frame), name

@@ -59,9 +59,10 @@ def import_(
     added = f"Added {counted(intake.new, 'game')} to {output}"
     if faults:
         raise InputError(f"{faults[0]}. {added} before it. To go on, pass --on-error keep.")
-    if not (intake.new or intake.repeated or intake.broken):
+    if not (intake.new or intake.upgraded or intake.repeated or intake.broken):
         raise InputError(f"found no game in {', '.join(map(str, paths[:3]))}")
     besides = {
+        "upgraded": intake.upgraded,
         "already there": intake.repeated,
         "unfinished, and kept": intake.stopped_early,
         "broken, and left out": intake.broken,

@@ -107,7 +107,7 @@ def rehearsing(folder: Folder, maker: str, note: Callable[[str], None]) -> Itera
     if atomic.holds_text(marker, stamp):
         yield
         return
-    with atomic.drafts(Path(gettempdir())) as scratch, processes(len(GROUPS)) as pool:
+    with atomic.drafts(Path(gettempdir())) as scratch, processes(len(GROUPS), fresh=True) as pool:
         for name, text in FILES.items():
             (scratch / name).write_text(text)
         groups = [pool.submit(_rehearse, group, folder, scratch) for group in GROUPS]

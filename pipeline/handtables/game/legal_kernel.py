@@ -130,6 +130,18 @@ def _own_kans(table: Record, seat: int, lookups: Lookups, out: Moves, end: int) 
     return end
 
 
+@routine
+def kans_and_north(table: Record, seat: int, lookups: Lookups, out: Moves, end: int) -> int:
+    """For a seat that has drawn."""
+    own = table.seats[seat]
+    if _may_kan(table):
+        end = _own_kans(table, seat, lookups, out, end)
+    has_north = tile_of(table.last) == NORTH_TILE if own.riichi_turn else own.held[NORTH_TILE] > 0
+    if table.players == 3 and table.wall > 0 and has_north:
+        end = _put(out, end, plain_move(NORTH, seat, NORTH_TILE, 0))
+    return end
+
+
 @step
 def _may_declare(table: Record, own: Record, lookups: Lookups) -> bool:
     is_poor = table.rules.riichi_needs_points and table.has_scores and own.score < STICK
@@ -151,11 +163,7 @@ def _after_draw(table: Record, seat: int, lookups: Lookups, out: Moves, end: int
         end = _put(out, end, plain_move(WIN, seat, drawn, seat))
     if _may_declare(table, own, lookups):
         end = _put(out, end, plain_move(RIICHI, seat, 0, 0))
-    if _may_kan(table):
-        end = _own_kans(table, seat, lookups, out, end)
-    has_north = drawn == NORTH_TILE if own.riichi_turn else own.held[NORTH_TILE] > 0
-    if table.players == 3 and table.wall > 0 and has_north:
-        end = _put(out, end, plain_move(NORTH, seat, NORTH_TILE, 0))
+    end = kans_and_north(table, seat, lookups, out, end)
     is_first_draw = own.turns == 0 and not table.is_interrupted
     terminals = count_bits(copies_of(own.held)[1] & ORPHANS)
     if table.rules.aborts and is_first_draw and terminals >= TERMINALS_TO_ABORT:
@@ -242,8 +250,11 @@ def _ends_for_kans(table: Record) -> bool:
     return True
 
 
-@step
-def _calls(table: Record, seat: int, out: Moves, end: int) -> int:
+@routine
+def calls(table: Record, seat: int, out: Moves, end: int) -> int:
+    """On another seat's discard."""
+    if table.wall == 0 or table.seats[seat].riichi_turn or _ends_for_kans(table):
+        return end
     held, tile, giver = table.seats[seat].held, tile_of(table.last), seat_of(table.last)
     kind = kind_of(tile)
     if table.players == 4 and seat == (giver + 1) % 4:
@@ -270,6 +281,6 @@ def legal_moves(table: Record, seat: int, lookups: Lookups, out: Moves) -> int:
         return _discards(table, seat, lookups, out, end) if last in (DRAW, CHI, PON) else 0
     if is_offer(table.last) and _may_ron(table, seat, lookups):
         end = _put(out, end, plain_move(WIN, seat, tile_of(table.last), seat_of(table.last)))
-    if last == DISCARD and table.wall > 0 and not own.riichi_turn and not _ends_for_kans(table):
-        end = _calls(table, seat, out, end)
+    if last == DISCARD:
+        end = calls(table, seat, out, end)
     return _put(out, end, plain_move(PASS, seat, 0, 0)) if end else 0

@@ -17,6 +17,10 @@ TILE_BITS = MORE - TILE
 TYPE_MASK, SEAT_MASK, TILE_MASK = (1 << SEAT) - 1, 3, (1 << TILE_BITS) - 1
 WITHOUT_PLACE = (1 << PLACE) - 1
 
+# What players call a meld, or a north that is set aside.
+MELD_NAMES = {CHI: "chi", PON: "pon", NORTH: "north"}
+MELD_NAMES |= dict.fromkeys((OPEN_KAN, ADDED_KAN, CLOSED_KAN), "kan")
+
 DOINGS = {
     DRAW: "seat {seat} draws {tile}",
     DISCARD: "seat {seat} discards {tile}",
@@ -80,6 +84,21 @@ def meld_size(move: int) -> int:
 def tiles_of(move: int) -> list[int]:
     """Those of a meld, the called one first."""
     return [tile_of(move, which) for which in range(meld_size(move))]
+
+
+def consumed_by(move: int) -> list[int]:
+    """The tiles that a meld or a north takes from the hand."""
+    if type_of(move) in (ADDED_KAN, NORTH):
+        return [tile_of(move)]
+    return tiles_of(move)[type_of(move) != CLOSED_KAN :]
+
+
+def is_overruled(own: int, made: int) -> bool:
+    """Whether the next move hides if a seat wanted this call: another's win or higher call."""
+    is_other = made >> SEAT & SEAT_MASK != own >> SEAT & SEAT_MASK
+    is_higher = own & TYPE_MASK == CHI and PON <= made & TYPE_MASK <= OPEN_KAN
+    is_ended = made & TYPE_MASK == NO_WIN and own & TYPE_MASK <= OPEN_KAN
+    return is_ended or (is_other and (is_higher or made & TYPE_MASK == WIN))
 
 
 def meld_of(move: int) -> Meld:

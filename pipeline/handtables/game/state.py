@@ -22,6 +22,8 @@ Counts = NDArray[np.uint8]
 # The draws of a round, by the number of players.
 WALLS = (0, 0, 0, 55, MAX_TURNS)
 STARTING_SCORES = {4: 25_000, 3: 35_000}
+# A game is called after its last wind.
+LENGTHS = ("east", "south")
 STICK = 1000
 MOST_KANS = 4
 TERMINALS_TO_ABORT = 9

@@ -3,19 +3,19 @@
 from handtables.game.moves import ADDED_KAN, CHI, CLOSED_KAN, DISCARD, DRAW, PON
 from handtables.game.state import Counts, Record
 from handtables.game.state_kernel import kind_of, meld_size, tile_at, tile_of, type_of, wind_of
-from handtables.support.bits import word
+from handtables.support.bits import lowest_index, without_lowest, word
 from handtables.support.jit import routine, step
 from handtables.tiles import melds
 from handtables.tiles.encoding import NORTH_TILE, RED, TILES
 from handtables.tiles.scoring import yaku
-from handtables.tiles.scoring.kernel import Value, best_reading
-from handtables.tiles.scoring.yaku import EAST, Win
+from handtables.tiles.scoring.kernel import Value, best_reading, payments
+from handtables.tiles.scoring.yaku import EAST, NO_LUCK, Win
 
 _with_meld, _dora_of = step(melds.with_meld), step(yaku.dora_of)
 
 
 @step
-def _packed_melds(own: Record) -> int:
+def packed_melds(own: Record) -> int:
     packed = 0
     for at in range(own.meld_count):
         move = word(own.melds[at])
@@ -77,4 +77,19 @@ def value_of(table: Record, seat: int, tile: int, bonus: int) -> Value:
         chankan=last == ADDED_KAN,
         first_draw=last == DRAW and own.turns == 0 and not table.is_interrupted,
     )
-    return best_reading(own.held, _packed_melds(own), win, bonus, table.rules)
+    return best_reading(own.held, packed_melds(own), win, bonus, table.rules)
+
+
+@routine
+def least_ron(table: Record, seat: int, waits: int) -> int:
+    """The points of the cheapest of these waits, with no riichi or luck. 0 if one has no yaku."""
+    own, wind, least = table.seats[seat], wind_of(table, seat), -1
+    while waits and least:
+        kind, waits = lowest_index(waits), without_lowest(waits)
+        own.held[kind] += 1
+        win = Win(kind, EAST << wind, EAST << word(table.round_wind), False, *NO_LUCK)
+        bonus = sum(bonuses_of(table, own, table.indicators, 0))
+        base = best_reading(own.held, packed_melds(own), win, bonus, table.rules).base
+        own.held[kind] -= 1
+        least = base if least < 0 else min(least, base)
+    return payments(least, wind == 0, False, word(table.players), 0)[0]

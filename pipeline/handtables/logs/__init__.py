@@ -2,41 +2,43 @@
 
 from __future__ import annotations
 
-import os
 import warnings
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from handtables.errors import InputError, LogWarning
 from handtables.store.folder import Location, folder_path
 from handtables.support.forks import require_polars
+from handtables.support.numbers import whole_number
 
 if TYPE_CHECKING:
     import polars as pl
     import pyarrow as pa
 
-__all__ = ["read", "schema"]
-
-
-def read(
-    paths: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
-    tables: Location = None,
-    *,
-    on_error: str = "stop",
-) -> dict[str, pl.DataFrame]:
-    """The tables of the logs in files, folders, archives and SQLite collections, by name.
-
-    A broken log raises `InputError`. With `on_error="keep"` it is left out, and a further table,
-    `errors`, has its `source` and `error`. What is skipped or assumed is a `LogWarning`.
-    """
-    import polars as pl
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
+    from handtables.game.position import Position
+    from handtables.logs.given import Given
     from handtables.logs.intake import Intake
-    from handtables.logs.reading import read_all
-    from handtables.logs.rows import tables_of
-    from handtables.logs.sources import bundles, files_in, logs_in
+
+__all__ = ["Decision", "decisions", "read", "schema"]
+
+
+class _Pair(NamedTuple):
+    position: Position
+    action: dict[str, Any]
+
+
+class Decision(_Pair):
+    """It unpacks as the position and the mjai action. The rest joins it to the tables."""
+
+    game: str
+    round: int
+    step: int
+    seat: int
+    legal: list[dict[str, Any]]
+
+
+def _intake(tables: Location, on_error: str, errors: list[tuple[str, str]]) -> Intake:
+    from handtables.logs.intake import Intake
 
     def on_broken(source: str, fault: str) -> bool:
         if on_error == "stop":
@@ -46,17 +48,32 @@ def read(
 
     if on_error not in ("stop", "keep"):
         raise InputError(f"on_error is {on_error!r}; it must be 'stop' or 'keep'")
-    require_polars("logs.read")
+    return Intake(folder_path(tables), on_broken)
+
+
+def read(
+    paths: Given, tables: Location = None, *, on_error: str = "stop"
+) -> dict[str, pl.DataFrame]:
+    """The tables of logs, by name: of files, folders, archives, collections or mjai events.
+
+    A broken log raises `InputError`. With `on_error="keep"` it is left out, and a further table,
+    `errors`, has its `source` and `error`. What is skipped or assumed is a `LogWarning`.
+    """
+    import polars as pl
+
+    from handtables.logs.folder import without
+    from handtables.logs.given import logs_of
+    from handtables.logs.reading import read_all
+    from handtables.logs.rows import tables_of
+    from handtables.logs.sources import bundles
+
     errors: list[tuple[str, str]] = []
-    files = files_in([paths] if isinstance(paths, str | os.PathLike) else paths)
-    logs = (log for file in files for log in logs_in(file, files[file]))
-    intake = Intake(folder_path(tables), on_broken)
-    batches = intake.batches(map(read_all, bundles(logs)))
+    intake = _intake(tables, on_error, errors)
+    require_polars("logs.read")
     parts: list[dict[str, pa.Table]] = []
-    for batch in batches:
-        is_kept = ~pc.field("game").isin(pa.array(list(batch.outgrown), pa.string()))
-        for part in parts if batch.outgrown else ():
-            part |= {name: rows.filter(is_kept) for name, rows in part.items()}
+    for batch in intake.batches(map(read_all, bundles(logs_of(paths)))):
+        for part in parts if batch.withdrawn else ():
+            part |= {name: without(rows, batch.withdrawn) for name, rows in part.items()}
         parts.append(tables_of(batch.games, intake.folder))
     for remark in intake.remarks():
         warnings.warn(remark, LogWarning, stacklevel=2)
@@ -65,6 +82,32 @@ def read(
         schema = dict.fromkeys(("source", "error"), pl.String)
         frames["errors"] = pl.DataFrame(errors, schema, orient="row")
     return frames
+
+
+def decisions(
+    paths: Given, seat: int | None = None, tables: Location = None, *, on_error: str = "stop"
+) -> Iterator[Decision]:
+    """Each position in which a shown hand had a legal action, with the one that it took.
+
+    It reads one log at a time. With `on_error="keep"`, a broken one is a `LogWarning`.
+    """
+    from handtables.game.mjai import action_of
+    from handtables.logs.choices import choices
+    from handtables.logs.given import logs_of
+    from handtables.logs.reading import read_all
+
+    errors: list[tuple[str, str]] = []
+    intake = _intake(tables, on_error, errors)
+    seats = range(4) if seat is None else [whole_number("seat", seat, 0, 3)]
+    for batch in intake.batches((read_all([log]) for log in logs_of(paths)), moves=1):
+        for game in batch.games:
+            for own in choices(game, seats, intake.folder):
+                found = Decision(own.position, action_of(own.move))
+                found.game, found.round, found.step, found.seat = game.id, *own[:3]
+                found.legal = list(map(action_of, own.legal))
+                yield found
+    for remark in (*map(": ".join, errors), *intake.remarks()):
+        warnings.warn(remark, LogWarning, stacklevel=2)
 
 
 def schema(name: str) -> pa.Schema:

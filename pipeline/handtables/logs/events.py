@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from handtables.game.fields import TOO_EARLY, BrokenError
 from handtables.game.moves import NO_WIN, OTHER, PLACE, SEAT_MASK, TILE, TYPE_MASK, WIN, move
 from handtables.game.start import Start
+from handtables.game.state import LENGTHS
 from handtables.tiles.encoding import HIDDEN
 from handtables.tiles.rules import DEALT
 
@@ -73,6 +74,8 @@ class Game:
     names: Sequence[str] = ()
     ratings: Sequence[float] = ()
     room: str | None = None
+    # One of LENGTHS.
+    length: str | None = None
     red_fives: int = 3
     open_tanyao: bool = True
     # In a room with payments of its own the scores need not add up; an excerpt may skip rounds.
@@ -89,6 +92,15 @@ class Game:
     def rules(self) -> str:
         reds = f",red_fives={self.red_fives}" * (self.red_fives != 3)
         return f"tenhou{reds}{',open_tanyao=no' * (not self.open_tanyao)}"
+
+    @property
+    def last_wind(self) -> int | None:
+        """Without a length, the play may tell: it passes East, or ends there with no bust."""
+        if self.length:
+            return LENGTHS.index(self.length)
+        if any(own.wind for own in self.rounds):
+            return 1
+        return 0 if self.final_scores and min(self.final_scores) >= 0 else None
 
     @property
     def round(self) -> Round:

@@ -3,11 +3,9 @@
 import os
 import time
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from handtables.logs.folder import LogsFolder
@@ -17,14 +15,12 @@ from handtables.logs.parts import Part
 from handtables.logs.reading import read_all
 from handtables.logs.rows import tables_of
 from handtables.logs.sources import Log, bundles, files_in, logs_in
-from handtables.logs.tables import GAMES, ROUNDS, WINS
+from handtables.logs.tables import GAMES, ROUNDS, TABLES, WINS
 from handtables.mahjong import lookups
 from handtables.store.locking import Progress
 from handtables.support import atomic
 from handtables.support.jit import cores
 from handtables.support.streams import in_order, processes
-
-Tables = Mapping[str, pa.Table]
 
 # Seconds between reports of progress.
 PAUSE = 2
@@ -37,14 +33,15 @@ def _results(part: Part) -> Counter[str]:
 
 
 def _recall(out: LogsFolder, intake: Intake) -> dict[str, Part]:
-    """Tell the intake what is stored. Returns the part of each unfinished game."""
+    """Tell the intake what is stored. Returns the part of each game that may yet be withdrawn."""
     homes = {}
     for part in out.parts():
         stored = part.read(GAMES.name, ["game", "finished", "moves"]).to_pydict()
-        results = Counter[str]() if all(stored["finished"]) else _results(part)
+        is_final = all(stored["finished"]) and not part.is_outdated
+        results = Counter[str]() if is_final else _results(part)
         for game, finished, moves in zip(*stored.values(), strict=True):
-            intake.remember(game, Reach(moves, results[game], finished))
-            if not finished:
+            intake.remember(game, Reach(moves, results[game], finished), part.is_outdated)
+            if not finished or part.is_outdated:
                 homes[game] = part
     return homes
 
@@ -59,62 +56,27 @@ def _logs(files: dict[str, bool], intake: Intake, progress: Progress) -> Iterato
             yield log
 
 
-def _of_games(rows: pa.Table, games: Collection[str], is_kept: bool) -> pa.Table:
-    is_among = pc.field("game").isin(pa.array(games, pa.string()))
-    return rows.filter(is_among if is_kept else ~is_among)
-
-
-def _note_home(part: Part, homes: dict[str, Part]) -> None:
-    games = part.read(GAMES.name, ["game", "finished"]).filter(~pc.field("finished"))
-    homes |= dict.fromkeys(games["game"].to_pylist(), part)
-
-
-def _replace(
-    grown: Tables, outgrown: dict[str, str], homes: dict[str, Part], out: LogsFolder, drafts: Path
-) -> None:
-    """Each grown game appears and its beginning goes in one rename, of a part that replaces one.
-
-    `outgrown` has the game that goes on with each of those beginnings.
-    """
-    waiting = set(outgrown.values())
-    by_part = defaultdict[Part, list[str]](list)
-    for game in outgrown:
-        by_part[homes.pop(game)].append(game)
-    for old, gone in by_part.items():
-        coming = [game for game in dict.fromkeys(outgrown[own] for own in gone) if game in waiting]
-        waiting.difference_update(coming)
-        tables = {
-            name: pa.concat_tables(
-                [_of_games(old.read(name), gone, False), _of_games(rows, coming, True)]
-            )
-            for name, rows in grown.items()
-        }
-        (draft := Part(drafts / "grown")).write(tables, old)
-        _note_home(out.publish(draft), homes)
-        out.remove(old)
-
-
 def _store(batches: Iterable[Batch], out: LogsFolder, intake: Intake) -> None:
+    """A batch's games appear, and those that they take the place of go, in one rename."""
     homes = _recall(out, intake)
 
-    def write(numbered: tuple[int, Batch]) -> tuple[Batch, Tables, Part | None]:
+    def write(numbered: tuple[int, Batch]) -> tuple[Batch, Part, int]:
         number, batch = numbered
-        tables, grown = tables_of(batch.games, intake.folder), set(batch.outgrown.values())
-        if len(grown) == len(batch.games):
-            return batch, tables, None
-        new = {
-            name: _of_games(rows, grown, False) if grown else rows for name, rows in tables.items()
-        }
-        (draft := Part(drafts / str(number))).write(new)
-        return batch, tables, draft
+        tables, draft = tables_of(batch.games, intake.folder), Part(drafts / str(number))
+        draft.write(tables)
+        return batch, draft, pc.sum(pc.invert(tables[WINS.name]["agrees"])).as_py() or 0
 
     with atomic.drafts(out.workshop) as drafts, ThreadPoolExecutor(cores()) as writers:
         numbered = enumerate(batch for batch in batches if batch.games)
-        for batch, tables, draft in in_order(writers, write, numbered, cores()):
-            _replace(tables, batch.outgrown, homes, out, drafts)
-            if draft:
-                _note_home(out.publish(draft), homes)
-            intake.disputed_wins += pc.sum(pc.invert(tables[WINS.name]["agrees"])).as_py() or 0
+        for batch, draft, disputed in in_order(writers, write, numbered, cores()):
+            withdraws = defaultdict[str, list[str]](list)
+            for game in sorted(batch.withdrawn):
+                withdraws[homes.pop(game).path.name].append(game)
+            if withdraws:
+                draft.seal(drafts, TABLES, withdraws=withdraws)
+            part = out.publish(draft)
+            homes |= {game.id: part for game in batch.games if not game.finished}
+            intake.disputed_wins += disputed
 
 
 def import_logs(

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from operator import ge
 from typing import NamedTuple
 
 from handtables.logs.events import ID_DEAL, Game, game_id
 from handtables.logs.ledger import UNFINISHED, settle
 from handtables.logs.reading import Read
+from handtables.logs.tables import FORMAT_1_LACKS
 from handtables.support.printing import counted
 
 # About 250,000 discards.
@@ -31,8 +33,8 @@ class Reach(NamedTuple):
 @dataclass
 class Batch:
     games: list[Game] = field(default_factory=list)
-    # Stored games that had stopped early, and the one of these that goes on with each.
-    outgrown: dict[str, str] = field(default_factory=dict)
+    # The stored games that these go on with, or have in today's format.
+    withdrawn: set[str] = field(default_factory=set)
     moves: int = 0
 
 
@@ -61,7 +63,10 @@ class Intake:
     known: set[str] = field(default_factory=set)
     # By the start of their ids: the stored unfinished games, and how far they go.
     unfinished: dict[str, dict[str, Reach]] = field(default_factory=lambda: defaultdict(dict))
+    # The games that are stored in an earlier format.
+    outdated: dict[str, Reach] = field(default_factory=dict)
     new: int = 0
+    upgraded: int = 0
     stopped_early: int = 0
     repeated: int = 0
     broken: int = 0
@@ -77,9 +82,14 @@ class Intake:
                 yield f"{counted(files.count, 'file')} {what}: {files}"
         for assumption, rounds in self.assumed.items():
             yield f"in {counted(rounds.count, 'round')} {assumption}: {rounds}"
+        if self.outdated:
+            games = counted(len(self.outdated), "game")
+            yield f"the folder has {games} of format 1, and lacks {FORMAT_1_LACKS}"
 
-    def remember(self, game: str, reach: Reach) -> None:
+    def remember(self, game: str, reach: Reach, is_outdated: bool = False) -> None:
         self.known.add(game)
+        if is_outdated:
+            self.outdated[game] = reach
         if not reach.finished:
             self.unfinished[game[:ID_DEAL]][game] = reach
 
@@ -92,36 +102,42 @@ class Intake:
         return [own for own, size in shorter.items() if ids[size] == own]
 
     def _is_wanted(self, game: Game) -> bool:
-        return game.id not in self.known or game.id in self.unfinished.get(game.id[:ID_DEAL], ())
+        is_open = game.id in self.outdated or game.id in self.unfinished.get(game.id[:ID_DEAL], ())
+        return is_open or game.id not in self.known
+
+    def _upgrades(self, game: Game) -> bool:
+        """A log that tells less than the stored one does not."""
+        stored = self.outdated.get(game.id)
+        return stored is not None and all(map(ge, Reach.of(game), stored))
 
     def _add(self, game: Game, batch: Batch) -> None:
         outgrown = self._outgrown(game)
-        if game.id in self.known and game.id not in outgrown:
+        is_new = game.id not in self.known or game.id in outgrown
+        if not is_new and not self._upgrades(game):
             self.repeated += 1
             return
-        for own in outgrown:
-            del self.unfinished[own[:ID_DEAL]][own]
-        self._withdraw(outgrown, game, batch)
+        self._withdraw(outgrown if is_new else [*outgrown, game.id], batch)
         self.remember(game.id, Reach.of(game))
-        self.new, self.stopped_early = self.new + 1, self.stopped_early + (not game.finished)
+        self.new, self.upgraded = self.new + is_new, self.upgraded + (not is_new)
+        self.stopped_early += is_new and not game.finished
         for assumption in game.assumed:
             self.assumed[assumption].add(game.source)
         batch.games.append(game)
         batch.moves += game.moves
 
-    def _withdraw(self, outgrown: list[str], game: Game, batch: Batch) -> None:
-        """A beginning that is still in the batch leaves it, and hands on what it had outgrown."""
-        waiting = {own.id for own in batch.games if own.id in outgrown} if outgrown else set()
+    def _withdraw(self, games: list[str], batch: Batch) -> None:
+        """One that is still in the batch just leaves it."""
+        waiting = {own.id for own in batch.games if own.id in games} if games else set()
         if waiting:
             batch.games = [own for own in batch.games if own.id not in waiting]
-            batch.outgrown |= {old: game.id for old, by in batch.outgrown.items() if by in waiting}
-            self.new, self.stopped_early = (
-                self.new - len(waiting),
-                self.stopped_early - len(waiting),
-            )
-        batch.outgrown |= {own: game.id for own in outgrown if own not in waiting}
+            uncounted = len(waiting - batch.withdrawn)
+            self.new, self.stopped_early = self.new - uncounted, self.stopped_early - uncounted
+        batch.withdrawn |= set(games) - waiting
+        for game in games:
+            self.outdated.pop(game, None)
+            self.unfinished.get(game[:ID_DEAL], {}).pop(game, None)
 
-    def batches(self, reads: Iterable[Read]) -> Iterator[Batch]:
+    def batches(self, reads: Iterable[Read], moves: int | None = None) -> Iterator[Batch]:
         batch = Batch()
         for read in reads:
             for source, games in read:
@@ -137,7 +153,7 @@ class Intake:
                         return
                 else:
                     self._add(game, batch)
-                if batch.moves >= BATCH_MOVES:
+                if batch.moves >= (moves or BATCH_MOVES):
                     yield batch
                     batch = Batch()
         yield batch

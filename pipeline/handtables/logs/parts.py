@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,14 +13,15 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from handtables.errors import TablesError
-from handtables.logs.tables import GAME, TABLES
+from handtables.logs.tables import FIRST_TABLES, GAME, TABLES
 from handtables.store.parquet import arrow_schema
+from handtables.store.schema import Table
 from handtables.store.versioned import ManifestFormat
 
 FORMAT = ManifestFormat(versions=(1,), checked="part")
 MANIFEST = "part.json"
 # A dictionary does not pay for these.
-UNIQUE = {"hand", "seen", "river", "deal"}
+UNIQUE = {"hand", "seen", "river", "deal", "after"}
 
 
 def _checksum(file: Path) -> int:
@@ -43,7 +44,7 @@ def _write(rows: pa.Table, path: Path) -> None:
 
 def _fits_its_pages(file: pq.ParquetFile, rows: pa.Table, table: str) -> bool:
     """A page's checksum covers neither its header nor the footer, which DuckDB trusts."""
-    declared, told = arrow_schema(TABLES[table]), file.metadata
+    declared, told = arrow_schema(FIRST_TABLES[table]), file.metadata
     groups = list(map(told.row_group, range(told.num_row_groups)))
     rows.validate(full=True)
     if not rows.schema.equals(declared) or {told.num_rows, sum(g.num_rows for g in groups)} != {
@@ -84,6 +85,19 @@ class Part:
         """The name of an earlier part, which no longer counts."""
         return self._manifest.get("replaces")
 
+    @property
+    def withdraws(self) -> dict[str, list[str]]:
+        """By the name of an earlier part, its games that this one has anew or has gone on with."""
+        return dict(self._manifest.get("withdraws", {}))
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        return TABLES if self._manifest.get("crc32", {}).keys() == TABLES.keys() else FIRST_TABLES
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.tables is FIRST_TABLES
+
     def _decoded(self, table: str, columns: Sequence[str] | None) -> pa.Table | None:
         try:
             with self.file(table).open("rb") as opened:
@@ -104,7 +118,7 @@ class Part:
         return None if is_whole else f"{file} is damaged"
 
     def problems(self) -> Iterator[str]:
-        return filter(None, map(self.problem, TABLES))
+        return filter(None, map(self.problem, self.tables))
 
     def check(self) -> None:
         for problem in self.problems():
@@ -117,13 +131,13 @@ class Part:
             raise self.damaged(problem or f"{self.file(table)} is damaged")
         return rows.select(columns or rows.column_names)
 
-    def seal(self, workshop: Path, replaces: "Part | None" = None) -> None:
-        sums = {table: _checksum(self.file(table)) for table in TABLES}
-        part = {"crc32": sums, "replaces": replaces and replaces.path.name}
-        FORMAT.write(self.path / MANIFEST, workshop, part=part)
+    def seal(self, workshop: Path, tables: Iterable[str], **facts: object) -> None:
+        sums = {table: _checksum(self.file(table)) for table in tables}
+        FORMAT.write(self.path / MANIFEST, workshop, part={"crc32": sums, **facts})
 
-    def write(self, tables: Mapping[str, pa.Table], replaces: "Part | None" = None) -> None:
+    def write(self, tables: Mapping[str, pa.Table], **facts: object) -> None:
+        """The facts are what it `replaces` and `withdraws`."""
         self.path.mkdir()
         for name, rows in tables.items():
             _write(rows, self.file(name))
-        self.seal(self.path, replaces)
+        self.seal(self.path, tables, **facts)

@@ -7,12 +7,15 @@ from functools import cache
 import numpy as np
 
 from handtables.game import moves
+from handtables.game.legal_kernel import MOST_LEGAL
 from handtables.game.start import dealt_hands, new_tables
 from handtables.game.state import Record
 from handtables.logs import replay_kernel as kernel
+from handtables.logs.calls_kernel import CALL, MOST_CALLS
 from handtables.logs.events import Game, Round
 from handtables.logs.replay_kernel import POSITION, POSITION_TEXTS, ROUND, Moves, Notes
 from handtables.logs.texts_kernel import LONGEST, Texts
+from handtables.logs.threats_kernel import THREAT
 from handtables.mahjong import lookups
 from handtables.tiles.scoring.rule_sets import RULES, rules_named
 
@@ -56,8 +59,13 @@ def replay(games: Sequence[Game], folder: str, with_positions: bool) -> Replay:
         Texts.room(1, len(given)),
         np.zeros(rows, POSITION),
         Texts.room(len(POSITION_TEXTS), rows),
+        np.zeros((players - 1) * rows, THREAT),
+        np.zeros(MOST_CALLS * len(played) * with_positions, CALL),
         np.zeros(LONGEST, np.uint8),
+        np.zeros(MOST_LEGAL, np.int64),
     )
     hands = dealt_hands(given, players)
-    kernel.replay(tables, hands, played, lookups.both(folder, players), notes)
-    return Replay(tables, notes)
+    threats, calls = kernel.replay(tables, hands, played, lookups.both(folder, players), notes)
+    return Replay(
+        tables, notes._replace(threats=notes.threats[:threats], calls=notes.calls[:calls])
+    )

@@ -1,4 +1,4 @@
-"""Replaying rounds on their tables, and noting each discard's position."""
+"""Replaying rounds on their tables, and noting each discard's position, threats and calls."""
 
 from typing import NamedTuple
 
@@ -29,7 +29,11 @@ from handtables.game.state_kernel import (
     type_of,
     waits_of,
 )
+from handtables.game.waits_kernel import shape_of
+from handtables.game.wins_kernel import least_ron
+from handtables.logs.calls_kernel import note_open, note_taken
 from handtables.logs.texts_kernel import Texts, put_counts, put_hand, put_list
+from handtables.logs.threats_kernel import note_deal_in, note_threats
 from handtables.support.bits import has_bit, word
 from handtables.support.jit import kernel, routine, step
 from handtables.tiles.encoding import FIVES, HIDDEN, TILES
@@ -40,21 +44,28 @@ from handtables.tiles.shanten.ukeire_kernel import as_discarded, best_discard
 
 Moves = NDArray[np.int64]
 
-# What is noted of a round beside its table. `waits` are each seat's at the end.
+# What is noted of a round beside its table. Each seat has its `waits` at the end, and the row of
+# its `latest` position.
 ROUND = np.dtype(
     [(name, "i8") for name in ("first_move", "end_move", "fault", "culprit")]
-    + [("waits", "i8", 4), ("deal_shanten", "i1", 4)],
+    + [("waits", "i8", 4), ("latest", "i8", 4), ("deal_shanten", "i1", 4)],
     align=True,
 )
 POSITION = np.dtype(
-    [("round", "i4"), ("step", "i2"), ("ukeire", "i2"), ("best_ukeire", "i2")]
+    [
+        ("round", "i4"),
+        ("wait_points", "i4"),
+        ("step", "i2"),
+        ("ukeire", "i2"),
+        ("best_ukeire", "i2"),
+    ]
     + [(name, "i1") for name in ("seat", "turn", "wall", "shanten", "best_shanten", "tsumogiri")]
-    + [(name, "i1") for name in ("discard", "drawn", "best_discard", "riichi_seats")]
+    + [(name, "i1") for name in ("discard", "drawn", "best_discard", "riichi_seats", "wait_shape")]
     + [(name, "?") for name in ("hidden", "riichi", "in_riichi", "furiten", "dealt_in")]
 )
 # The columns of text for each position.
-POSITION_TEXTS = ("hand", "seen", "river", "indicators", "waits")
-HAND, SEEN, RIVER, INDICATORS, WAITS = range(len(POSITION_TEXTS))
+POSITION_TEXTS = ("hand", "seen", "river", "indicators", "waits", "after")
+HAND, SEEN, RIVER, INDICATORS, WAITS, AFTER = range(len(POSITION_TEXTS))
 
 
 class Notes(NamedTuple):
@@ -65,7 +76,10 @@ class Notes(NamedTuple):
     indicators: Texts  # a row for each round
     positions: Record
     texts: Texts
+    threats: Record
+    calls: Record
     spare: Counts  # room for a row of counts, or a river
+    legal: Moves  # room for a seat's moves
 
 
 @kernel
@@ -166,31 +180,52 @@ def _play_noted(notes: Notes, row: int, table: Record, move: int, lookups: Looku
     waits = accepted if at.shanten == 0 else 0
     at.furiten = is_furiten(own, waits)
     _note_waits(notes, row, waits)
+    put_hand(notes.texts, AFTER, row, own, notes.spare)
+    if waits:
+        at.wait_shape = shape_of(own.held, waits, lookups)
+        at.wait_points = least_ron(table, seat_of(move), waits)
+
+
+@step
+def _deal(table: Record, hands: Counts, number: int, lookups: Lookups, notes: Notes) -> None:
+    noted = notes.rounds[number]
+    noted.fault = deal(table, hands)
+    for seat in range(0 if noted.fault or not len(notes.calls) else 4):
+        noted.deal_shanten[seat] = shanten_in(table.seats[seat].held, lookups)
+    for seat in range(4):
+        put_counts(notes.deals, 0, 4 * number + seat, table.seats[seat].held)
 
 
 @kernel
-def replay(tables: Record, hands: Counts, moves: Moves, lookups: Lookups, notes: Notes) -> None:
-    """Positions are noted only if there is room for them, and need sound rounds."""
-    row = 0
+def replay(
+    tables: Record, hands: Counts, moves: Moves, lookups: Lookups, notes: Notes
+) -> tuple[int, int]:
+    """Rows are noted only if there is room, and need sound rounds. Counts the threats and calls."""
+    row, threats, calls, has_room = 0, 0, 0, len(notes.calls) > 0
     for number in range(len(tables)):
-        table, noted = tables[number], notes.rounds[number]
-        noted.fault = deal(table, hands[number])
-        for seat in range(0 if noted.fault or not len(notes.positions) else 4):
-            noted.deal_shanten[seat] = shanten_in(table.seats[seat].held, lookups)
-        for seat in range(4):
-            put_counts(notes.deals, 0, 4 * number + seat, table.seats[seat].held)
+        table, noted, undecided = tables[number], notes.rounds[number], calls
+        _deal(table, hands[number], number, lookups, notes)
         for index in range(noted.first_move, noted.end_move):
             if noted.fault:
                 break
             move = noted.culprit = word(moves[index])
-            if type_of(move) == DISCARD and row < len(notes.positions):
-                notes.positions[row].round = number
+            type, seat = type_of(move), seat_of(move)
+            if has_room and type != INDICATOR:
+                undecided = calls = note_taken(notes.calls, undecided, calls, number, table, move)
+            if has_room and type == DISCARD:
+                kind = kind_of(tile_of(move))
+                threats = note_threats(notes.threats, threats, row, table, seat, kind, noted.latest)
+                notes.positions[row].round, noted.latest[seat] = number, row
                 _play_noted(notes, row, table, move, lookups)
                 row += 1
             else:
                 noted.fault = play_move(table, move, lookups)
-            if type_of(move) == WIN and type_of(table.last) == DISCARD and row:
+            if has_room and type <= DISCARD:
+                calls = note_open(notes.calls, calls, number, table, lookups, notes.legal)
+            if type == WIN and type_of(table.last) == DISCARD and row:
                 notes.positions[row - 1].dealt_in = True
+                note_deal_in(notes.threats, threats, row - 1, seat)
         for seat in range(0 if noted.fault or table.is_won else 4):
             noted.waits[seat] = waits_of(table.seats[seat].held, lookups)
         put_list(notes.indicators, 0, number, table.indicators, table.indicator_count)
+    return threats, calls

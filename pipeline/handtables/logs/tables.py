@@ -1,5 +1,7 @@
 """The tables of game logs. Their rows are in the order of play."""
 
+from dataclasses import replace
+
 from handtables.store.schema import Column, Table, Type
 
 BOOLEAN, TEXT, INT8, INT16, INT32 = Type.BOOLEAN, Type.TEXT, Type.INT8, Type.INT16, Type.INT32
@@ -12,6 +14,8 @@ def _maybe(name: str, kind: Type, description: str) -> Column:
 GAME = Column("game", TEXT, "A hash of the deals and the play, the same in every format.")
 ROUND = Column("round", INT16, "The game's rounds, from 0.")
 SEAT = Column("seat", INT8, "0 to 3, fixed for the game.")
+SEAT_WIND = Column("seat_wind", TEXT, "E for the dealer, S, W or N.")
+ROUND_WIND = Column("round_wind", TEXT, "E, S, W or N.")
 OUTCOME = _maybe(
     "outcome",
     TEXT,
@@ -34,6 +38,8 @@ GAMES = Table(
         Column("finished", BOOLEAN, "False for a log that stops early."),
         Column("rounds", INT16, "Rounds dealt."),
         Column("moves", INT32, "The dealt tiles and the moves that `game` is a hash of."),
+        _maybe("length", TEXT, "east or south: the last wind. Null where the log does not tell."),
+        _maybe("view", INT8, "The seat, where the log shows only one hand."),
     ),
 )
 
@@ -65,11 +71,13 @@ ROUNDS = Table(
             "four_kans, triple_ron, abort (of another kind), unknown (the log does not tell) or "
             "unfinished.",
         ),
-        Column("round_wind", TEXT, "E, S, W or N."),
+        ROUND_WIND,
         Column("dealer", INT8, "The seat that deals."),
         Column("counters", INT16, "Honba."),
         Column("sticks", INT16, "Riichi sticks on the table at the start."),
         Column("indicators", TEXT, "All the dora indicators that were turned, in order."),
+        Column("number", INT8, "Of its wind, from 1: South 4 has 4."),
+        _maybe("all_last", BOOLEAN, "Whether it is the last hand, or in an extension after it."),
     ),
 )
 
@@ -84,12 +92,13 @@ ROUND_SEATS = Table(
         OUTCOME,
         _maybe("delta", INT32, "The log's own: with counters and sticks won, not the stick paid."),
         _maybe("score", INT32, "At the start of the round."),
-        Column("seat_wind", TEXT, "E for the dealer, S, W or N."),
+        SEAT_WIND,
         _maybe("deal", TEXT, "The 13 dealt tiles. Null if hidden."),
         _maybe("deal_shanten", INT8, "Their shanten."),
         _maybe("riichi_turn", INT8, "The turn on which it declared riichi."),
         Column("calls", INT8, "Its chi, pon and open kans."),
         Column("norths", INT8, "Norths that it extracted."),
+        _maybe("rank", INT8, "At the start of the round. Of equal scores the lower seat is first."),
     ),
 )
 
@@ -143,7 +152,83 @@ POSITIONS = Table(
         Column("in_riichi", BOOLEAN, "Whether the seat declared riichi earlier."),
         Column("riichi_seats", TEXT, "The other seats in riichi, as digits: '', '2', '13'."),
         OUTCOME,
+        SEAT_WIND,
+        ROUND_WIND,
+        _maybe("after", TEXT, "The hand after the discard."),
+        _maybe("wait_shape", TEXT, "Such as two-sided, closed or pair. Null unless ready."),
+        _maybe(
+            "wait_points",
+            INT32,
+            "The least that a ron pays without riichi; 0 if a wait has no yaku. Null unless ready.",
+        ),
     ),
 )
 
-TABLES = {table.name: table for table in (GAMES, SEATS, ROUNDS, ROUND_SEATS, WINS, POSITIONS)}
+CALLS = Table(
+    "calls",
+    "A row for each way in which a chi, pon, kan or north was open to a seat. A hidden hand has "
+    "only those that it took. After a kan or a north, a row can come again at the same step.",
+    key=("game", "round", "step", "seat", "kind", "consumed"),
+    columns=(
+        GAME,
+        ROUND,
+        Column("step", INT16, "Of the offered discard; in the seat's own turn, of its next one."),
+        SEAT,
+        Column("kind", TEXT, "chi, pon, kan or north."),
+        Column("tile", TEXT, "The offered or added tile, or one of a closed kan."),
+        Column("from_seat", INT8, "Who offered it; the seat itself in its own turn."),
+        Column("consumed", TEXT, "The tiles from the hand: four for a closed kan, one if added."),
+        Column("taken", BOOLEAN, "Whether the seat did so."),
+        Column(
+            "overruled",
+            BOOLEAN,
+            "Whether another's win or higher call, an abort or the log's end hides its choice.",
+        ),
+    ),
+)
+
+THREATS = Table(
+    "threats",
+    "A row for each discard and each opponent who is in riichi or has melds. Whatever depends on "
+    "a hidden hand is null.",
+    key=("game", "round", "step", "opponent"),
+    columns=(
+        GAME,
+        ROUND,
+        Column("step", INT16, "Of the discard, as in `positions`."),
+        Column("seat", INT8, "Who discards."),
+        Column("opponent", INT8, "The opponent's seat."),
+        Column("riichi", BOOLEAN, "Whether the opponent is in riichi."),
+        Column("melds", INT8, "The opponent's, with closed kans."),
+        _maybe("ready", BOOLEAN, "Whether the opponent is ready, with a yaku or without."),
+        _maybe("waits", TEXT, "The opponent's. Empty unless ready."),
+        _maybe(
+            "safety",
+            TEXT,
+            "The discard's class: `in river`, `passed`, `suji`, `behind a wall`, `half suji`, "
+            "`honour, 0 seen` to `honour, 3 seen`, or `none`.",
+        ),
+        Column("live_suji", INT8, "Of the 18 two-sided waits, those that would not be furiten."),
+        Column("dealt_in", BOOLEAN, "Whether this opponent won on it."),
+    ),
+)
+
+TABLES = {
+    table.name: table
+    for table in (GAMES, SEATS, ROUNDS, ROUND_SEATS, WINS, POSITIONS, CALLS, THREATS)
+}
+# A part of format 1 has these tables, each up to this column.
+FIRST_TABLES = {
+    table.name: replace(table, columns=table.columns[: table.column_names.index(last) + 1])
+    for table, last in (
+        (GAMES, "moves"),
+        (SEATS, "rating"),
+        (ROUNDS, "indicators"),
+        (ROUND_SEATS, "norths"),
+        (WINS, "ura_indicators"),
+        (POSITIONS, "outcome"),
+    )
+}
+FORMAT_1_LACKS = (
+    "the tables and columns of format 2. Import the same logs into it again, which upgrades it."
+)

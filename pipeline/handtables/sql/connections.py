@@ -6,17 +6,23 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import duckdb
 
 from handtables.errors import InputError, TablesError
+from handtables.logs.tables import FIRST_TABLES, FORMAT_1_LACKS
 from handtables.logs.tables import TABLES as LOG_TABLES
 from handtables.sql import python_functions
 from handtables.sql.macros import public_macros, sql_files
 from handtables.store.connection import identifier, literal, open_database
 from handtables.store.folder import Folder, Location
 from handtables.store.large.shelf import Shelf
+from handtables.store.schema import Table
 from handtables.support.atomic import scratch_path
+
+if TYPE_CHECKING:
+    from handtables.logs.parts import Part
 
 # A macro refuses its input through a failing cast (see queries/macros/common.sql).
 REFUSAL = re.compile(r"Could not convert string .handtables: (.*). to INT8", re.DOTALL)
@@ -44,18 +50,50 @@ def _listed(files: list[Path]) -> str:
     return f"[{', '.join(literal(glob.escape(str(file))) for file in files)}]"
 
 
+def _nulls(table: Table) -> str:
+    return ", ".join(f"NULL::{c.type.sql} AS {identifier(c.name)}" for c in table.columns)
+
+
+def _rows_of(table: Table, parts: "dict[Part, set[str]]") -> str:
+    """Each part comes with its games that do not count."""
+    select = f"SELECT {', '.join(map(identifier, table.column_names))} FROM read_parquet"
+
+    def read(*own: "Part") -> str:
+        files = _listed([part.file(table.name) for part in own])
+        return f"{select}({files}, hive_partitioning = false)"
+
+    whole = [part for part, gone in parts.items() if not gone]
+    pieces = [read(*whole) if whole else f"(SELECT {_nulls(table)} LIMIT 0)"]
+    for part, gone in ((part, gone) for part, gone in parts.items() if gone):
+        pieces.append(f"{read(part)} WHERE game NOT IN ({', '.join(map(literal, gone))})")
+    return " UNION ALL ".join(pieces)
+
+
+def _outdated(location: Location) -> str:
+    return f"{location} holds games of format 1, so it lacks {FORMAT_1_LACKS}"
+
+
+def _refusal(table: Table, location: Location) -> str:
+    """A view that fails when it is read, and cannot be planned away."""
+    columns = ", ".join(
+        f"failed::VARCHAR::{c.type.sql} AS {identifier(c.name)}" for c in table.columns
+    )
+    failed = f"({literal('handtables: ' + _outdated(location))} || repeat(' ', range))::TINYINT"
+    return (
+        f"SELECT {columns} FROM (SELECT {failed} AS failed FROM range(1)) WHERE failed IS NOT NULL"
+    )
+
+
 def _add_logs(connection: duckdb.DuckDBPyConnection, location: str | os.PathLike[str]) -> None:
     from handtables.logs.folder import LogsFolder
 
     parts = LogsFolder.locate(location).checked_parts()
+    is_outdated = any(part.is_outdated for part in parts)
     for name, table in LOG_TABLES.items():
-        nothing = ", ".join(f"NULL::{c.type.sql} AS {identifier(c.name)}" for c in table.columns)
-        files = [part.file(name) for part in parts]
-        rows = f"FROM read_parquet({_listed(files)}, hive_partitioning = false)"
+        stored = FIRST_TABLES.get(name) if is_outdated else table
+        rows = _rows_of(stored, parts) if stored else _refusal(table, location)
         try:
-            connection.execute(
-                f"CREATE VIEW {name} AS {rows if files else f'SELECT {nothing} LIMIT 0'}"
-            )
+            connection.execute(f"CREATE VIEW {name} AS {rows}")
         except duckdb.Error as error:
             raise TablesError(f"cannot read {location}: {error}") from None
     for view in sql_files("views").values():
@@ -75,6 +113,17 @@ def _add_large_tables(connection: duckdb.DuckDBPyConnection, folder: Folder) -> 
                 f"CREATE VIEW {table.name} AS SELECT {columns} "
                 f"FROM read_parquet({files}, hive_partitioning = true, hive_types = {types})"
             )
+
+
+def _needs_format_2(error: duckdb.Error, logs: Location) -> bool:
+    from handtables.logs.folder import LogsFolder
+
+    first, cause = FIRST_TABLES.values(), str(error).splitlines()[0].lower()
+    added = (
+        name for own in first for name in LOG_TABLES[own.name].column_names[len(own.columns) :]
+    )
+    is_missed = " not " in cause and any(f'"{name}"' in cause for name in added)
+    return is_missed and any(part.is_outdated for part in LogsFolder.locate(logs or "").parts())
 
 
 def _explain(error: duckdb.Error, folder: Folder) -> Exception:
@@ -113,4 +162,6 @@ def answering(tables: Location, logs: Location = None) -> Iterator[duckdb.DuckDB
     except duckdb.InterruptException:
         raise KeyboardInterrupt from None
     except duckdb.Error as error:
+        if logs and _needs_format_2(error, logs):
+            raise InputError(f"{str(error).splitlines()[0]} {_outdated(logs)}") from error
         raise _explain(error, Folder.locate(tables)) from error

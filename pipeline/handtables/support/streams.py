@@ -41,13 +41,16 @@ def _end_with_parent() -> None:
 
 
 @contextmanager
-def processes(count: int) -> Iterator[Executor]:
-    """For plain Python work. They are forked at once, before the caller takes locks or memory."""
+def processes(count: int, fresh: bool = False) -> Iterator[Executor]:
+    """For plain Python work. They are forked at once, before the caller takes locks or memory.
+
+    Work that uses Polars needs `fresh` ones, since its threads do not survive a fork.
+    """
     # Else collecting garbage would copy what is shared, and take a tenth of the time.
     thresholds = gc.get_threshold()
     gc.freeze()
     gc.set_threshold(RARELY)
-    context = multiprocessing.get_context("fork" if hasattr(os, "fork") else None)
+    context = multiprocessing.get_context("fork" if hasattr(os, "fork") and not fresh else "spawn")
     pool = ProcessPoolExecutor(count, context, _end_with_parent)
     try:
         pool.submit(int).result()

@@ -36,6 +36,7 @@ ENDINGS = {
     **dict.fromkeys(("四槓散了", "四開槓"), "four_kans"),
     **dict.fromkeys(("三家和了", "三家和"), "triple_ron"),
 }
+LENGTHS = {"東": "east", "East": "east", "南": "south", "South": "south"}
 ROOMS = {"般": "general", "上": "upper", "特": "special", "鳳": "phoenix"}
 YAKU_BY_TEXT = {
     **{yaku.japanese.replace("么", "幺"): yaku.name for yaku in YAKU + BONUSES},
@@ -203,6 +204,7 @@ def _game(log: object) -> Game:
         if isinstance(rule := log.get("rule"), dict):
             shown = fields.text(rule.get("disp"))
             game.room = next((room for sign, room in ROOMS.items() if sign in shown[:2]), None)
+            game.length = next((name for sign, name in LENGTHS.items() if sign in shown), None)
             game.has_own_payments = "祝" in shown
             game.open_tanyao = not game.room or "喰" in shown
             reds = [value for key, value in rule.items() if key.startswith("aka")]

@@ -26,7 +26,7 @@ ATTRIBUTE = re.compile(r'\s(\w++)\s*+=\s*+"([^"]*+)', re.ASCII)
 NAME = re.compile(r"/?\w*")
 TURN = re.compile(r"[TUVWDEFG]\d+")
 
-NO_REDS, NO_OPEN_TANYAO, OWN_PAYMENTS = 0x2, 0x4, 0xE00
+NO_REDS, NO_OPEN_TANYAO, TO_SOUTH, OWN_PAYMENTS = 0x2, 0x4, 0x8, 0xE00
 ROOMS = {0: "general", 0x80: "upper", 0x20: "special", 0xA0: "phoenix"}
 ENDINGS = {
     "nm": "nagashi_mangan",
@@ -153,6 +153,7 @@ def _apply(game: Game, name: str, tag: Attributes, place: int) -> int:
             [bits, *_] = _numbers(tag, "type", 1)
             game.red_fives = 0 if bits & NO_REDS else 3
             game.open_tanyao, game.room = not bits & NO_OPEN_TANYAO, ROOMS[bits & max(ROOMS)]
+            game.length = "south" if bits & TO_SOUTH else "east"
             game.has_own_payments = bool(bits & OWN_PAYMENTS or tag.get("csrule"))
         case "UN" if "n0" in tag and "n1" in tag and not game.names:
             game.names = fields.texts([unquote(tag.get(f"n{seat}", "")) for seat in range(4)])

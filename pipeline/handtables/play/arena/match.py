@@ -71,7 +71,7 @@ class Match:
             events = referee.play(
                 list(map(stack.enter_context, seats)), self.walls(number), on_fault
             )
-        events[0]["names"] = list(names)
+        events[0] |= {"names": list(names), "kyoku_first": 0}  # 0 is mjai's word for a half-game
         if faults:
             events[-1]["faults"] = faults
         return events

@@ -40,6 +40,10 @@ class Win(NamedTuple):
     first_draw: bool = False
 
 
+# The rest of a `Win` that has no riichi, ippatsu, haitei and so on.
+NO_LUCK = (False, False, False, False, False, False, False)
+
+
 class Reading(NamedTuple):
     """One way to split a winning hand and to place its winning tile."""
 

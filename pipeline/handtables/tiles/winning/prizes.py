@@ -18,13 +18,11 @@ from handtables.tiles.encoding import RED, TILES
 from handtables.tiles.rules import COPIES, KINDS
 from handtables.tiles.scoring.kernel import Value, base_points, best_reading, payments
 from handtables.tiles.scoring.rule_sets import Rules
-from handtables.tiles.scoring.yaku import EAST, Win
+from handtables.tiles.scoring.yaku import EAST, NO_LUCK, Win
 from handtables.tiles.winning.in_play import Counts, Words, kind_of
 
 # With this many dora every reading is at the limit, so the one with the most han is best.
 MANY_DORA = 13
-# No riichi, ippatsu, haitei and so on.
-NO_LUCK = (False, False, False, False, False, False, False)
 
 
 class Stakes(NamedTuple):
