@@ -9,7 +9,7 @@ WITH discarded AS (
     WHERE players = $players::INTEGER
 ),
 safe AS (
-    SELECT game, round, r.seat AS declarer, suit, rank, min(step) AS since
+    SELECT game, round, r.seat AS declarer, suit, d.rank, min(step) AS since
     FROM discarded d JOIN round_seats r USING (game, round)
     WHERE riichi_turn IS NOT NULL AND (d.seat = r.seat OR contains(riichi_seats, r.seat::VARCHAR))
     GROUP BY ALL

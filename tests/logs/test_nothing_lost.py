@@ -19,7 +19,7 @@ from generators.log_writers import mjai_text, tenhou_json, tenhou_xml
 from handtables import InputError, LogWarning, TablesError, logs
 from tests.logs.games import NAMES, SCRIPTED, SEEDS, changed, game, read
 from tests.logs.test_import import KILLED, assert_holds, stored
-from tests.logs.test_upgrading import make_format_1
+from tests.logs.test_upgrading import make_format_1, released
 from tests.play.scripts import call, discard, flat, start, throw
 from tests.promises.views import seen_from
 
@@ -39,7 +39,7 @@ def test_a_flipped_bit_never_changes_an_answer_in_silence(is_sealed, tmp_path, c
     out, chance = tmp_path / "out", random.Random(1)
     if not is_sealed:
         make_format_1(out)
-    file, wanted = out / "parts/000001/positions.parquet", stored(out)["positions"]
+    file, wanted = out / "parts/000001/positions.parquet", released(out)["positions"]
     whole, named = file.read_bytes(), 0
     for _ in range(20):
         damaged = bytearray(whole)
@@ -47,7 +47,7 @@ def test_a_flipped_bit_never_changes_an_answer_in_silence(is_sealed, tmp_path, c
         file.write_bytes(damaged)
         try:
             with handtables.connect(logs=out) as connection:
-                assert connection.sql("FROM positions").pl().equals(wanted)
+                assert connection.sql("FROM positions").pl()[wanted.columns].equals(wanted)
         except TablesError as error:
             named += str(out) in str(error)
     assert named == 20 if is_sealed else named > 5

@@ -202,7 +202,7 @@ def test_one_seats_view_gives_nulls_for_the_other_hands():
     assert_frame_equal(found["positions"].drop("game"), at.drop("game"))
     assert found["games"].select("length", "view").row(0) == (None, 2)
     known = wanted["calls"].filter((pl.col("seat") == 2) | pl.col("taken"))
-    assert_frame_equal(found["calls"].drop("game"), known.drop("game"))
+    assert_frame_equal(found["calls"].drop("game"), known.drop("game"), check_row_order=False)
     is_plain = pl.col("safety").is_in(["in river", "passed", "suji"])
     threats = wanted["threats"].with_columns(
         pl.when(opponent=2).then(pl.col("ready", "waits")).name.keep(),

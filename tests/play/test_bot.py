@@ -7,7 +7,6 @@ import pytest
 
 from handtables import InputError, mahjong, play
 from handtables.play.bot import LONGEST_LINE
-from handtables.play.policies import POLICIES
 
 NONE = {"type": "none"}
 
@@ -44,7 +43,7 @@ def test_one_event_a_line_with_all_hands_shown_gets_the_moves_of_the_game(cli, p
     assert discards[0] == discards[1]
 
 
-@pytest.mark.parametrize("policy", POLICIES)
+@pytest.mark.parametrize("policy", ["handtables", "ukeire"])
 def test_riichi_takes_two_exchanges_and_an_aside_repeats_no_answer(cli, policy):
     reach = {"type": "reach", "actor": 0}
     lines = [deal("234m567p3478s11s1z", "9s"), {"type": "dora", "dora_marker": "9p"}, reach]

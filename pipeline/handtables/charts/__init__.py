@@ -10,9 +10,11 @@ from handtables.charts.mahjong import (
     win_probability,
 )
 from handtables.charts.poker import poker_categories, risk_of_ruin, starting_hands
+from handtables.charts.table import danger
 
 __all__ = [
     "best_play",
+    "danger",
     "discards",
     "expected_scores",
     "poker_categories",

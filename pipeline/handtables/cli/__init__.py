@@ -16,6 +16,7 @@ from handtables.cli import (
     annotate,
     bankroll,
     catalog,
+    danger,
     discard,
     equity,
     export,
@@ -46,7 +47,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-MAHJONG = (discard, mahjong, score, tablebase, logs, play)
+MAHJONG = (danger, discard, mahjong, score, tablebase, logs, play)
 POKER = (poker, equity, paytable, strategy, bankroll)
 for module in (folder, catalog, query, *MAHJONG, *POKER, annotate, export, plot):
     app.add_typer(module.commands)

@@ -1,4 +1,4 @@
-"""The logs command: import, verify and review."""
+"""The logs command: import, verify, measure and review."""
 
 from pathlib import Path
 from typing import Annotated
@@ -88,6 +88,36 @@ def verify(
         raise TablesError(
             f"{folder} has {faults}. Remove those parts, and import their logs again."
         )
+
+
+@logs.command()
+def measure(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="What `logs import` wrote.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="The text file to write.")
+    ],
+    comments: Annotated[
+        list[str] | None, typer.Option("--comment", metavar="TEXT", help="A line for its head.")
+    ] = None,
+    tables: Tables = None,
+) -> None:
+    """Measure how the players of imported games wait, call and win, for `--opponents FILE`.
+
+    Example: handtables logs measure games -o opponents.txt
+    """
+    from handtables.game.opponents.text import written
+    from handtables.logs import measuring
+    from handtables.logs.folder import LogsFolder
+    from handtables.store.outputs import keep_off_inputs, open_output
+
+    source, target = LogsFolder.locate(folder), standard_or(output)
+    keep_off_inputs(target, [source.manifest, *source.path.glob("*/[0-9]*/*")])
+    with open_output(target, tables) as out, status(plain=True) as progress:
+        found = measuring.measure(source, progress, remark)
+        out.write(written(found, comments or ()).encode(errors="replace"))
+    if target:
+        games = (f"{own.games:,} games of {players} players" for players, own in found.items())
+        say(f"Wrote {output}, from {' and '.join(games)}.")
 
 
 @logs.command()

@@ -1,7 +1,7 @@
 """The plot command, with a subcommand for each chart."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -22,9 +22,13 @@ from handtables.cli.typed_hands import (
     typed_indicators,
     typed_tiles,
 )
+from handtables.cli.typed_position import Opponents, takes_a_position
 from handtables.errors import InputError
 from handtables.tiles.hand import mpsz
 from handtables.tiles.rules import DRAWING_SIZES, TURNS, unseen_at_start
+
+if TYPE_CHECKING:
+    from handtables.game.position import Position
 
 commands = typer.Typer()
 plot = typer.Typer(no_args_is_help=True)
@@ -86,6 +90,18 @@ def win_grid(
     Example: handtables plot win-grid --shanten 2 --draws 15 -o grid.png
     """
     _draw("win_grid", output, shanten, draws, accepted_2, replacement, tables)
+
+
+@plot.command()
+@takes_a_position
+def danger(
+    position: "Position", output: Picture, opponents: Opponents = None, tables: Tables = None
+) -> None:
+    """Each of the 34 tiles' chance to deal in.
+
+    Example: handtables plot danger 23577m2468p45788s --across '1z 9m 2p_ 4s*' -o danger.png
+    """
+    _draw("danger", output, position, opponents)
 
 
 @plot.command()

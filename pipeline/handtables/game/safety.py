@@ -1,13 +1,11 @@
-"""What a tile's safety against one opponent is called. A set of kinds is a mask."""
+"""Suji and walls against one opponent. A set of kinds is a mask; `safe` has the furiten ones."""
 
 from handtables.tiles.encoding import EAST_TILE
-from handtables.tiles.rules import COPIES
 
-SAFETIES = ["in river", "passed", "suji", "behind a wall", "half suji", "none"]
-SAFETIES += [f"honour, {copies} seen" for copies in range(COPIES)]
-IN_RIVER, PASSED, SUJI, WALLED, HALF_SUJI, NO_SIGN, HONOUR = range(7)
-# The lower ends of the 18 two-sided waits: 1 to 6 in each suit.
+NUMBERS = (1 << EAST_TILE) - 1
+# The ends of the 18 two-sided waits: 1 to 6 in each suit, and 4 to 9.
 LOWER_ENDS = sum(0b111111 << 9 * suit for suit in range(3))
+UPPER_ENDS = LOWER_ENDS << 3
 
 
 def live_suji(safe: int) -> int:
@@ -15,29 +13,13 @@ def live_suji(safe: int) -> int:
     return LOWER_ENDS & ~safe & ~(safe >> 3)
 
 
-def safety_of(kind: int, river: int, passed: int, gone: int, seen: int) -> int:
-    """`gone` has the kinds with all four in sight, and `seen` counts this one's other copies."""
-    safe = river | passed
-    if safe >> kind & 1:
-        return IN_RIVER if river >> kind & 1 else PASSED
-    if kind >= EAST_TILE:
-        return HONOUR + seen
-    sides = furiten = closed = 0
-    for way in (-1, 1):
-        if 0 <= kind % 9 + 3 * way < 9:
-            is_furiten = safe >> kind + 3 * way & 1
-            is_walled = (gone >> kind + way | gone >> kind + 2 * way) & 1
-            sides, furiten, closed = (
-                sides + 1,
-                furiten + is_furiten,
-                closed + (is_furiten | is_walled),
-            )
-    return (
-        SUJI
-        if furiten == sides
-        else WALLED
-        if closed == sides
-        else HALF_SUJI
-        if furiten
-        else NO_SIGN
-    )
+def half_suji(safe: int) -> int:
+    """The numbers that are suji from at least one side."""
+    return LOWER_ENDS & safe >> 3 | UPPER_ENDS & safe << 3
+
+
+def shut_off(safe: int, gone: int) -> int:
+    """The numbers on which each two-sided wait is furiten or needs a kind that is `gone`."""
+    upward = LOWER_ENDS & ~(safe >> 3 | gone >> 1 | gone >> 2)
+    downward = UPPER_ENDS & ~(safe << 3 | gone << 1 | gone << 2)
+    return NUMBERS & ~(upward | downward)

@@ -98,9 +98,9 @@ class Game:
         """Without a length, the play may tell: it passes East, or ends there with no bust."""
         if self.length:
             return LENGTHS.index(self.length)
-        if any(own.wind for own in self.rounds):
+        if any(own.wind for own in self.rounds) or min(self.final_scores or [0]) < 0:
             return 1
-        return 0 if self.final_scores and min(self.final_scores) >= 0 else None
+        return 0 if self.final_scores else None
 
     @property
     def round(self) -> Round:

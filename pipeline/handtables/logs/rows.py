@@ -11,13 +11,13 @@ import pyarrow.compute as pc
 
 from handtables.game import moves
 from handtables.game.moves import NOT_TOLD, TSUMOGIRI
-from handtables.game.safety import SAFETIES
 from handtables.game.state import Record
 from handtables.game.waits_kernel import SHAPES
 from handtables.logs import tables
 from handtables.logs.events import Game, Round
 from handtables.logs.replay import Replay, replay
 from handtables.logs.replay_kernel import POSITION_TEXTS
+from handtables.logs.threats_kernel import SAFETIES
 from handtables.logs.wins import win_rows
 from handtables.store.parquet import arrow_schema
 from handtables.store.schema import Table

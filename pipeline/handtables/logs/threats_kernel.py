@@ -3,11 +3,11 @@
 import numpy as np
 
 from handtables.game import safety
-from handtables.game.safety import SUJI
 from handtables.game.state import Record
-from handtables.support.bits import count_bits, word
+from handtables.support.bits import count_bits, has_bit, word
 from handtables.support.jit import step
-from handtables.tiles.rules import COPIES, KINDS
+from handtables.tiles.encoding import EAST_TILE
+from handtables.tiles.rules import COPIES
 
 # `position` is the discard's row, and `before` that of the opponent's last discard.
 THREAT = np.dtype(
@@ -15,19 +15,31 @@ THREAT = np.dtype(
     + [(name, "i1") for name in ("opponent", "melds", "safety", "live_suji")]
     + [("riichi", "?"), ("dealt_in", "?")]
 )
-UNKNOWN = len(safety.SAFETIES)
+SAFETIES = ["in river", "passed", "suji", "behind a wall", "half suji", "none"]
+SAFETIES += [f"honour, {copies} seen" for copies in range(COPIES)]
+IN_RIVER, PASSED, SUJI, WALLED, HALF_SUJI, NO_SIGN, HONOUR = range(7)
+UNKNOWN = len(SAFETIES)
 
-_safety_of, _live_suji = step(safety.safety_of), step(safety.live_suji)
+_live_suji, _half_suji = step(safety.live_suji), step(safety.half_suji)
+_shut_off = step(safety.shut_off)
 
 
 @step
 def _safety(table: Record, own: Record, other: Record, kind: int) -> int:
-    gone = 0
-    for near in range(max(kind - 2, 0), min(kind + 3, KINDS)):
+    safe, gone = other.discarded | other.passed, 0
+    if has_bit(safe, kind):
+        return IN_RIVER if has_bit(other.discarded, kind) else PASSED
+    if has_bit(_shut_off(safe, 0), kind):
+        return SUJI
+    if own.is_hidden:
+        return UNKNOWN
+    if kind >= EAST_TILE:
+        return HONOUR + word(table.face_up[kind]) + word(own.held[kind]) - 1
+    for near in range(max(kind - 2, 0), kind + 3):
         gone |= (table.face_up[near] + own.held[near] == COPIES) << near
-    seen = word(table.face_up[kind]) + word(own.held[kind]) - 1
-    found = _safety_of(kind, other.discarded, other.passed, gone, max(seen, 0))
-    return UNKNOWN if own.is_hidden and found > SUJI else found
+    if has_bit(_shut_off(safe, gone), kind):
+        return WALLED
+    return HALF_SUJI if has_bit(_half_suji(safe), kind) else NO_SIGN
 
 
 @step

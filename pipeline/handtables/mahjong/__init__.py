@@ -41,6 +41,7 @@ __all__ = [
     "best_scores",
     "blocks",
     "convert",
+    "danger",
     "discards",
     "expected_scores",
     "position",
@@ -173,6 +174,17 @@ def position(
     from handtables.game.typed import read_position
 
     return read_position(given)
+
+
+def danger(position: Position, opponents: Location = None) -> pl.DataFrame:
+    """`opponent, tile, ready, if_ready, deal_in, points, reason` for each opponent and each tile.
+
+    The chances are measured, not exact: in our own self-play, or in the games of `opponents`, a
+    file that `handtables logs measure` wrote. It needs no tables.
+    """
+    from handtables.mahjong import dangers
+
+    return dangers.frame(position, opponents)
 
 
 def blocks(hand: str, players: int = 4, tables: Location = None) -> Blocks:

@@ -3,13 +3,20 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
+import numpy as np
+
 from handtables.game import moves
-from handtables.game.moves import DISCARD, NORTH, PASS, RIICHI, WIN
-from handtables.game.position import Position, record_of
-from handtables.mahjong import discards, expectation
+from handtables.game.moves import CHI, DISCARD, NORTH, PASS, PON, RIICHI, WIN
+from handtables.game.opponents.measures import TILE_CLASSES
+from handtables.game.opponents.reading import sight_of
+from handtables.game.position import Position, hand_of, record_of
+from handtables.game.safety import shut_off
+from handtables.mahjong import discards, expectation, shanten
 from handtables.support.names import unknown
 from handtables.tiles.encoding import kind_of
+from handtables.tiles.hand import counts
 from handtables.tiles.rules import KINDS
+from handtables.tiles.scoring.yaku import HONORS, ORPHANS
 from handtables.tiles.winning.expected import Expected, TooFarError
 
 # It gets a position, its legal moves and the tables folder.
@@ -65,7 +72,61 @@ def solitaire(position: Position, legal: Sequence[int], folder: str) -> int:
     return (first_of(legal, RIICHI) if declares else None) or best
 
 
-POLICIES: dict[str, Policy] = {"handtables": solitaire, "solitaire": solitaire, "ukeire": ukeire}
+def _by_rules(position: Position, legal: Sequence[int], folder: str) -> int:
+    """Folds far from ready against a riichi, and calls toward a value triplet or all simples."""
+    if move := first_of(legal, WIN, NORTH):
+        return move
+    own, *others = sight_of(position).seats
+    hand, threats = hand_of(position), [other for other in others if other.in_riichi]
+    held, players = np.array(counts(hand.concealed)), position.players
+    away = shanten(held, players, folder)
+    has_value = any(
+        own.values >> k & 1 and (held[k] > 2 or hand.melded.count(k)) for k in range(KINDS)
+    )
+    orphans = sum(ORPHANS >> kind_of(tile) & 1 for tile in hand.tiles + hand.melded)
+    folds = bool(threats) and away > (own.turns < 9)
+    for call in (move for move in legal if moves.type_of(move) in (CHI, PON) and not folds):
+        kinds = list(map(kind_of, moves.tiles_of(call)))
+        is_nearer = shanten(held - counts(kinds[1:]), players, folder) < away
+        is_simple = (
+            orphans < 2 and (away > 1 or own.calls) and not any(ORPHANS >> k & 1 for k in kinds)
+        )
+        if (own.values >> kinds[0] & 1 and held[kinds[0]] == 2) or (
+            is_nearer and (has_value or is_simple)
+        ):
+            return call
+    if move := first_of(legal, PASS, RIICHI):
+        return move
+    widest = widest_first(position, legal, folder)
+
+    def safety(move: int) -> tuple[int, ...]:
+        kind = kind_of(moves.tile_of(move))
+        safe = sum(other.safe >> kind & 1 for other in threats)
+        return safe, sum((shut_off(other.safe, 0) | HONORS) >> kind & 1 for other in threats)
+
+    if folds:
+        return max(widest, key=safety)
+    after = discards(held, players, position_seen(position), tables=folder)
+
+    def merit(move: int) -> tuple[float, ...]:
+        kind = kind_of(moves.tile_of(move))
+        is_spare = bool(own.calls and not has_value and ORPHANS >> kind & 1)
+        return (
+            is_spare,
+            -after.shanten[kind],
+            after.ukeire[kind],
+            TILE_CLASSES[kind] == 4,
+            -TILE_CLASSES[kind],
+        )
+
+    return max(widest, key=merit)
+
+
+def position_seen(position: Position) -> np.ndarray:
+    return np.array(record_of(position)[0]["face_up"][:KINDS])
+
+
+POLICIES: dict[str, Policy] = {"handtables": _by_rules, "solitaire": solitaire, "ukeire": ukeire}
 DEFAULT = "handtables"
 
 

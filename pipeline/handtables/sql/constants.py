@@ -6,6 +6,7 @@ from handtables.cards import decks
 from handtables.cards.text import reading
 from handtables.store.connection import literal
 from handtables.tiles import hand, rules
+from handtables.tiles.scoring.yaku import dora_of
 
 
 def _tally_constants() -> dict[str, object]:
@@ -33,6 +34,8 @@ def _tally_constants() -> dict[str, object]:
 
 def constants() -> dict[str, object]:
     from handtables.cards.keys import CLUBS  # loads NumPy, which a connection does not need
+    from handtables.game.opponents import reading as seats
+    from handtables.game.opponents.waits import AT_ONCE
 
     def mask(tiles: list[int]) -> str:
         return f"{sum(1 << tile for tile in tiles)}::BIGINT"
@@ -51,6 +54,11 @@ def constants() -> dict[str, object]:
         "ORPHANS": mask(list(rules.ORPHANS)),
         "THREE_PLAYER_TILES": mask(rules.tiles_in_play(3)),
         "FOUR_PLAYER_TILES": mask(rules.tiles_in_play(4)),
+        "THREE_PLAYER_DORA": [dora_of(kind, 3) for kind in range(rules.KINDS)],
+        "FOUR_PLAYER_DORA": [dora_of(kind, 4) for kind in range(rules.KINDS)],
+        "SUIT_MASKS": list(seats.SUITS),
+        "EARLY": seats.EARLY,
+        "AT_ONCE": literal(AT_ONCE),
         "CLUBS": CLUBS,
         "RANKS": decks.RANKS,
         "STANDARD_CARDS": mask(list(decks.STANDARD.cards)),

@@ -1,0 +1,101 @@
+"""Each tile's chance to deal in against each opponent, what that would cost, and why."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from handtables.game.opponents import measures, waits
+from handtables.game.opponents.measures import POINTS, READY, WAIT_WEIGHTS, Measured
+from handtables.game.opponents.reading import Seen, Sight, whole_set
+from handtables.game.opponents.waits import Floats, Words
+from handtables.game.safety import NUMBERS, half_suji, shut_off
+from handtables.tiles.rules import KINDS
+from handtables.tiles.scoring.points import COUNTER
+from handtables.tiles.scoring.yaku import HONORS
+
+_KINDS = np.arange(KINDS)
+
+
+class Danger(NamedTuple):
+    """A row for each opponent in the order of play, and a column for each kind."""
+
+    ready: Floats  # one for each opponent
+    if_ready: Floats
+    points: Floats
+
+    @property
+    def deal_in(self) -> Floats:
+        return self.ready[:, None] * self.if_ready
+
+    @property
+    def total(self) -> Floats:
+        """By kind: the chance to deal in to any opponent."""
+        found: Floats = 1 - (1 - self.deal_in).prod(0)
+        return found
+
+
+def is_facing(sight: Sight, seat: Seen) -> bool:
+    return any(other.in_riichi for other in sight.seats if other is not seat)
+
+
+def danger_of(sight: Sight, measured: Measured) -> Danger:
+    others, dora = sight.seats[1:], sight.dora
+    facts = np.array([waits.facts_of(other, dora) for other in others])
+    weights = measured[WAIT_WEIGHTS][[other.state for other in others]]
+    ready, points = np.ones(len(others)), np.empty((len(others), KINDS))
+    for at, other in enumerate(others):
+        if not other.in_riichi:
+            ready[at] = measured[READY][measures.ready_cell(other, is_facing(sight, other))]
+        hand, dealer, kans, plain, shown = measures.points_cell(other, dora, measures.ON_PLAIN)
+        points[at] = measured[POINTS][hand, dealer, kans, plain, shown]
+        points[at, list(dora)] = measured[POINTS][hand, dealer, kans, measures.ON_DORA, shown]
+    points += COUNTER * len(others) * sight.counters
+    return Danger(ready, waits.chances(facts, sight.unseen[None], weights), points)
+
+
+def _reasons(other: Seen, by_unseen: list[int], absent: int) -> dict[str, int]:
+    """Each with the kinds that it holds for. A kind takes the first."""
+    safe, flush, (gone, last, two, *_) = other.safe, other.flush, by_unseen
+    suji = shut_off(safe, 0)
+    return {
+        "not in this game": absent,
+        "in their river": other.river,
+        "passed since the riichi": other.passed * other.in_riichi,
+        "passed since their last discard": other.passed,
+        "passed since their hand changed": other.stale * (not other.in_riichi),
+        "the last honour": HONORS & gone,
+        "an honour, one unseen": HONORS & last,
+        "an honour, two unseen": HONORS & two,
+        "a live honour": HONORS,
+        "outside a flush": ~flush * bool(flush),
+        "suji of the riichi tile": suji & half_suji(other.last) * other.in_riichi,
+        "suji": suji,
+        "behind a wall": shut_off(safe, gone),
+        "one-chance": shut_off(safe, gone | last),
+        "half suji": half_suji(safe),
+        "in their flush": flush,
+        "outside an early discard": _outside(other.early),
+        "not suji": NUMBERS,
+    }
+
+
+def _outside(discards: int) -> int:
+    """The 1 to 3 that lie one or two below these numbers, and the 7 to 9 that lie above."""
+    return _LOW & (discards >> 1 | discards >> 2) | _LOW << 6 & (discards << 1 | discards << 2)
+
+
+_LOW = sum(0b111 << 9 * suit for suit in range(3))
+_PLAIN = list(_reasons(Seen(0, 0), [0] * 3, 0))
+REASONS = (*_PLAIN, *(f"{reason}; dora" for reason in _PLAIN))
+_PROVED = _PLAIN.index("passed since their last discard")
+
+
+def reasons_of(sight: Sight) -> Words:
+    """Places in REASONS, as [opponent, kind]."""
+    counts = np.vstack([sight.unseen == np.arange(3)[:, None], whole_set(len(sight.seats)) == 0])
+    *by_unseen, absent = (counts @ (1 << _KINDS)).tolist()
+    masks = np.array([[*_reasons(other, by_unseen, absent).values()] for other in sight.seats[1:]])
+    places: Words = (masks[..., None] >> _KINDS & 1).argmax(1)
+    dora = list(set(sight.dora))
+    places[:, dora] += len(_PLAIN) * (places[:, dora] > _PROVED)
+    return places

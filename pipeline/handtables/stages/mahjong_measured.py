@@ -1,0 +1,102 @@
+"""The measured tables, from the file of our own self-play; and the waits that they weigh."""
+
+from itertools import product
+
+import polars as pl
+
+from handtables.game.opponents import text
+from handtables.game.opponents.measures import CHANCE, MEASURES, Measure
+from handtables.game.opponents.waits import SIGNS, WAITS, patterns_of
+from handtables.store.measured import SHIPPED
+from handtables.store.schema import (
+    Column,
+    Frames,
+    Invariant,
+    Stage,
+    Table,
+    Type,
+    within_unit_interval,
+)
+from handtables.tiles.hand import mpsz
+
+PLAYERS = Column("players", Type.INT8, "3 or 4.")
+TYPES = {bool: Type.BOOLEAN, int: Type.INT8, str: Type.TEXT}
+WAIT = Column("wait", Type.INT16, "Its number, from 0.")
+
+
+def _table(measure: Measure) -> Table:
+    axes = [Column(own.name, TYPES[type(own.levels[0])], own.description) for own in measure.axes]
+    invariants = [
+        Invariant("No cell is empty.", f"FROM this WHERE {measure.value} <= 0 OR samples < 0")
+    ]
+    return Table(
+        f"mahjong_measured_{measure.name}",
+        f"{measure.description} Measured in self-play; a cell with few samples is smoothed.",
+        key=tuple(column.name for column in (PLAYERS, *axes)),
+        columns=(
+            PLAYERS,
+            *axes,
+            Column(measure.value, Type.DOUBLE, measure.meaning),
+            Column("samples", Type.INT32, measure.sample),
+        ),
+        invariants=(*invariants, *[within_unit_interval(CHANCE)] * (measure.value == CHANCE)),
+    )
+
+
+MEASURED = {measure: _table(measure) for measure in MEASURES}
+SHAPES = Table(
+    "mahjong_wait_shapes",
+    "The waits that danger counts. A mask has a bit for each tile, from 1m to 7z.",
+    key=("wait",),
+    columns=(
+        WAIT,
+        Column("shape", Type.TEXT, "two-sided, closed, edge, pair, single or thirteen orphans."),
+        Column("held", Type.TEXT, "The tiles that the hand holds for it, in mpsz."),
+        Column("holds", Type.INT64, "Their mask."),
+        Column("wins", Type.INT64, "The mask of the tiles that it wins on."),
+    ),
+    invariants=(
+        Invariant("A wait wins on one or two.", "FROM this WHERE bit_count(wins) NOT IN (1, 2)"),
+    ),
+)
+WAIT_SIGNS = Table(
+    "mahjong_wait_signs",
+    "When a wait shows a sign, whose weight is in mahjong_measured_waits.",
+    key=("wait", "sign"),
+    columns=(
+        WAIT,
+        Column("sign", Type.TEXT, "Its name."),
+        Column("source", Type.TEXT, "What it reads: always (which is 1), dora, early and so on."),
+        Column(
+            "pattern", Type.INT64, "The wait shows the sign if this mask meets that of the source."
+        ),
+    ),
+    invariants=(Invariant("No pattern is empty.", "FROM this WHERE pattern = 0"),),
+)
+
+
+def compute(_: Frames) -> Frames:
+    by_players = text.read(SHIPPED.read_text("utf-8"), SHIPPED.name)
+    rows: dict[Table, list[tuple[object, ...]]] = {table: [] for table in MEASURED.values()}
+    for (players, measured), (measure, table) in product(by_players.items(), MEASURED.items()):
+        cells = product(*(axis.levels for axis in measure.axes))
+        found = zip(cells, *(own.ravel().tolist() for own in measured.grids[measure]), strict=True)
+        rows[table] += [(players, *cell, value, samples) for cell, value, samples in found]
+    rows[SHAPES] = [
+        (at, own.shape, mpsz(own.held), own.holds, own.wins) for at, own in enumerate(WAITS)
+    ]
+    rows[WAIT_SIGNS] = [
+        (at, sign.name, sign.source, pattern)
+        for sign in SIGNS
+        for at, pattern in enumerate(patterns_of(sign)[: len(WAITS)])
+        if pattern
+    ]
+    return {own.name: pl.DataFrame(rows[own], own.column_names, orient="row") for own in rows}
+
+
+STAGE = Stage(
+    "What opponents do, as measured in self-play.",
+    (*MEASURED.values(), SHAPES, WAIT_SIGNS),
+    compute,
+    data=(SHIPPED,),
+)
