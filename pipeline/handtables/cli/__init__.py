@@ -13,6 +13,7 @@ import typer
 
 from handtables import __version__
 from handtables.cli import (
+    advise,
     annotate,
     bankroll,
     catalog,
@@ -47,7 +48,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-MAHJONG = (danger, discard, mahjong, score, tablebase, logs, play)
+MAHJONG = (advise, danger, discard, mahjong, score, tablebase, logs, play)
 POKER = (poker, equity, paytable, strategy, bankroll)
 for module in (folder, catalog, query, *MAHJONG, *POKER, annotate, export, plot):
     app.add_typer(module.commands)

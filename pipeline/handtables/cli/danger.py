@@ -6,7 +6,7 @@ import typer
 
 from handtables.cli.common import OutputFormat, Tables, print_rows
 from handtables.cli.typed_position import Opponents, takes_a_position
-from handtables.support.printing import Format, rough_percent
+from handtables.support.printing import Figure, Format, rough_percent
 
 if TYPE_CHECKING:
     from handtables.game.position import Position
@@ -52,7 +52,9 @@ def danger(
     for own in held:
         each = zip(own.deal_in, own.reasons, is_told, strict=True)
         cells = (f"{rough_percent(p):>5}" + f" {reason}" * told for p, reason, told in each)
-        rows.append([own.tile, f"{rough_percent(own.total):>5}", round(own.cost / 100) * 100, *cells])
+        rows.append(
+            [own.tile, Figure(rough_percent(own.total)), round(own.cost / 100) * 100, *cells]
+        )
     print_rows(["tile", "total", "points", *sides], rows, form)
     games = "the games of that file" if opponents else "self-play"
     print(f"\nMeasured in {games}, not exact. Only 0 is proved safe.")

@@ -11,6 +11,7 @@ import typer
 
 from handtables.cli.common import OnError, Tables, note, print_rows, status
 from handtables.cli.typed_hands import RuleSet
+from handtables.cli.typed_position import Opponents
 from handtables.support.printing import Format
 
 commands = typer.Typer()
@@ -25,9 +26,14 @@ def bot(
         int, typer.Argument(metavar="SEAT", min=0, max=3, help="From 0, the first dealer.")
     ],
     policy: Annotated[
-        str, typer.Option(metavar="NAME", help="handtables, solitaire or ukeire.")
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="handtables, handtables:quick, handtables:deep, solitaire or ukeire.",
+        ),
     ] = "handtables",
     rules: RuleSet = "tenhou",
+    opponents: Opponents = None,
     tables: Tables = None,
 ) -> None:
     """Play a seat in mjai: read an event or an array of them a line, and answer each line.
@@ -44,7 +50,7 @@ def bot(
         is_sound = False
         note(f"error: {fault}")
 
-    for action in answers(Seat(seat, rules, tables, policy), sys.stdin.buffer, on_bad):
+    for action in answers(Seat(seat, rules, tables, policy, opponents), sys.stdin.buffer, on_bad):
         print(json.dumps(action, separators=(",", ":")), flush=True)
     raise typer.Exit(not is_sound)
 
@@ -84,6 +90,7 @@ def arena(
     form: Annotated[
         Format, typer.Option("--format", case_sensitive=False, help="Of the results.")
     ] = Format.TABLE,
+    opponents: Opponents = None,
     tables: Tables = None,
 ) -> None:
     """Match bots over rotating seats, and report their ranks and rates with standard errors.
@@ -93,7 +100,7 @@ def arena(
     from handtables.play.arena import folder, results
     from handtables.play.arena.match import Match
 
-    match, found = Match(players, seed, timeout, on_error.value, tables), {}
+    match, found = Match(players, seed, timeout, on_error.value, tables, opponents), {}
     with status(plain=True) as progress:
         told = time.monotonic()
         for number, result in folder.results(match, games, output, progress):

@@ -32,6 +32,9 @@ Opponents = Annotated[
 ]
 
 
+Effort = Annotated[str, typer.Option(metavar="E", help="How far to search: quick, normal or deep.")]
+
+
 def _text(metavar: str, text: str) -> Any:
     return typer.Option(metavar=metavar, help=text)
 

@@ -88,6 +88,11 @@ def move_of(type: int, event: Event) -> int:
     return move(type, actor, tile_in(event, "pai"), seat_in(event, "target"), consumed)
 
 
+def length_of(event: Event) -> str | None:
+    """Of a `start_game`."""
+    return {"0": "south", "4": "east"}.get(str(event.get("kyoku_first")))
+
+
 def players_in(event: Event) -> int:
     """Of a `start_kyoku`. Some writers give three players a dummy fourth, with no points."""
     if event.get("tehais") is None:

@@ -93,6 +93,12 @@ def consumed_by(move: int) -> list[int]:
     return tiles_of(move)[type_of(move) != CLOSED_KAN :]
 
 
+def swaps(called: int, one: int, other: int) -> int:
+    """The mask of the kinds that make a meld with the same two kinds as the called one."""
+    far = called + 3 * (called < min(one, other)) - 3 * (called > max(one, other))
+    return 1 << called | (1 << far if far // 9 == called // 9 else 0)
+
+
 def is_overruled(own: int, made: int) -> bool:
     """Whether the next move hides if a seat wanted this call: another's win or higher call."""
     is_other = made >> SEAT & SEAT_MASK != own >> SEAT & SEAT_MASK

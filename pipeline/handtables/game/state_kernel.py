@@ -24,6 +24,7 @@ from handtables.tiles.shanten.ukeire_kernel import accepted_by, copies_of
 kind_of = step(encoding.kind_of)
 type_of, seat_of, other_of = step(moves.type_of), step(moves.seat_of), step(moves.other_of)
 tile_at, meld_size = step(moves.tile_of), step(moves.meld_size)
+_swaps = step(moves.swaps)
 plain_move, with_tile = step(moves.plain_move), step(moves.with_tile)
 
 
@@ -80,10 +81,7 @@ def swaps_of(table: Record, call: int) -> int:
     """The kinds that may not go after this move: those that make a meld with the same two tiles."""
     if table.rules.swap_calls or type_of(call) not in (CHI, PON):
         return 0
-    called, one = kind_of(tile_of(call)), kind_of(tile_at(call, 1))
-    other = kind_of(tile_at(call, 2))
-    far = called + 3 * (called < min(one, other)) - 3 * (called > max(one, other))
-    return 1 << called | (1 << far if far // 9 == called // 9 else 0)
+    return _swaps(kind_of(tile_of(call)), kind_of(tile_at(call, 1)), kind_of(tile_at(call, 2)))
 
 
 @routine

@@ -9,7 +9,7 @@ from handtables.game import legal_kernel, play_kernel
 from handtables.game.fields import BrokenError
 from handtables.game.legal_kernel import MOST_LEGAL, Moves
 from handtables.game.moves import DRAW, PLACE, describe
-from handtables.game.position import Position
+from handtables.game.position import Position, record_of
 from handtables.game.start import Start, dealt_hands, new_tables
 from handtables.game.state import TABLE, Counts, Record
 from handtables.game.state_kernel import seat_of, type_of, with_tile
@@ -91,3 +91,9 @@ class Table:
         seen = self.memory.copy()
         _call(_hide, np.frombuffer(seen, TABLE), seat)
         return Position(bytes(seen), seat)
+
+
+def legal_of(position: Position, lookups: Lookups) -> list[int]:
+    table, seat = record_of(position)
+    tables, found = np.frombuffer(bytearray(table.tobytes()), TABLE), np.empty(MOST_LEGAL, np.int64)
+    return found[: _call(_legal, tables, lookups, seat, found)].tolist()  # type: ignore[no-any-return]

@@ -36,6 +36,7 @@ __all__ = [
     "Rules",
     "Score",
     "accepted",
+    "advise",
     "analyze",
     "best_chances",
     "best_scores",
@@ -185,6 +186,28 @@ def danger(position: Position, opponents: Location = None) -> pl.DataFrame:
     from handtables.mahjong import dangers
 
     return dangers.frame(position, opponents)
+
+
+def advise(
+    position: Position,
+    effort: str = "normal",
+    opponents: Location = None,
+    tables: Location = None,
+    *,
+    length: str = "south",
+) -> pl.DataFrame:
+    """A row for each legal action, best first: by `rank` if scores are known, else by `value`.
+
+    `effort` is `quick`, `normal` or `deep`, and bounds the work. `length` is `east` or `south`. The
+    figures come from a model on measured play: ours, or that of the file `opponents`.
+    """
+    import polars as pl
+
+    from handtables.mahjong.advising import Adviser, Row
+
+    rows = Adviser(folder_path(tables), effort, opponents, length).weighed(position)[1]
+    types = [pl.String] * 3 + [pl.Float64] * 6 + [pl.Int8, pl.Int16, pl.String]
+    return pl.DataFrame(list(map(pl.Series, Row._fields, zip(*rows, strict=True), types)))
 
 
 def blocks(hand: str, players: int = 4, tables: Location = None) -> Blocks:

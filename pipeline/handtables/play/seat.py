@@ -12,9 +12,10 @@ from handtables.game.fields import BrokenError
 from handtables.game.mjai import Event
 from handtables.game.position import Position
 from handtables.game.start import HIDDEN_HAND
-from handtables.game.state import STARTING_SCORES
+from handtables.game.state import LENGTHS, STARTING_SCORES
 from handtables.game.table import Table
 from handtables.mahjong import lookups
+from handtables.mahjong.advising import Adviser
 from handtables.play import policies
 from handtables.store.folder import Location, folder_path
 from handtables.support.numbers import whole_number
@@ -35,6 +36,7 @@ class _Game:
     scores: list[int] | None = None
     sticks: int = 0
     north: str = mjai.TYPE_NAMES[moves.NORTH]
+    length: str = LENGTHS[-1]
 
 
 class Seat:
@@ -49,10 +51,12 @@ class Seat:
         rules: str | Rules = "tenhou",
         tables: Location = None,
         policy: str = policies.DEFAULT,
+        opponents: Location = None,
     ) -> None:
         self.number = whole_number("the seat", number, 0, 3)
         self.rules, self._folder = rules_named(rules), folder_path(tables)
         self._policy, self._game = policies.policy_named(policy), _Game()
+        self._advisers = {own: Adviser(self._folder, "normal", opponents, own) for own in LENGTHS}
 
     def see(self, events: Event | list[Any] | str | bytes) -> None:
         """One event or a list, as dicts or JSON. A bad one raises, and none of them counts."""
@@ -84,7 +88,8 @@ class Seat:
         table = self._game.table
         legal = table.legal(self.number) if table else []
         if table and len(legal) > 1:
-            return self._action(self._policy(table.position(self.number), legal, self._folder))
+            adviser = self._advisers[self._game.length]
+            return self._action(self._policy(table.position(self.number), legal, adviser))
         return self._action(legal[0] if legal else moves.move(moves.PASS, self.number))
 
     def _action(self, move: int) -> Event:
@@ -114,7 +119,7 @@ class Seat:
             if type == moves.NORTH:
                 self._change(north=name)
         elif name == "start_game":
-            self._game = _Game()
+            self._game = _Game(length=mjai.length_of(event) or _Game.length)
         elif name == "start_kyoku":
             self._start(event)
         elif name in ("hora", "ryukyoku"):
@@ -142,7 +147,9 @@ class Seat:
         table = Table(start, players, self.rules, lookups.both(self._folder, players))
         table.play(mjai.move_of(moves.INDICATOR, event))
         has_dummy = len(event["tehais"]) > players
-        self._game = _Game(table, north="nukidora" if has_dummy else before.north)
+        self._game = _Game(
+            table, north="nukidora" if has_dummy else before.north, length=before.length
+        )
 
     def _end(self, is_win: bool, event: Event) -> None:
         """The original server tells the scores only here."""

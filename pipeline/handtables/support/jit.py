@@ -120,3 +120,14 @@ def in_parallel(work: Callable[[slice], None], rows: int, chunk: int = 1 << 16) 
         list(pool.map(work, slices))
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+_entries: dict[Callable[..., Any], Callable[..., Any]] = {}
+
+
+def directly(compiled: Callable[..., Any], *arguments: object) -> Any:
+    """Call a kernel that always gets the same types, and contiguous arrays, with no choosing."""
+    if compiled not in _entries:
+        is_plain, kinds = numba.config.DISABLE_JIT, tuple(map(numba.typeof, arguments))
+        _entries[compiled] = compiled if is_plain else cast(Any, compiled).compile(kinds)
+    return _entries[compiled](*arguments)

@@ -12,8 +12,10 @@ import numpy as np
 from llvmlite import ir
 from numba import config, types
 from numba.core.cgutils import do_boundscheck
+from numba.extending import models, register_model
 from numpy.typing import NDArray
 
+from handtables.support.bits import word
 from handtables.support.jit import intrinsic, step
 
 LANES = 8
@@ -21,15 +23,19 @@ Floats = NDArray[np.float32]
 Lanes = tuple[np.float32, ...]
 
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
-_TUPLE = types.UniTuple(types.float32, LANES)
 _INDEX = ir.IntType(32)
 
 
-def _vector_step(result: Any, emit: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-    """`emit` gets lanes as vectors, and an array as a function from an index to a pointer.
+class _LanesType(types.Type):  # type: ignore[misc]
+    """A type of its own. As a tuple, lanes that a loop carries would be taken apart each time."""
 
-    To numba, lanes are a tuple.
-    """
+
+_LANES = _LanesType("lanes")
+register_model(_LanesType)(lambda models_, kind: models.PrimitiveModel(models_, kind, _VECTOR))
+
+
+def _vector_step(result: Any, emit: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """`emit` gets lanes as vectors, and an array as a function from an index to a pointer."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         def lowered(kind: Any, value: Any) -> Any:
@@ -38,17 +44,15 @@ def _vector_step(result: Any, emit: Callable[..., Any], arguments: tuple[Any, ..
                 return partial(_pointer, context, builder, array)
             if isinstance(kind, types.Integer):
                 return context.cast(builder, value, kind, types.int64)
-            vector = _VECTOR(None)
+            if kind == _LANES:
+                return value
+            vector, one = _VECTOR(None), context.cast(builder, value, kind, types.float32)
             for lane in range(LANES):
-                one = builder.extract_value(value, lane) if kind == _TUPLE else value
                 vector = builder.insert_element(vector, one, _INDEX(lane))
             return vector
 
         found = emit(builder, *map(lowered, signature.args, values))
-        if result != _TUPLE:
-            return context.get_dummy_value()
-        lanes = [builder.extract_element(found, _INDEX(lane)) for lane in range(LANES)]
-        return context.make_tuple(builder, _TUPLE, lanes)
+        return context.get_dummy_value() if result == types.void else found
 
     return result(*arguments), generate
 
@@ -90,7 +94,7 @@ def _plain_load(array: Floats, at: int) -> Lanes:
 
 @intrinsic(_plain_load)
 def load(_: Any, array: Any, at: Any) -> Any:
-    return _vector_step(_TUPLE, _load, (array, at))
+    return _vector_step(_LANES, _load, (array, at))
 
 
 def _plain_store(array: Floats, at: int, lanes: Lanes) -> None:
@@ -110,7 +114,7 @@ def _plain_higher(one: Lanes, other: Lanes) -> Lanes:
 @intrinsic(_plain_higher)
 def higher(_: Any, one: Any, other: Any) -> Any:
     return _vector_step(
-        _TUPLE, lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y), (one, other)
+        _LANES, lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y), (one, other)
     )
 
 
@@ -120,16 +124,52 @@ def _plain_plus(one: Lanes, other: Lanes) -> Lanes:
 
 @intrinsic(_plain_plus)
 def plus(_: Any, one: Any, other: Any) -> Any:
-    return _vector_step(_TUPLE, lambda b, x, y: b.fadd(x, y), (one, other))
+    return _vector_step(_LANES, lambda b, x, y: b.fadd(x, y), (one, other))
 
 
-def _plain_times(factor: np.float32, lanes: Lanes) -> Lanes:
-    return tuple(factor * lane for lane in lanes)
+def _plain_minus(one: Lanes, other: Lanes) -> Lanes:
+    return tuple(x - y for x, y in zip(one, other, strict=True))
+
+
+@intrinsic(_plain_minus)
+def minus(_: Any, one: Any, other: Any) -> Any:
+    return _vector_step(_LANES, lambda b, x, y: b.fsub(x, y), (one, other))
+
+
+def _plain_product(one: Lanes, other: Lanes) -> Lanes:
+    return tuple(x * y for x, y in zip(one, other, strict=True))
+
+
+@intrinsic(_plain_product)
+def product(_: Any, one: Any, other: Any) -> Any:
+    return _vector_step(_LANES, lambda b, x, y: b.fmul(x, y), (one, other))
+
+
+def _plain_better(one: Lanes, other: Lanes) -> Lanes:
+    return one if one[0] > other[0] else other
+
+
+def _better(builder: Any, one: Any, other: Any) -> Any:
+    firsts = ir.VectorType(_INDEX, LANES)([0] * LANES)
+    is_better = builder.fcmp_ordered(
+        ">", *(builder.shuffle_vector(own, own, firsts) for own in (one, other))
+    )
+    return builder.select(is_better, one, other)
+
+
+@intrinsic(_plain_better)
+def better(_: Any, one: Any, other: Any) -> Any:
+    """All of whichever has the higher first lane. A tie goes to the other."""
+    return _vector_step(_LANES, _better, (one, other))
+
+
+def _plain_times(factor: float | np.float32, lanes: Lanes) -> Lanes:
+    return tuple(np.float32(factor) * lane for lane in lanes)
 
 
 @intrinsic(_plain_times)
 def times(_: Any, factor: Any, lanes: Any) -> Any:
-    return _vector_step(_TUPLE, lambda b, x, y: b.fmul(x, y), (factor, lanes))
+    return _vector_step(_LANES, lambda b, x, y: b.fmul(x, y), (factor, lanes))
 
 
 def _plain_square(source: Floats, at: int, pitch: int, out: Floats, to: int, gap: int) -> None:
@@ -163,3 +203,14 @@ def to_rows(lanes: Floats, height: int, width: int, first: int, rows: Floats) ->
     for column in range(whole, width):
         for row in range(height):
             rows[row * width + column] = lanes[LANES * column + row]
+
+
+@step
+def row_of(rows: Floats, number: int) -> Lanes:
+    """Of an array that is rows of lanes."""
+    return load(rows, LANES * word(number))
+
+
+@step
+def set_row(rows: Floats, number: int, lanes: Lanes) -> None:
+    store(rows, LANES * word(number), lanes)

@@ -71,7 +71,7 @@ def _apply(game: Game, kind: str, event: Event, place: int) -> int:
     match kind:
         case "start_game":
             game.names = fields.texts(event.get("names"))
-            game.length = {"0": "south", "4": "east"}.get(str(event.get("kyoku_first")))
+            game.length = mjai.length_of(event)
             game.red_fives = 0 if event.get("aka_flag") is False else 3
         case "start_kyoku":
             _start_round(game, event, place)

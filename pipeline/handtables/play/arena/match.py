@@ -7,6 +7,7 @@ from random import Random
 
 from handtables.errors import InputError
 from handtables.game.mjai import Event
+from handtables.mahjong.opponents import measured
 from handtables.play.arena import referee
 from handtables.play.arena.players import command_of, seated
 from handtables.play.policies import POLICIES
@@ -30,6 +31,7 @@ class Match:
     timeout: float = TIMEOUT
     on_error: str = "stop"
     tables: Location = None
+    opponents: Location = None
 
     def __post_init__(self) -> None:
         referee.library()
@@ -39,6 +41,7 @@ class Match:
             )
         for player in (player for player in self.players if player not in POLICIES):
             command_of(player)
+        measured(self.opponents, len(self.players))
         object.__setattr__(self, "seed", whole_number("seed", self.seed, 0, 2**63))
         if not 0 < self.timeout <= LONGEST_TIMEOUT:
             raise InputError(f"timeout is {self.timeout}; it must be above 0, and at most a day")
@@ -67,7 +70,10 @@ class Match:
             faults.append({"seat": seat, "fault": text})
 
         with ExitStack() as stack:
-            seats = (seated(name, seat, self.timeout, folder) for seat, name in enumerate(names))
+            seats = (
+                seated(name, seat, self.timeout, folder, self.opponents)
+                for seat, name in enumerate(names)
+            )
             events = referee.play(
                 list(map(stack.enter_context, seats)), self.walls(number), on_fault
             )

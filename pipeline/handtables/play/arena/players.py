@@ -16,6 +16,7 @@ from handtables.errors import InputError
 from handtables.game.mjai import Event
 from handtables.play.policies import POLICIES
 from handtables.play.seat import Seat
+from handtables.store.folder import Location
 
 # It gets the events since it was last asked, as JSON texts.
 Ask = Callable[[Sequence[str]], Event]
@@ -105,7 +106,9 @@ def _running(words: list[str], timeout: float) -> Iterator[Ask]:
 
 
 @contextmanager
-def seated(player: str, number: int, timeout: float, folder: str) -> Iterator[Ask]:
+def seated(
+    player: str, number: int, timeout: float, folder: str, opponents: Location
+) -> Iterator[Ask]:
     """For one game. A command gets the seat's number as its last argument."""
 
     def ask(events: Sequence[str]) -> Event:
@@ -113,7 +116,7 @@ def seated(player: str, number: int, timeout: float, folder: str) -> Iterator[As
         return seat.decide()
 
     if player in POLICIES:
-        seat = Seat(number, tables=folder, policy=player)
+        seat = Seat(number, tables=folder, policy=player, opponents=opponents)
         yield ask
     else:
         with _running([*command_of(player), str(number)], timeout) as ask_command:

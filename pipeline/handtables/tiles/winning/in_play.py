@@ -27,7 +27,8 @@ from handtables.support.jit import kernel, routine, step
 from handtables.tiles import encoding
 from handtables.tiles.encoding import FIVES, RED, TILES
 from handtables.tiles.rules import FULL_HAND
-from handtables.tiles.shanten.lookup_kernel import Suits, Summaries, shanten_toward, with_copies
+from handtables.tiles.shanten.held_kernel import Held, with_kind, without_kind
+from handtables.tiles.shanten.lookup_kernel import Summaries, shanten_toward
 from handtables.tiles.shanten.ukeire_kernel import Masks, accepted_by
 
 Words = NDArray[np.int64]
@@ -40,16 +41,6 @@ MOST_GAINED = 8
 EVERY_TILE = -1
 
 kind_of = step(encoding.kind_of)
-
-
-class Held(NamedTuple):
-    """What the shanten tables need of some tiles: keys, and the kinds held at least so often."""
-
-    keys: Suits
-    once: int
-    twice: int
-    thrice: int
-    four_times: int
 
 
 class Given(NamedTuple):
@@ -137,30 +128,12 @@ def add_difference(given: Given, key: int, counts: Words, sign: int) -> None:
 
 @step
 def _drawn(held: Held, tile: int) -> Held:
-    """The kind joins the first mask that lacks it."""
-    kind = kind_of(tile)
-    bit = 1 << kind
-    return Held(
-        with_copies(held.keys, kind, 1),
-        held.once | bit,
-        held.twice | held.once & bit,
-        held.thrice | held.twice & bit,
-        held.four_times | held.thrice & bit,
-    )
+    return with_kind(held, kind_of(tile))
 
 
 @step
 def _discarded(held: Held, tile: int) -> Held:
-    """The kind leaves the last mask that has it."""
-    kind = kind_of(tile)
-    others = ~(1 << kind)
-    return Held(
-        with_copies(held.keys, kind, -1),
-        held.once & (others | held.twice),
-        held.twice & (others | held.thrice),
-        held.thrice & (others | held.four_times),
-        held.four_times & others,
-    )
+    return without_kind(held, kind_of(tile))
 
 
 @step

@@ -1,0 +1,155 @@
+"""The outlook of a hand that is too far from ready to search.
+
+Each way of winning has its reach, from `counting_kernel.py`, and its han. The reach puts it between
+two rungs of a ladder of typical hands, which the recurrence solves for this very table. The figures
+here were fitted to the search, on hands near enough for it.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from handtables.game.advice import counting_kernel as counting
+from handtables.game.advice.counting_kernel import CLOSED, OPEN, SIMPLES, SORTS, TRIPLETS
+from handtables.game.advice.graph import MERIT, SILENT, Forecast
+from handtables.game.advice.sketch import Sketch, Sketched, prize
+from handtables.game.state import Counts, Record
+from handtables.support.jit import directly
+from handtables.support.lanes import LANES, Floats
+from handtables.tiles.rules import KINDS
+from handtables.tiles.scoring.yaku import CHARACTERS, HONORS, ORPHANS, YAKUMAN
+
+
+class Fit:
+    # The chance x of each copy; the factors on a hand for each han, and for a triplet to call.
+    chance, han, called = 0.015, 2.0, 2.5
+    # The logarithm of a typical ready hand's reach, closed and open, and its fall for each shanten.
+    ready, ready_open, fall = -1.5, -1.5, 1.6
+    # The share of the reach of seven pairs and of all triplets that counts.
+    pairs, triplets = 0.5, 2.0
+    # The ways' gains add up as a norm of this order.
+    order = 2.5
+    # A closed hand's han for its shape alone.
+    shape = 0.3
+
+
+# A typical hand's ukeire from ready on, the share that an open one can call, and the copies of a
+# wait that are discarded for each that is drawn: in riichi, and to an open hand.
+UKEIRE = (5.5, 18, 30, 42, 52, 60, 66)
+CALLABLE, RON_IN_RIICHI, RON_WHEN_OPEN = 0.8, 1.2, 1.9
+HAN_STEPS = np.array([0, 1, 2, 3, 5, YAKUMAN])
+RUNGS = len(UKEIRE) + 1
+WAYS = ("closed", "orphans", "value", "simples", "triplets", "flush")
+IS_OPEN = np.array([0, 0, 1, 1, 1, 1])
+_KINDS = np.arange(KINDS)
+_SUITS = np.array([~(HONORS | CHARACTERS << 9 * suit) for suit in range(3)])
+
+
+@lru_cache(maxsize=1)
+def _ladder() -> Sketched:
+    """Its nodes go by open, han and rung. The last rung never wins."""
+    sketch, wait = Sketch(), UKEIRE[0]
+    for is_open in (False, True):
+        for han in HAN_STEPS.tolist():
+            drawn = min(han + 1, YAKUMAN)
+            if is_open:
+                ways = ((True, wait), (False, wait * RON_WHEN_OPEN))
+                tsumo, ron = ([(sketch.win(prize(0, own, han, 30)), n)] for own, n in ways)
+                node = sketch.hand(tsumo, ron, is_ready=True)
+            else:
+                ways = ((True, wait), (False, wait * RON_IN_RIICHI))
+                riichi = [
+                    (n, prize(mode, own, drawn if own else han, 30 if own else 40))
+                    for mode in (1, 2)
+                    for own, n in ways
+                ]
+                node = sketch.hand(
+                    [(sketch.win(prize(0, True, drawn, 30)), wait)], (), True, riichi
+                )
+            for ukeire in UKEIRE[1:]:
+                nearer = sketch.meeting([node])
+                node = sketch.hand(
+                    [(nearer, ukeire)],
+                    [(nearer, CALLABLE * ukeire * 16 / max(ukeire, 16) ** 0.5 / 4)] * is_open,
+                )
+            sketch.hand()
+    return Sketched(sketch)
+
+
+@lru_cache(maxsize=32)
+def _factors(dora: bytes, values: int) -> Floats:
+    """The rows that `counting_kernel` multiplies by."""
+    copies, found = (
+        np.arange(counting.LEVELS),
+        np.ones((counting.ONE + 1, 2, len(SORTS)), np.float32),
+    )
+    by_kind = found[: counting.RUNS].reshape(KINDS, counting.LEVELS, 2, len(SORTS))
+    han = np.frombuffer(dora, np.int64)[:, None] * copies + (values >> _KINDS & 1)[:, None] * (
+        copies > 2
+    )
+    by_kind[:, :, 1] = Fit.han ** han[..., None]
+    by_kind[ORPHANS >> _KINDS & 1 > 0, 1:, :, SIMPLES] = 0
+    found[counting.RUNS, :, TRIPLETS], found[counting.CALLED, :, OPEN:] = 0, Fit.called
+    found[counting.RED] = [[0], [Fit.han - 1]]
+    return found.ravel()
+
+
+def reaches(settings: Record, told: NDArray[np.int64], counts: Counts) -> tuple[Floats, Floats]:
+    """Each hand's reach and han, as [hand, way]."""
+    setting, (_, melded, runs, is_open, reds, han, *_) = settings[0], told.T
+    rows, values = (
+        np.zeros((len(told), counting.FOUND, 2, len(SORTS)), np.float32),
+        int(setting["values"]),
+    )
+    factors, room = (
+        _factors(setting["dora"].tobytes(), values),
+        np.empty(counting.ROOM * LANES, np.float32),
+    )
+    directly(counting.count, settings, factors, Fit.chance, counts, reds.copy(), room, rows.ravel())
+    every, pairs = rows[:, counting.ANY].astype(float), rows[:, counting.SEVEN_PAIRS, :, CLOSED]
+    has_value, is_simple = (melded & values != 0)[:, None], (melded & ORPHANS == 0)[:, None]
+    simples = every[..., SIMPLES] * is_simple
+    closed = every[..., CLOSED] + Fit.pairs * pairs * [1, Fit.han**1.3] + simples * [0, Fit.han - 1]
+    flushes = (
+        rows[:, counting.FLUSHES : counting.SEVEN_PAIRS, :, OPEN]
+        * (melded[:, None] & _SUITS == 0)[..., None]
+    )
+    found = np.stack(
+        [
+            closed * (1 - is_open[:, None]),
+            rows[:, counting.THIRTEEN_ORPHANS, :, CLOSED],
+            (every[..., OPEN] - rows[:, counting.NO_VALUE, :, OPEN] * ~has_value),
+            simples * setting["open_tanyao"],
+            every[..., TRIPLETS] * (1 - runs[:, None]) * Fit.triplets,
+            flushes.sum(1),
+        ],
+        -1,
+    ).clip(1e-30)
+    # The concealed red fives are in the reach.
+    laid = han - np.bitwise_count(reds) + np.bitwise_count(melded & values)
+    more = np.log(found[:, 1] / found[:, 0]) / np.log(Fit.han)
+    return found[:, 0], more + laid[:, None] + [Fit.shape, YAKUMAN, 0, 1, 2.3, 2.2]
+
+
+def ladder_of(ahead: Forecast, wins: Floats, exposure: Floats) -> tuple[Floats, Floats]:
+    """The gains over a hand that never wins, as [open, han, rung, lane]; and that hand's outlook."""
+    found = _ladder().solved(ahead, wins, exposure)
+    best = found[np.arange(len(found)), found[:, :2, MERIT].argmax(1)]
+    return (best - found[-1, SILENT]).reshape(2, len(HAN_STEPS), RUNGS, LANES), found[-1, SILENT]
+
+
+def gains(reach: Floats, han: Floats, ladder: Floats) -> tuple[Floats, NDArray[np.int64]]:
+    """Each hand's gain over one that never wins, and its best way."""
+    rung = ((np.where(IS_OPEN, Fit.ready_open, Fit.ready) - np.log(reach)) / Fit.fall).clip(
+        0, RUNGS - 1.001
+    )
+    level = np.interp(han, HAN_STEPS, np.arange(len(HAN_STEPS))).clip(0, len(HAN_STEPS) - 1.001)
+    (down, rung), (up, level) = np.modf(rung), np.modf(level)
+    first = ((IS_OPEN * len(HAN_STEPS) + level) * RUNGS + rung).astype(int)
+    corners = ladder.reshape(-1, LANES)[first[..., None] + [0, 1, RUNGS, RUNGS + 1]]
+    shares = np.stack([(1 - down) * (1 - up), down * (1 - up), (1 - down) * up, down * up], -1)
+    by_way = (shares[:, :, None] @ corners)[:, :, 0]
+    merits = by_way[..., MERIT].clip(1e-9)
+    norm = (merits**Fit.order).sum(1, keepdims=True) ** (1 / Fit.order)
+    return (((merits / norm) ** (Fit.order - 1))[:, None] @ by_way)[:, 0], merits.argmax(1)

@@ -1,0 +1,119 @@
+"""The reason for an action, as a player would say it. Every figure is the model's own."""
+
+from collections.abc import Iterator, Sequence
+
+from handtables.game import moves
+from handtables.game.advice.estimate import WAYS
+from handtables.game.advice.graph import DEAL_IN, FOLDS, MERIT, POINTS, TENPAI, WIN, WON
+from handtables.game.advice.weighing import Weighed, Weighing
+from handtables.game.moves import ABORT, DISCARD, MELD_NAMES, NORTH, PASS, RIICHI
+from handtables.game.opponents.danger import REASONS, danger_of, reasons_of
+from handtables.game.position import SIDES
+from handtables.tiles.encoding import NAMES, kind_of
+from handtables.tiles.hand import mpsz
+from handtables.tiles.rules import KINDS
+
+# Merits that differ by less are a near tie. A merit is about a point.
+NEAR_TIE = 60
+# An opponent who is so likely to be ready is a threat, and a hand that so seldom wins has given up.
+THREAT, GIVEN_UP = 0.25, 0.03
+AIMS = {"value": "a value triplet", "simples": "all simples", "triplets": "all triplets"}
+AIMS |= {"flush": "a flush", "orphans": "thirteen orphans"}
+
+
+def mean_win(row: Weighed) -> float:
+    return float(row.outlook[WON] / row.outlook[WIN]) if row.outlook[WIN] > 1e-6 else 0.0
+
+
+def _points(points: float) -> str:
+    return f"{round(points, -2):,.0f}"
+
+
+def _share(chance: float) -> str:
+    return f"{chance:.1%}" if chance < 0.095 else f"{chance:.0%}"
+
+
+def name_of(row: Weighed) -> str:
+    tile = "" if row.discard is None else NAMES[row.discard]
+    names = {DISCARD: tile, RIICHI: f"riichi on {tile}", PASS: "passing", ABORT: "the abort"}
+    names |= {moves.WIN: "the win", NORTH: "the north"}
+    return names.get(row.type) or f"{MELD_NAMES[row.type]} with {mpsz(moves.consumed_by(row.move))}"
+
+
+class Notes:
+    def __init__(self, weighing: Weighing) -> None:
+        self.weighing, self.sight = weighing, weighing.sight
+        danger = danger_of(self.sight, weighing.payoffs.measured)
+        self.threats = [at for at, ready in enumerate(danger.ready) if ready >= THREAT]
+        self.costs, self.reasons = danger.deal_in * danger.points, reasons_of(self.sight)
+
+    def _safety(self, row: Weighed) -> Iterator[str]:
+        if self.threats and row.discard is not None:
+            kind = kind_of(row.discard)
+            worst = max(self.threats, key=lambda at: self.costs[at, kind])
+            side, reason = SIDES[len(self.sight.seats)][worst], REASONS[self.reasons[worst, kind]]
+            risk = f"risks {_share(row.risk)}" if row.risk else "is safe"
+            yield f"{NAMES[row.discard]} {risk} ({side}: {reason.replace(';', ',')})"
+
+    def _state(self, row: Weighed) -> str:
+        own, ukeire = self.sight.seats[0], self.weighing.ukeire_of(row)
+        if row.shanten > 0:
+            aim = AIMS.get(WAYS[row.way]) if row.outlook[WIN] > GIVEN_UP else None
+            return f"{row.shanten}-shanten with {ukeire} tiles" + f", toward {aim}" * bool(aim)
+        gone = own.river | (0 if row.discard is None else 1 << kind_of(row.discard))
+        waits = mpsz(kind for kind in range(KINDS) if row.accepted >> kind & 1)
+        return f"ready on {waits} with {ukeire} live" + ", furiten" * bool(row.accepted & gone)
+
+    def _plan(self, row: Weighed) -> str:
+        if row.type == moves.WIN:
+            return f"Wins {_points(mean_win(row))}"
+        if row.type == ABORT:
+            return "Ends the round at no cost"
+        win, folds, tenpai = row.outlook[[WIN, FOLDS, TENPAI]].tolist()
+        if self.threats and win < GIVEN_UP and folds > max(tenpai, 0.2):
+            return "Folds"
+        is_silent = (
+            row.shanten == 0 and not self.sight.seats[0].calls and not self.sight.seats[0].in_riichi
+        )
+        verbs = {DISCARD: "Stays silent," if is_silent else "Keeps" if row.shanten else "Is"}
+        verbs |= {RIICHI: "Declares,", PASS: "Stays", NORTH: "Takes a han and a draw,"}
+        then = "a new dora and a draw" if row.discard is None else f"{NAMES[row.discard]} discarded"
+        start = f"{verbs.get(row.type, f'With {then}, is')} {self._state(row)}"
+        if win < 0.005:
+            return start + f", for {_share(tenpai)} to be ready at the end" * (tenpai > 0.05)
+        return f"{start}, and wins {_share(win)} for {_points(mean_win(row))}"
+
+    def _difference(self, row: Weighed, other: Weighed) -> str:
+        """The one figure that does most for the better of the two."""
+        gap = row.outlook - other.outlook
+        if abs(gap[MERIT]) < NEAR_TIE:
+            return f"about as good as {name_of(other)}"
+        is_ahead, gap = gap[MERIT] > 0, gap if gap[MERIT] > 0 else -gap
+        more, fewer = ("more", "less") if is_ahead else ("less", "more")
+        if gap[POINTS] < 0:
+            return f"{'better' if is_ahead else 'worse'} for rank than {name_of(other)}, though worth {_points(-gap[POINTS])} {fewer}"
+        scores, chance = (mean_win(row), mean_win(other)), min(row.outlook[WIN], other.outlook[WIN])
+        richer = (scores[0] - scores[1]) * (1 if is_ahead else -1)
+        causes = {
+            f"it wins {_share(gap[WIN])} {more} often than": gap[WIN]
+            * (min(scores) or max(scores)),
+            f"its wins are {_points(richer)} {'larger' if is_ahead else 'smaller'} than after": richer
+            * chance,
+            f"it deals in {_share(-gap[DEAL_IN])} {fewer} often than": -gap[DEAL_IN]
+            * self.weighing.usual_loss,
+            f"it is ready at the end {_share(gap[TENPAI])} {more} often than after": gap[TENPAI]
+            * 2000,
+            f"it is worth {_points(gap[POINTS])} {more} than": gap[POINTS] / 4,
+        }
+        return f"{max(causes, key=causes.__getitem__)} {name_of(other)}"
+
+    def of(self, rows: Sequence[Weighed]) -> Iterator[str]:
+        """The best row is set against the next, and each other against the best."""
+        for at, row in enumerate(rows):
+            others = rows[1:2] if at == 0 else rows[:1]
+            parts = [
+                self._plan(row),
+                *self._safety(row),
+                *(self._difference(row, own) for own in others),
+            ]
+            yield "; ".join(parts) + "."
