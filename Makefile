@@ -3,13 +3,16 @@ BIN := .venv/bin
 HANDTABLES := $(BIN)/handtables
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 STAGES := $(filter-out __init__ catalog,$(basename $(notdir $(wildcard pipeline/handtables/stages/*.py))))
-KERNEL_TESTS := tests/support/test_bounds_checks.py tests/play tests/logs/test_broken.py \
+KERNEL_TESTS := tests/support/test_bounds_checks.py tests/play/test_legal.py tests/play/test_seat.py tests/logs/test_broken.py \
 	tests/tiles/test_expected_scores.py tests/tiles/test_win_chances.py tests/tiles/test_readers.py \
-	tests/mahjong/test_scoring.py tests/poker/test_hands.py
+	tests/mahjong/test_advise.py tests/mahjong/test_scoring.py tests/poker/test_hands.py
+
+POLICY := thumb
+SELF_PLAY := --games 1000 --seed 1
 
 # Each build already uses every core, and two pips must not share an environment.
 .NOTPARALLEL:
-.PHONY: all tables tablebase verify test test-slow test-all test-bounds test-interop test-lowest lint bench docs clean help $(STAGES)
+.PHONY: all tables tablebase verify test test-slow test-all test-bounds test-interop test-lowest lint bench docs measure clean help $(STAGES)
 
 all: tables ## set up .venv and build every table
 	@echo
@@ -53,6 +56,13 @@ lint: .venv/installed-dev ## run ruff, mypy and the check of the layers
 
 bench: .venv/installed-dev tables ## measure speed beside the peers; ONLY=name picks benchmarks
 	$(BIN)/python -m benchmarks $(ONLY)
+
+measure: .venv/installed-dev tables ## play our own games again, and measure them for the tables: half an hour
+	$(HANDTABLES) arena $(POLICY) $(POLICY) $(POLICY) $(POLICY) $(SELF_PLAY) -o build/self-play/four
+	$(HANDTABLES) arena $(POLICY) $(POLICY) $(POLICY) $(SELF_PLAY) -o build/self-play/three
+	$(HANDTABLES) logs import build/self-play/four build/self-play/three -o build/self-play/games
+	$(HANDTABLES) logs measure build/self-play/games -o pipeline/handtables/store/measured_play.txt \
+		--comment "make measure: handtables arena with $(POLICY) in every seat, $(SELF_PLAY)"
 
 docs: .venv/installed tables ## regenerate the data dictionary, content hashes and CLI reference
 	$(BIN)/python -m tools.generate_docs

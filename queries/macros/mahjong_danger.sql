@@ -36,6 +36,8 @@ SELECT _text, _cause, _players, _tiles(_compact(_text))[1] AS _tile,
     list_transform(range($KINDS), lambda _each: _if(_players = 3 AND _each BETWEEN 1 AND 7, 0,
         $COPIES - len(list_filter(_visible, lambda _copy: _copy = _each)))) AS _unseen,
     _mask_of(list_transform(_shown, lambda _turned: _dora_of(_turned, _players))) AS _dora,
+    _mask_of(_visible) AS _shown_kinds,
+    _mask_of(list_filter(_visible, lambda _twin, _index: _twin = _visible[_index + 1])) AS _scarce,
     _mask_of(_discarded(_river[:_declared])) AS _chosen,
     _mask_of(_discarded(_river[:least(_declared - 1, $EARLY)])) AS _early,
     _mask_of(_discarded(_river[_declared:_declared])) AS _last,
@@ -69,7 +71,8 @@ SELECT any_value(_text) AS _text, any_value(_cause) AS _cause, any_value(_player
     any_value(_if(_s.wins & _safe = 0, _ways(_s.shape, _s.holds, _s.wins, _unseen), 0))
         * product(_if(_g.pattern & CASE _g.source
             WHEN 'always' THEN 1 WHEN 'dora' THEN _dora WHEN 'chosen' THEN _chosen WHEN 'early' THEN _early
-            WHEN 'last' THEN _last WHEN 'before' THEN _before WHEN 'hoarded' THEN _hoarded ELSE 0
+            WHEN 'last' THEN _last WHEN 'before' THEN _before WHEN 'hoarded' THEN _hoarded
+            WHEN 'shown' THEN _shown_kinds WHEN 'scarce' THEN _scarce ELSE 0
         END = 0, 1, _w.weight)) AS _mass
 FROM _against_riichi(given) CROSS JOIN _mahjong_wait_shapes _s
 LEFT JOIN _mahjong_wait_signs _g ON _g.wait = _s.wait

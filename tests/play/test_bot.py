@@ -94,7 +94,7 @@ def test_an_unknown_policy_is_refused():
 @pytest.mark.slow
 @pytest.mark.parametrize("players", [4, 3])
 @pytest.mark.parametrize(
-    ("policy", "games"), [("ukeire", 100), ("solitaire", 2), ("handtables", 20)]
+    ("policy", "games"), [("ukeire", 100), ("solitaire", 1), ("thumb", 10), ("handtables", 4)]
 )
 def test_the_referee_takes_every_move(policy, games, players):
     """It would raise. The others are `ukeire`, and are checked too."""

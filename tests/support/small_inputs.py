@@ -45,6 +45,12 @@ def replayed(events):
     return tables | {"games": tables["games"].drop("source")}
 
 
+def advised(*hands):
+    """Roughly, since compiled code keeps more digits between some steps."""
+    found = (mahjong.advise(mahjong.position(hand, turn=16), "quick") for hand in hands)
+    return [own.select("action", "tile", pl.col("value") // 50).rows()[:2] for own in found]
+
+
 def followed(events):
     seat = play.Seat(2)
     return [(seat.see(event), seat.legal, repr(seat.position)) for event in events]
@@ -77,6 +83,7 @@ CALLS = {
     "poker ids": lambda _: poker.rank(np.array([[0, 5, 10, 15, 51], [3, 7, 11, 15, 19]], np.uint8)),
     "hold'em": lambda _: wins_on_two_boards(),
     "video poker": lambda _: poker.best_holds(DEALS, "jacks_or_better_9_6", ["As Ks", "", ""]),
+    "advice": lambda _: advised("35m77p2s [555z] [123s] [789s]", "123m77p [555z] [123s] [789s]"),
     "a seat": lambda _: followed(games.SCRIPTED),
     "a log": lambda _: replayed(games.SCRIPTED),
 }

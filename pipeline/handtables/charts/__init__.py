@@ -10,7 +10,7 @@ from handtables.charts.mahjong import (
     win_probability,
 )
 from handtables.charts.poker import poker_categories, risk_of_ruin, starting_hands
-from handtables.charts.table import danger
+from handtables.charts.table import danger, push_or_fold, riichi_or_dama
 
 __all__ = [
     "best_play",
@@ -18,6 +18,8 @@ __all__ = [
     "discards",
     "expected_scores",
     "poker_categories",
+    "push_or_fold",
+    "riichi_or_dama",
     "risk_of_ruin",
     "save",
     "starting_hands",

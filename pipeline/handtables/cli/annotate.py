@@ -12,7 +12,9 @@ import typer
 from handtables.cli.common import OnError, Players, Tables, progress_console, remark, standard_or
 from handtables.cli.typed_cards import hinting_at_deck, typed_paytable
 from handtables.cli.typed_hands import RuleSet, Upgrades
+from handtables.cli.typed_position import Effort, Opponents
 from handtables.errors import InputError
+from handtables.store.folder import folder_path
 
 commands = typer.Typer()
 
@@ -21,6 +23,7 @@ class GameName(StrEnum):
     MAHJONG = "mahjong"
     POKER = "poker"
     SCORE = "score"
+    ADVICE = "advice"
 
 
 # The options that only some games take.
@@ -38,6 +41,7 @@ OPTIONS = {
     },
     GameName.POKER: {"--deck", "--paytable", "--held-column"},
     GameName.SCORE: {"--players", "--win-column", "--rules"},
+    GameName.ADVICE: {"--players", "--rules", "--effort", "--opponents"},
 }
 
 
@@ -112,6 +116,8 @@ def annotate(
         str | None, _option("--win-column", "C", "Score: the winning tiles. Default: win.")
     ] = None,
     rules: RuleSet = "tenhou",
+    effort: Effort = "normal",
+    opponents: Opponents = None,
     deck: Annotated[
         str | None,
         _option("--deck", "DECK", "Poker: the deck. Default: the pay table's own, or standard."),
@@ -140,7 +146,7 @@ def annotate(
     sheet: Annotated[str | None, _option("--sheet", "NAME", "The sheet of an xlsx file.")] = None,
     tables: Tables = None,
 ) -> None:
-    """Add shanten and ukeire, a score, or a poker category and best hold to each row of your file.
+    """Add shanten and ukeire, a score, advice, or a poker category and hold to each row of a file.
 
     Example: handtables annotate mahjong hands.csv --column tehai -o answers.parquet
     """
@@ -157,6 +163,8 @@ def annotate(
         "--upgrades": upgrades != 1,
         "--win-column": win_column is not None,
         "--rules": rules != "tenhou",
+        "--effort": effort != "normal",
+        "--opponents": opponents is not None,
         "--deck": deck not in (None, "standard"),
         "--paytable": paytable is not None,
         **{f"--{part}-column": True for part in others},
@@ -189,6 +197,12 @@ def annotate(
             rules,
             tablebase,
         )
+    elif game is GameName.ADVICE:
+        from handtables.annotate.advice import Advice
+        from handtables.mahjong.advising import Adviser
+
+        adviser = Adviser(folder_path(tables), effort.lower(), opponents)
+        annotator = Advice(adviser, notation.lower(), players, rules)
     elif game is GameName.SCORE:
         annotator, others["win"] = (
             annotators.Scoring(notation.lower(), players, rules),

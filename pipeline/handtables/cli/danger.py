@@ -6,7 +6,8 @@ import typer
 
 from handtables.cli.common import OutputFormat, Tables, print_rows
 from handtables.cli.typed_position import Opponents, takes_a_position
-from handtables.support.printing import Figure, Format, rough_percent
+from handtables.support.numbers import rough_percent
+from handtables.support.printing import Figure, Format
 
 if TYPE_CHECKING:
     from handtables.game.position import Position

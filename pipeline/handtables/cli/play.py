@@ -29,7 +29,7 @@ def bot(
         str,
         typer.Option(
             metavar="NAME",
-            help="handtables, handtables:quick, handtables:deep, solitaire or ukeire.",
+            help="handtables[:quick|:deep], solitaire, thumb or ukeire.",
         ),
     ] = "handtables",
     rules: RuleSet = "tenhou",

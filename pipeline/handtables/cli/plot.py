@@ -104,6 +104,48 @@ def danger(
     _draw("danger", output, position, opponents)
 
 
+Wait = Annotated[str, typer.Option(help="two-sided, middle, outer, suji or honour.")]
+Live = Annotated[int, typer.Option(help="The wait's unseen copies.")]
+Dealer = Annotated[bool, typer.Option("--dealer", help="For the dealer.")]
+Threat = Annotated[str, typer.Option(help="none, riichi or dealer's riichi.")]
+
+
+@plot.command()
+def riichi_or_dama(
+    output: Picture,
+    wait: Wait = "two-sided",
+    live: Live = 4,
+    dealer: Dealer = False,
+    threat: Threat = "none",
+    players: Players = 4,
+    tables: Tables = None,
+) -> None:
+    """What riichi gains over silence, by turn and points.
+
+    Example: handtables plot riichi-or-dama --wait middle --live 3 -o riichi.png
+    """
+    _draw("riichi_or_dama", output, wait, live, dealer, threat, players, tables)
+
+
+@plot.command()
+def push_or_fold(
+    output: Picture,
+    wait: Wait = "two-sided",
+    live: Live = 4,
+    dealer: Dealer = False,
+    threat: Threat = "riichi",
+    risk: Annotated[int, typer.Option(help="Of the discard, in percent: 2, 5, 10 or 15.")] = 10,
+    is_open: Annotated[bool, typer.Option("--open", help="For a hand that has called.")] = False,
+    players: Players = 4,
+    tables: Tables = None,
+) -> None:
+    """What pushing a ready hand gains over folding, by turn and points.
+
+    Example: handtables plot push-or-fold --live 6 --risk 10 -o push.png
+    """
+    _draw("push_or_fold", output, wait, live, dealer, threat, players, risk, is_open, tables)
+
+
 @plot.command()
 def discards(
     hand: HandWords,

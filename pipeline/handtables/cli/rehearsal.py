@@ -36,6 +36,7 @@ def _key_of_the_tablebase() -> None:
 GROUPS: list[list[Trial]] = [
     [
         "bot 0 --policy ukeire",
+        f"advise {WON}",
         "logs import game.jsonl -o games",
         "logs review game.jsonl --upgrades 0 -o review.html",
     ],

@@ -111,6 +111,11 @@ def meld_of(move: int) -> Meld:
     return Meld(tuple(sorted(tiles_of(move))), type_of(move) == CLOSED_KAN)
 
 
+def first_of(legal: Sequence[int], *types: int) -> int | None:
+    """A move of the earliest of these types that is legal."""
+    return next((move for type in types for move in legal if type_of(move) == type), None)
+
+
 def describe(move: int) -> str:
     doing = DOINGS[type_of(move)]
     return doing.format(seat=seat_of(move), other=other_of(move), tile=NAMES[tile_of(move)])

@@ -151,7 +151,8 @@ class _Tallies:
         row, state, period, safe, third, kind = np.hsplit(rows, 6)
         thirds = np.where(_bits(third), measures.SAFE_FROM_THIRD, measures.UNSAFE_FROM_THIRD)
         thirds, copies = np.where(third < 0, measures.NO_THIRD, thirds), unseen[row[:, 0]]
-        cells = np.broadcast_arrays(state, thirds, _bits(shut_off(safe, 0)), period, TILE_CLASSES)
+        suji = _bits(np.vectorize(shut_off)(safe, 0))
+        cells = np.broadcast_arrays(state, thirds, suji, period, TILE_CLASSES)
         shares = copies / copies.sum(1, keepdims=True) * (1 - _bits(safe))
         self.of[OFFERS].add(np.array(cells), (kind == _KINDS) * (shares > 0), shares)
 

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from handtables.game import moves
 from handtables.game.advice.search import EFFORTS
-from handtables.game.moves import DISCARD, NORTH, PASS, RIICHI, WIN
+from handtables.game.moves import DISCARD, NORTH, PASS, RIICHI, WIN, first_of
 from handtables.game.position import Position, record_of
 from handtables.mahjong import discards, expectation
 from handtables.mahjong.advising import Adviser
+from handtables.play.thumb import thumb
 from handtables.support.names import unknown
 from handtables.tiles.encoding import kind_of
 from handtables.tiles.rules import KINDS
@@ -20,11 +21,6 @@ Policy = Callable[[Position, Sequence[int], Adviser], int]
 
 # The bound on the work of `solitaire`, in hands in play.
 MOST_HANDS = 60_000
-
-
-def first_of(legal: Sequence[int], *types: int) -> int | None:
-    """A move of the earliest of these types that is legal."""
-    return next((move for type in types for move in legal if moves.type_of(move) == type), None)
 
 
 def widest_first(position: Position, legal: Sequence[int], folder: str) -> list[int]:
@@ -85,6 +81,7 @@ POLICIES: dict[str, Policy] = {
     "handtables": advised,
     **{f"handtables:{effort}": _at(effort) for effort in EFFORTS},
     "solitaire": solitaire,
+    "thumb": thumb,
     "ukeire": ukeire,
 }
 DEFAULT = "handtables"

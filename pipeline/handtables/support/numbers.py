@@ -21,3 +21,8 @@ def whole_number(name: str, value: Any, lowest: int, highest: int) -> int:
         wanted = f"a whole number from {lowest:,} to {highest:,}"
         raise InputError(f"{name} is {found}; it must be {wanted}")
     return int(number)
+
+
+def rough_percent(chance: float) -> str:
+    """Only a chance of 0 reads as one."""
+    return "0" if not chance else "<0.1%" if chance < 0.0005 else f"{chance:.1%}"

@@ -56,11 +56,6 @@ def size_text(size: int) -> str:
     return f"{size / unit:.1f} {name}"
 
 
-def rough_percent(chance: float) -> str:
-    """Only a chance of 0 reads as one."""
-    return "0" if not chance else "<0.1%" if chance < 0.0005 else f"{chance:.1%}"
-
-
 def printable(text: str) -> str:
     """With each control character as its escape, such as \\x1b."""
     return CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)

@@ -91,7 +91,7 @@ def _factors(dora: bytes, values: int) -> Floats:
     by_kind[:, :, 1] = Fit.han ** han[..., None]
     by_kind[ORPHANS >> _KINDS & 1 > 0, 1:, :, SIMPLES] = 0
     found[counting.RUNS, :, TRIPLETS], found[counting.CALLED, :, OPEN:] = 0, Fit.called
-    found[counting.RED] = [[0], [Fit.han - 1]]
+    found[counting.RED, 0], found[counting.RED, 1] = 0, Fit.han - 1
     return found.ravel()
 
 
@@ -133,7 +133,7 @@ def reaches(settings: Record, told: NDArray[np.int64], counts: Counts) -> tuple[
 
 
 def ladder_of(ahead: Forecast, wins: Floats, exposure: Floats) -> tuple[Floats, Floats]:
-    """The gains over a hand that never wins, as [open, han, rung, lane]; and that hand's outlook."""
+    """The gains over a hand that never wins, as [open, han, rung, lane]; and its outlook."""
     found = _ladder().solved(ahead, wins, exposure)
     best = found[np.arange(len(found)), found[:, :2, MERIT].argmax(1)]
     return (best - found[-1, SILENT]).reshape(2, len(HAN_STEPS), RUNGS, LANES), found[-1, SILENT]

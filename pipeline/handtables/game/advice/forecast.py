@@ -67,7 +67,7 @@ class Course(NamedTuple):
     ready: Floats
     declares: Floats
     tenpai: Floats
-    # Its chances to win by self-draw and from one third seat, if ready: [way, state, turn now, step].
+    # If ready, its chance to win by self-draw and from one third seat: [way, state, turn, step].
     wins: Floats
 
 
@@ -119,7 +119,7 @@ class Horizon:
         chances = waits.chances(
             facts, sight.unseen[None], self.measured[WAIT_WEIGHTS][[s.state for s in seats]]
         )
-        # As [stance, seat, way, lane], by a plain tile, by a dora, by self-draw and from a third seat.
+        # As [stance, seat, way, lane]: on a plain tile, on a dora, by self-draw, from a third.
         self.outcomes = np.stack(
             [self._outcomes(seat, at % len(self.others)) for at, seat in enumerate(seats)], 1
         )
@@ -170,8 +170,8 @@ class Horizon:
 
     @cached_property
     def _course(self) -> tuple[Floats, Floats, Floats, Floats]:
-        """The sources' weights, as [step, stance, table, source], and their chances to win if ready,
-        as [step, way, source]. The chance of a further riichi. Each seat's chance of tenpai."""
+        """The sources' weights, as [step, stance, table, source]; their chances to win if ready,
+        as [step, way, source]; the chance of a further riichi; each seat's chance of tenpai."""
         course, count = course_of(self.measured), len(self.others)
         calls, turns = (
             [own.calls for own in self.others],

@@ -27,8 +27,8 @@ THIRDS = 3
 # Stands for a discard that the model does not name.
 ANY_KIND = KINDS
 
-# The seat's wins go by mode: plain, in riichi, or within a go-round of declaring it. Their han go up
-# to a counted yakuman, and then come one and two real ones. Their fu go by tens, seven pairs first.
+# The seat's wins go by mode: plain, in riichi, or within a go-round of declaring it. Their han go
+# up to a counted yakuman, then one and two real ones. Their fu go by tens, seven pairs first.
 MODES, HANS, FU_PLACES = 3, YAKUMAN + 3, 12
 
 # A hand that has discarded. Its edges are draws from `first`, and claims on discards from `claims`.
@@ -54,6 +54,11 @@ RIICHI_ROWS = FIXED + len(TABLES)
 SILENT, DECLARING, IN_RIICHI = FINDINGS = range(3)
 
 
+def first_only(expected: float) -> float:
+    """Of the tiles that are offered in one step, the share that comes first: (1 - e^-x) / x."""
+    return 1 / (1 + expected / 2 + expected * expected / 6)
+
+
 class Graph(NamedTuple):
     sizes: Record  # one row
     nodes: Record
@@ -71,7 +76,7 @@ class Graph(NamedTuple):
             for n, kind in ((1, NODE), (8, EDGE), (3, MEETING), (6, CHOICE))
         )
         floats = (np.zeros(n * nodes * LANES, np.float32) for n in (12, RIICHI_ROWS, 4))
-        graph = Graph(np.zeros(1, SIZES), *rows, *floats)
+        graph = Graph._make((np.zeros(1, SIZES), *rows, *floats))
         graph.places[: len(TABLES) * LANES : LANES] = HOPELESS
         return graph
 

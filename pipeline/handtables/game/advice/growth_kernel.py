@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from handtables.game import safety
 from handtables.game.advice import hands_kernel as hands
-from handtables.game.advice.graph import Graph
+from handtables.game.advice.graph import Graph, first_only
 from handtables.game.advice.hands import HAND
 from handtables.game.advice.hands_kernel import held_of, live_of
 from handtables.game.opponents.reading import OPEN, QUIET
@@ -39,7 +39,7 @@ NODES, MEETINGS = range(2)
 # The first trial is a hand that must discard, and its discards follow.
 FULL = 0
 
-_shut_off = step(safety.shut_off)
+_shut_off, _first_only = step(safety.shut_off), step(first_only)
 
 
 class Work(NamedTuple):
@@ -245,13 +245,7 @@ def _add_claims(search: Search, number: int) -> None:
     for at in range(node.claims, graph.sizes[0].edges):
         total += graph.edges[at].copies
     for at in range(node.claims, graph.sizes[0].edges):
-        graph.edges[at].copies *= first_only(total / setting.unseen_total)
-
-
-@step
-def first_only(expected: float) -> float:
-    """Of the tiles that are offered in one step, the share that comes first: (1 - e^-x) / x."""
-    return 1 / (1 + expected / 2 + expected * expected / 6)
+        graph.edges[at].copies *= _first_only(total / setting.unseen_total)
 
 
 @step

@@ -113,7 +113,7 @@ def _promise(setting: Record, hand: Record) -> int:
     )
     values = count_bits(setting.values & hand.twice) + count_bits(setting.values & hand.thrice)
     twins = hand.twice & hand.twice >> 1 & hand.twice >> 2 & ~HONORS != 0
-    return 2 * dora + near + values + twins
+    return 2 * dora + near + values + word(twins)
 
 
 @step

@@ -9,6 +9,7 @@ from handtables.game.advice.weighing import Weighed, Weighing
 from handtables.game.moves import ABORT, DISCARD, MELD_NAMES, NORTH, PASS, RIICHI
 from handtables.game.opponents.danger import REASONS, danger_of, reasons_of
 from handtables.game.position import SIDES
+from handtables.support.numbers import rough_percent
 from handtables.tiles.encoding import NAMES, kind_of
 from handtables.tiles.hand import mpsz
 from handtables.tiles.rules import KINDS
@@ -30,12 +31,17 @@ def _points(points: float) -> str:
 
 
 def _share(chance: float) -> str:
-    return f"{chance:.1%}" if chance < 0.095 else f"{chance:.0%}"
+    return rough_percent(chance) if chance < 0.095 else f"{chance:.0%}"
 
 
 def name_of(row: Weighed) -> str:
     tile = "" if row.discard is None else NAMES[row.discard]
-    names = {DISCARD: tile, RIICHI: f"riichi on {tile}", PASS: "passing", ABORT: "the abort"}
+    names = {
+        DISCARD: f"discarding {tile}",
+        RIICHI: f"riichi on {tile}",
+        PASS: "passing",
+        ABORT: "the abort",
+    }
     names |= {moves.WIN: "the win", NORTH: "the north"}
     return names.get(row.type) or f"{MELD_NAMES[row.type]} with {mpsz(moves.consumed_by(row.move))}"
 
@@ -78,9 +84,9 @@ class Notes:
         verbs = {DISCARD: "Stays silent," if is_silent else "Keeps" if row.shanten else "Is"}
         verbs |= {RIICHI: "Declares,", PASS: "Stays", NORTH: "Takes a han and a draw,"}
         then = "a new dora and a draw" if row.discard is None else f"{NAMES[row.discard]} discarded"
-        start = f"{verbs.get(row.type, f'With {then}, is')} {self._state(row)}"
+        start: str = f"{verbs.get(row.type, f'With {then}, is')} {self._state(row)}"
         if win < 0.005:
-            return start + f", for {_share(tenpai)} to be ready at the end" * (tenpai > 0.05)
+            return start + f", for {_share(tenpai)} to be ready at the end" * bool(tenpai > 0.05)
         return f"{start}, and wins {_share(win)} for {_points(mean_win(row))}"
 
     def _difference(self, row: Weighed, other: Weighed) -> str:
@@ -91,14 +97,14 @@ class Notes:
         is_ahead, gap = gap[MERIT] > 0, gap if gap[MERIT] > 0 else -gap
         more, fewer = ("more", "less") if is_ahead else ("less", "more")
         if gap[POINTS] < 0:
-            return f"{'better' if is_ahead else 'worse'} for rank than {name_of(other)}, though worth {_points(-gap[POINTS])} {fewer}"
+            how = f"{'better' if is_ahead else 'worse'} for rank than {name_of(other)}"
+            return f"{how}, though worth {_points(-gap[POINTS])} {fewer}"
         scores, chance = (mean_win(row), mean_win(other)), min(row.outlook[WIN], other.outlook[WIN])
         richer = (scores[0] - scores[1]) * (1 if is_ahead else -1)
         causes = {
             f"it wins {_share(gap[WIN])} {more} often than": gap[WIN]
             * (min(scores) or max(scores)),
-            f"its wins are {_points(richer)} {'larger' if is_ahead else 'smaller'} than after": richer
-            * chance,
+            f"a win pays {_points(richer)} {more} than after": richer * chance,
             f"it deals in {_share(-gap[DEAL_IN])} {fewer} often than": -gap[DEAL_IN]
             * self.weighing.usual_loss,
             f"it is ready at the end {_share(gap[TENPAI])} {more} often than after": gap[TENPAI]

@@ -1,7 +1,7 @@
 """The outlook of each way in which a round can end. Seats count from the seat itself.
 
 The expected final rank is 1 plus the chance that each other seat finishes higher. That chance is a
-logistic curve in the gap between their scores, as wide as the measured changes from here to the end.
+logistic curve in the gap between their scores, as wide as the measured changes to the game's end.
 """
 
 from dataclasses import dataclass

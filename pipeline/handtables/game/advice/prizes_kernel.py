@@ -10,8 +10,8 @@ from handtables.game.advice.graph import (
     RON,
     TSUMO,
     Graph,
+    first_only,
 )
-from handtables.game.advice.growth_kernel import first_only
 from handtables.game.advice.hands_kernel import copies_among, live_of
 from handtables.game.moves import DRAW
 from handtables.game.opponents.reading import IN_RIICHI
@@ -25,7 +25,7 @@ from handtables.tiles.rules import KINDS
 from handtables.tiles.scoring.kernel import Value, best_reading
 from handtables.tiles.scoring.yaku import NO_LUCK, YAKUMAN, Win
 
-_shut_off = step(safety.shut_off)
+_shut_off, _first_only = step(safety.shut_off), step(first_only)
 PLAIN, DECLARED, IPPATSU = range(MODES)
 
 
@@ -119,7 +119,7 @@ def price(settings: Record, tables: Record, hands: Record, graph: Graph, wins: F
                 set_row(graph.riichis, row, times(0.0, row_of(wins, 0)))
         _price(setting, tables[0], hand, node, graph, wins)
         if node.riichi >= 0:
-            share = first_only(node.ron / setting.unseen_total)
+            share = _first_only(node.ron / setting.unseen_total)
             node.ron *= share
             for row in (rows + RON, rows + RON + IPPATSU_TSUMO):
                 set_row(graph.riichis, row, times(share, row_of(graph.riichis, row)))

@@ -1,4 +1,4 @@
-"""The outlooks of the hands that some options leave: by search where they are near, else by estimate."""
+"""The outlooks of the hands that some options leave: by search if near, else by estimate."""
 
 import threading
 from collections.abc import Sequence
@@ -28,8 +28,10 @@ from handtables.tiles.shanten.arrays_kernel import Lookups
 
 
 class Effort(NamedTuple):
-    """The upgrades that a hand may take, by its shanten; a further one is estimated. An upgrade must
-    come within so many draws, and a graph has at most so many nodes."""
+    """The upgrades that a hand may take, by its shanten; a hand that is further is estimated.
+
+    An upgrade must come within so many draws, and a graph has at most so many nodes.
+    """
 
     upgrades: tuple[int, ...]
     upgrade_depth: int

@@ -89,7 +89,12 @@ class Sketched:
     """A finished sketch, to be solved for any forecast and payoffs."""
 
     def __init__(self, sketch: Sketch) -> None:
-        rows = sketch.nodes, sketch.edges, sketch.meetings, sketch.choices
+        rows: Sequence[Sequence[object]] = (
+            sketch.nodes,
+            sketch.edges,
+            sketch.meetings,
+            sketch.choices,
+        )
         sizes = np.array(
             [(*map(len, rows), len(sketch.places), len(sketch.riichis) // RIICHI_ROWS)], SIZES
         )

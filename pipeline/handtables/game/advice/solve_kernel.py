@@ -8,9 +8,9 @@ For a hand h that has discarded, before step k, at each of the two tables:
     A(k) = e C + (1 - e) T, with T mixed over the tables by the chance of a further riichi
     V(k) = max(A(k), R(k))
 
-B is a win, or the best throw(V(k+1)) over the discards, and throw(x) = (1 - risk) x + harm. e is the
-chance that another seat ends the round, and C its outlook. R is the same in riichi, with no choice
-left. F is a fold: a hand that never wins, and risks as many mean throws as its exposure.
+B is a win, or the best throw(V(k+1)) over the discards, and throw(x) = (1 - risk) x + harm. e is
+the chance that another seat ends the round, and C its outlook. R is the same in riichi, with no
+choice left. F is a fold: a hand that never wins, and risks as many mean throws as its exposure.
 """
 
 from handtables.game.advice.graph import (

@@ -17,7 +17,7 @@ from handtables.game.opponents.reading import Evidence, Seen
 from handtables.tiles import rules
 from handtables.tiles.encoding import EAST_TILE
 from handtables.tiles.hand import Tiles
-from handtables.tiles.rules import KINDS, MELDS
+from handtables.tiles.rules import COPIES, KINDS, MELDS
 from handtables.tiles.scoring.yaku import DRAGONS, HONORS, ONES, ORPHANS, TERMINALS
 
 Floats = NDArray[np.float64]
@@ -71,7 +71,11 @@ WAITS = (
 
 
 class Sign(NamedTuple):
-    """`source` is a field of the evidence. One with no shapes is a sign of the tile itself."""
+    """One with no shapes is a sign of the tile itself.
+
+    `source` is a field of the evidence, or the kinds with one copy or more in sight (`shown`) or
+    two (`scarce`). A wait whose tiles lie in other hands has had less chance to be won on already.
+    """
 
     name: str
     shapes: tuple[str, ...]
@@ -113,6 +117,10 @@ SIGNS = (
     Sign("pair or single beside a discard", ALIKE, "chosen", lambda wait: wait.beside(1)),
     Sign("pair or single near an early discard", ALIKE, "early", lambda wait: wait.beside(1, 2)),
     Sign("pair or single near the last", ALIKE, "last", lambda wait: wait.beside(1, 2)),
+    Sign("run on a tile in sight", (TWO_SIDED, *NARROW), "shown", _wins),
+    Sign("run on a tile twice in sight", (TWO_SIDED, *NARROW), "scarce", _wins),
+    Sign("pair or single of a tile in sight", ALIKE, "shown", _wins),
+    Sign("single of a tile twice in sight", (SINGLE,), "scarce", _wins),
     Sign("in a hoarded suit", EVERY, "hoarded", _wins),
     Sign("passed since the hand changed", EVERY, "stale", _wins),
     Sign("outside a flush", EVERY, "outside", _wins),
@@ -132,7 +140,7 @@ def patterns_of(sign: Sign) -> list[int]:
 
 
 _PATTERNS = np.array(list(map(patterns_of, SIGNS)))
-_SOURCES = np.array([Evidence._fields.index(sign.source) for sign in SIGNS])
+_SOURCES = np.array([(*Evidence._fields, "shown", "scarce").index(sign.source) for sign in SIGNS])
 _WIN_MASKS = np.array([wait.wins for wait in WAITS])
 WINS = (_WIN_MASKS[:, None] >> np.arange(KINDS) & 1).astype(float)
 # A wait that holds fewer than two tiles has, for the rest, a place with one way.
@@ -142,6 +150,8 @@ _IS_PAIR, _IS_SINGLE, _IS_THIRTEEN = (
 )
 _OTHER_ORPHANS = np.where(_IS_THIRTEEN, ORPHANS & ~_WIN_MASKS, 0)
 _BITS = 1 << np.arange(KINDS)
+# The unseen copies of a kind that is gone, shown or scarce.
+_AT_MOST = np.array([[0], [COPIES - 1], [COPIES - 2]])
 
 
 def facts_of(seat: Seen, dora: Tiles) -> tuple[int, ...]:
@@ -151,10 +161,11 @@ def facts_of(seat: Seen, dora: Tiles) -> tuple[int, ...]:
 
 def counted(facts: Words, unseen: Words) -> tuple[Floats, NDArray[np.bool_]]:
     """The ways as [row, wait], and the signs shown as [row, sign, wait and then tile]."""
-    safe, melds, evidence = facts[:, :1], facts[:, 1:2], facts[:, 2:]
+    safe, melds, evidence = facts[:, :1], facts[:, 1:2], np.empty((len(facts), facts.shape[1]), int)
+    by_unseen = (unseen[:, None] <= _AT_MOST) @ _BITS
+    gone, evidence[:, :-2], evidence[:, -2:] = by_unseen[:, 0], facts[:, 2:], by_unseen[:, 1:]
     copies = np.ones((len(unseen), KINDS + 1))
     copies[:, :KINDS] = unseen
-    gone = (unseen == 0) @ _BITS
     is_out = (safe & _WIN_MASKS | gone[:, None] & _OTHER_ORPHANS) != 0
     is_out |= (melds > 0) & _IS_THIRTEEN | (melds == MELDS) & ~_IS_SINGLE
     ways = copies[:, _ONE] * (copies[:, _OTHER] - _IS_PAIR) * ~is_out

@@ -1,0 +1,134 @@
+"""`logs measure`, against counts made from the tables, and its file."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+import handtables
+from generators.log_writers import mjai_text
+from handtables import InputError, logs, mahjong, play
+from handtables.game.opponents import fitting, measures, text, waits
+from handtables.game.opponents.reading import Seen
+from handtables.logs import measuring
+from handtables.mahjong.opponents import measured
+from handtables.store.measured import SHIPPED
+from tests.logs.test_upgrading import make_format_1
+from tests.mahjong.test_danger import HAND, games
+
+POSITION = mahjong.position(HAND, across="1z 9m 2p_ 4s*")
+
+
+@pytest.fixture(scope="module")
+def folder(cli, tmp_path_factory):
+    """Two games of each kind in `games`, and their measures in `mine.txt`."""
+    path = tmp_path_factory.mktemp("measuring")
+    (path / "log.jsonl").write_text("".join(map(mjai_text, games(4, 2) + games(3, 2))))
+    cli("logs", "import", path / "log.jsonl", "-o", path / "games")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(measuring, "FEWEST_GAMES", 2)
+        patch.setattr(measuring, "FEWEST_WINS", 1)
+        cli("logs", "measure", path / "games", "-o", path / "mine.txt", "--comment", "a\nb")
+        make_format_1(path / "games")
+        cli("logs", "measure", path / "games", "-o", path / "old.txt", "--comment", "a\nb")
+    return path
+
+
+@pytest.mark.parametrize("players", [4, 3])
+def test_the_samples_are_those_of_the_tables(folder, players):
+    found, frames = measured(folder / "mine.txt", players), logs.read(games(players, 2))
+    samples = {measure: grid.samples for measure, grid in found.grids.items()}
+    free = frames["positions"].filter(riichi=False, in_riichi=False)
+    by_melds = np.bincount(free["hand"].str.count_matches("[", literal=True), minlength=5)
+    assert samples[measures.READY].sum((1, 2, 3)).tolist() == by_melds.tolist()
+    by_way, wins = samples[measures.POINTS].sum((0, 1, 2, 4)), frames["wins"]
+    assert by_way.sum() == len(wins)
+    assert by_way[measures.ON_SELF_DRAW] == (wins["seat"] == wins["from_seat"]).sum()
+    assert samples[measures.POINTS][4:].sum() == wins["yaku"].str.contains("riichi").sum()
+    assert samples[measures.CHANGES].sum() == 2 * len(frames["round_seats"])
+    ready = np.average(found[measures.READY], weights=samples[measures.READY])
+    can_win = free.select((pl.col("wait_points") > 0) & ~pl.col("furiten")).sum().item() / len(free)
+    assert ready == pytest.approx(can_win, abs=0.02)
+
+
+def test_norths_are_told_by_the_tiles_in_sight():
+    frames = logs.read(games(3, 2))
+    found = measuring._discards(frames, 3)[0]["norths"].to_list()
+    made = (own for own in logs.decisions(games(3, 2)) if own.action["type"] == "dahai")
+    assert found == [own.position.norths for own in made]
+
+
+def test_a_folder_of_format_1_gives_the_same_file(folder):
+    assert (folder / "old.txt").read_text() == (folder / "mine.txt").read_text()
+
+
+def test_danger_and_advice_use_the_file(folder, cli):
+    mine = folder / "mine.txt"
+    for ask in (mahjong.danger, mahjong.advise):
+        assert not ask(POSITION, opponents=mine).equals(ask(POSITION))
+        assert ask(POSITION, opponents=SHIPPED).equals(ask(POSITION))
+    assert "that file" in cli("danger", HAND, "--opponents", mine).stdout
+
+
+def test_too_few_games_are_refused_and_the_folder_is_never_the_output(folder, cli):
+    said = cli("logs", "measure", folder / "games", "-o", folder / "few.txt", status=1).stderr
+    assert "2 finished games with every hand shown, and it takes 50" in said
+    assert not (folder / "few.txt").exists()
+    target = folder / "games/parts/000001/wins.parquet"
+    assert "too few" not in cli("logs", "measure", folder / "games", "-o", target, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda own: own[: len(own) // 2], "is damaged"),
+        (lambda own: own.replace("/1", "/2", 1), "is damaged"),
+        (lambda own: own.replace("format: 1", "format: 2"), "format version 2"),
+        (lambda _: "hand,win\n", "no file of measured play"),
+        (lambda _: text.written({3: measured(None, 3)}, []), "no games of 4 players"),
+    ],
+)
+def test_a_bad_file_is_named(tmp_path, change, cause):
+    (tmp_path / "bad.txt").write_text(change(SHIPPED.read_text()))
+    with pytest.raises(InputError, match=f"bad.txt.* {cause}"):
+        mahjong.danger(POSITION, tmp_path / "bad.txt")
+    with pytest.raises(InputError, match="No such file"):
+        play.Match(["ukeire"] * 4, opponents=tmp_path / "none.txt")
+
+
+def test_a_file_as_an_editor_saves_it_gives_the_same(tmp_path):
+    saved = "\ufeff# mine\n\n" + SHIPPED.read_text().replace("\n", " \r\n")
+    (tmp_path / "saved.txt").write_bytes(saved.encode())
+    assert mahjong.danger(POSITION, tmp_path / "saved.txt").equals(mahjong.danger(POSITION))
+
+
+@pytest.mark.parametrize("players", [4, 3])
+def test_the_shipped_file_has_its_games_and_is_the_tables(players):
+    assert measured(None, players).games >= 1000
+    rows = handtables.scan("mahjong_measured_ready").filter(players=players).collect()
+    assert rows["chance"].to_list() == measured(None, players)[measures.READY].ravel().tolist()
+
+
+def test_smoothing_keeps_a_full_cell_and_fills_a_thin_one_from_the_rest():
+    true = np.outer([0.3, 0.15], [1, 1.5, 2, 2.5, 3])
+    samples = np.full(true.shape, 100_000)
+    samples[1, 3] = 1
+    totals = np.where(samples > 1, true * samples, 1)
+    assert fitting.smoothed(measures.TENPAI, totals, samples, samples).values == pytest.approx(
+        true, abs=0.06
+    )
+
+
+def test_fitting_finds_the_weights_that_made_the_waits():
+    random, names = np.random.default_rng(1), [sign.name for sign in waits.SIGNS]
+    true, rows = np.ones(len(names)), 2000
+    true[[names.index("two-sided"), names.index("two-sided across the last")]] = 4, 3
+    seats = [Seen(1, 0) for _ in range(rows)]
+    for seat, kind in zip(seats, random.integers(27, size=rows).tolist(), strict=True):
+        seat.discards(kind, False, True)
+    facts, unseen = np.array([waits.facts_of(own, ()) for own in seats]), np.full((rows, 34), 4)
+    shares = waits.weighed(*waits.counted(facts, unseen), np.log(true)[None])[0]
+    real = np.array([waits.WAITS[random.choice(len(own), p=own)].wins for own in shares])
+    found = fitting.wait_weights(facts, unseen, real, np.ones(len(names))).values
+    wanted, fitted = (waits.chances(facts, unseen, own[None]) for own in (true, found))
+    assert np.abs(fitted - wanted).mean() < 0.1 * wanted.mean()
+    assert found[names.index("two-sided across the last")] == pytest.approx(3, rel=0.25)

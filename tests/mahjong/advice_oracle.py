@@ -1,0 +1,114 @@
+"""The advice's recurrence as its docstring states it: one hand, step and table at a time."""
+
+from functools import cache
+
+import numpy as np
+
+from handtables.game.advice.graph import DEAL_IN, FOLDS, MERIT, RIICHI_ROWS
+from handtables.game.advice.solve_kernel import COLLECTING
+
+
+def plain_outlooks(graph, forecast, first):
+    """For each of the first nodes: silent, declaring, and in riichi."""
+    steps = len(forecast.draws)
+    shapes = [(), (2, 2), (2,), (2, 2), (), (2, 2, 8), (2, 35, 8), (2, 4, 8), (2, 8)]
+    parts = (
+        own.astype(float).reshape(steps, *shape)
+        for own, shape in zip(forecast[:-1], shapes, strict=True)
+    )
+    draws, claims, threats, ends, lasting, ended, harms, thrown, exposed = parts
+    drawn, places = forecast.drawn.reshape(3, 2, 8), graph.places.astype(float).reshape(-1, 2, 8)
+    meetings = {own["place"]: own for own in graph.meetings[: graph.sizes["meetings"][0]]}
+
+    def best(*outlooks):
+        return max(outlooks, key=lambda own: own[MERIT])
+
+    def throw(outlook, harm):
+        return (1 - harm[DEAL_IN]) * outlook + harm
+
+    def others_first(k, stance, table, going_on):
+        further = 1 if table else threats[k, stance]
+        mixed = (1 - further) * going_on(0) + further * going_on(1)
+        return ended[k, stance, table] + (1 - ends[k, stance, table]) * mixed
+
+    @cache
+    def safely(k, table):
+        return (
+            drawn[0, table]
+            if k == steps
+            else others_first(k, 0, table, lambda own: safely(k + 1, own))
+        )
+
+    def exposure(k, table):
+        return lasting[k] * (throw(safely(k + 1, table), exposed[k, table]) - safely(k + 1, table))
+
+    @cache
+    def later_riichi(k):
+        if k == steps:
+            return 0
+        mixed = threats[k, 0] * exposure(k, 1) + (1 - threats[k, 0]) * COLLECTING * later_riichi(
+            k + 1
+        )
+        return (1 - ends[k, 0, 0]) * mixed
+
+    def fold(node, k, table):
+        present, further = graph.nodes["exposure"][node]
+        added = present * exposure(k, 0) + further * (
+            exposure(k, 1) if table else later_riichi(k + 1)
+        )
+        return safely(k + 1, table) + np.eye(8)[FOLDS] + added
+
+    def offered(place, k, table):
+        if place not in meetings:
+            return places[place, table]
+        choices = graph.choices[meetings[place]["first"] : meetings[place]["end"]].tolist()
+        return best(
+            *(throw(value(node, k + 1, table), harms[k, table, kind]) for node, kind in choices)
+        )
+
+    @cache
+    def surviving(node, k, table):
+        first, middle, end = graph.nodes[["first", "claims", "end"]][node].tolist()
+        kept = (throw(value(node, k + 1, table), harm) for harm in thrown[k, table, :3])
+        found = sum(best(own, fold(node, k, table)) for own in kept) / 3
+        for edges, chance in (
+            (graph.edges[first:middle], draws[k]),
+            (graph.edges[middle:end], claims[k, 0, table]),
+        ):
+            gains = (
+                n * (best(found, offered(place, k, table)) - found)
+                for place, n, _ in edges.tolist()
+            )
+            found = found + chance * sum(gains)
+        return found
+
+    @cache
+    def riichi(node, k, table, is_new):
+        if k == steps:
+            return drawn[2, table]
+        own = graph.nodes[node]
+        tsumo, ron = graph.riichis.reshape(-1, RIICHI_ROWS, 8)[own["riichi"], 2 * is_new :][:2]
+
+        def going_on(at):
+            missed = throw(riichi(node, k + 1, at, False), thrown[k, at, 3])
+            after_draw = draws[k] * tsumo + (1 - draws[k] * own["tsumo"]) * missed
+            return claims[k, 1, at] * ron + (1 - claims[k, 1, at] * own["ron"]) * after_draw
+
+        return others_first(k, 1, table, going_on)
+
+    def silent(node, k, table):
+        return others_first(k, 0, table, lambda own: surviving(node, k, own))
+
+    @cache
+    def value(node, k, table):
+        if k == steps:
+            return drawn[int(graph.nodes["is_ready"][node]), table]
+        may_declare = graph.nodes["riichi"][node] >= 0 and k < steps - 1
+        return best(silent(node, k, table), *[riichi(node, k, table, True)] if may_declare else [])
+
+    return [
+        [silent(node, 0, 0), *(riichi(node, 0, 0, is_new) for is_new in (True, False))]
+        if graph.nodes["riichi"][node] >= 0
+        else [silent(node, 0, 0)] * 3
+        for node in range(first)
+    ]

@@ -1,0 +1,223 @@
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
+
+import numpy as np
+import polars as pl
+import pytest
+
+import handtables
+from handtables import InputError, charts, logs, mahjong, play
+from handtables.game.advice import search
+from handtables.game.advice.graph import MERIT, POINTS, Forecast
+from handtables.game.advice.sketch import Sketch, Sketched
+from handtables.tiles.hand import counts, mpsz, read_kinds
+from tests.logs.games import SEEDS, game
+from tests.mahjong.advice_oracle import plain_outlooks
+
+RIICHI = "1z 9m 2p_ 7z 6z 8m 4s*"
+ACTIONS = {
+    "dahai": "discard",
+    "reach": "riichi",
+    "hora": "win",
+    "none": "pass",
+    "ryukyoku": "abort",
+}
+ACTIONS |= dict.fromkeys(("daiminkan", "kakan", "ankan"), "kan") | {"kita": "north"}
+
+
+def advice(hand, **told):
+    return mahjong.advise(mahjong.position(hand, **{"indicators": "3z"} | told))
+
+
+def best(hand, **told):
+    return advice(hand, **told).row(0)[:2]
+
+
+@pytest.mark.parametrize(
+    ("hand", "told"),
+    [
+        ("234m567p3478s11s1z9s", {"across": RIICHI, "wall": 14, "turn": 14}),
+        ("23m55p46s9s55z12z [789p]", {"turn": 15}),
+    ],
+)
+def test_the_recurrence_is_that_of_a_plain_implementation(hand, told, monkeypatch):
+    def solved(graph, ahead, first):
+        found = original(graph, ahead, first)
+        np.testing.assert_allclose(
+            found[..., :3], np.array(plain_outlooks(graph, ahead, first))[..., :3], 1e-4, 0.5
+        )
+        sizes.append(graph.sizes["nodes"][0])
+        return found
+
+    original, sizes = search.solved, []
+    monkeypatch.setattr(search, "solved", solved)
+    advice(hand, **told)
+    assert max(sizes) > 100
+
+
+@pytest.mark.parametrize(
+    ("tiles", "melds"), [("46s55p", "(2222m) (9999p) (3333z)"), ("35m77p", "[555z] [123s] [789s]")]
+)
+@pytest.mark.parametrize("draws", [1, 5])
+def test_with_no_opponents_it_gives_the_released_values(tiles, melds, draws):
+    """On the released search's own hands in play: the given one, and those ready after one draw."""
+    start, laid, rules = (
+        read_kinds(tiles),
+        counts(read_kinds(melds.translate(dict.fromkeys(b"[]()", " ")))),
+        "wrc",
+    )
+    swaps = {
+        tuple(sorted((*start[:at], *start[at + 1 :], kind)))
+        for at, kind in product(range(4), range(34))
+    }
+    possible = (own for own in swaps if max(np.add(counts(own), laid)) <= 4)
+    hands = [
+        start,
+        *sorted(own for own in possible if own != start and mahjong.shanten(mpsz(own)) == 0),
+    ]
+    sketch, paid = Sketch(), []
+
+    def prize(held, kind, riichi):
+        found = mahjong.score(
+            f"{mpsz(held)} {melds}", mpsz([kind]), tsumo=True, riichi=riichi, rules=rules
+        )
+        paid.append([found.points, 0, found.points, 0, 0, 0, 0, 0])
+        return {len(paid) - 1: 1}
+
+    for held in hands:
+        edges, declared = [], {}
+        for kind, live in enumerate(4 - np.add(counts(held), laid)):
+            full = tuple(sorted((*held, kind)))
+            is_won = live and mahjong.shanten(mpsz(full)) < 0
+            left = {
+                hands.index(own) for at in range(5) if (own := full[:at] + full[at + 1 :]) in hands
+            }
+            edges.append(
+                (sketch.meeting(left, sketch.win(prize(full, kind, False)) if is_won else 0), live)
+            )
+            declared |= (
+                dict.fromkeys(prize(full, kind, True), live) if is_won and "(" in melds else {}
+            )
+        live = sum(declared.values())
+        ways = [(live, {row: n / live for row, n in declared.items()}), (0, {})] * 2
+        sketch.hand(edges, (), True, ways * bool(live))
+    sizes = (4, 2, 4, 1, 32, 560, 64, 16)
+    chances = np.append(1 / (123 - np.arange(draws)), 0)
+    parts = chances, *(np.zeros(size * len(chances)) for size in sizes), np.zeros(48)
+    found = Sketched(sketch).solved(Forecast(*map(np.float32, parts)), np.float32(paid))[0]
+    wanted = mahjong.expected_scores(f"{tiles} {melds}", turns=draws, rules=rules)["score"][0]
+    assert found[:2, POINTS].max() == found[:2, MERIT].max() == pytest.approx(wanted, rel=1e-5)
+
+
+def test_verdicts_that_any_strong_player_would_give():
+    assert best("234m567p3478s11s9s1z") == ("riichi", "1z")
+    assert best("234m567p345789s11z")[0] == "win"
+    assert best("2357m3467p55789s3z")[1] == "3z"
+    # A far hand folds with the safe tile, even from a pair; a good ready one goes on.
+    assert best("1357m2446p34489s2z", across=RIICHI) == ("discard", "4s")
+    assert best("340m067p3478s11s9s9p", across=RIICHI)[1] == "9p"
+    assert best("23m11456p789s255z", offered="5z", indicators="9p")[0] == "pon"
+    assert best("123m456p7899s23s1z", offered="1s", turn=4)[0] == "pass"
+    assert best("123m456p7899s23s1z", offered="1s", wall=3, turn=17)[0] == "chi"
+    assert best("123456p789s1155z4z", players=3)[0] == "north"
+    assert best("159m159p1259s1235z", turn=1, seat="E")[0] == "abort"
+
+
+def test_in_the_last_hand_it_declines_a_win_that_fixes_last_place():
+    told = {"round": "S4", "offered": "1s", "offered_by": "across", "turn": 5}
+    hand, behind, ahead = (
+        "123m456p23789s99m",
+        [36000, 16000, 23500, 24500],
+        [36000, 23000, 23500, 17500],
+    )
+    found = advice(hand, scores=behind, **told)
+    assert found["action"][0] == "pass"
+    assert found.filter(action="win")["rank"].item() == 4 > found["rank"][0]
+    assert "better for rank" in found["note"][0] or found["value"][0] > 1000
+    assert advice(hand, scores=ahead, **told).select("action", "rank").row(0) == ("win", 2)
+
+
+def test_furiten_and_yaku_count():
+    hand = "234m567p3478s11s9s1z"
+    wins = [advice(hand, river=river).filter(action="riichi")["win"][0] for river in ("9p", "2s")]
+    assert wins[1] < 0.8 * wins[0]
+    assert advice("567p3478s11s9s1z [234m]").filter(tile="1z")["win"].item() < 0.1
+
+
+@pytest.mark.parametrize("key", [SEEDS[4], SEEDS[5]], ids=str)
+def test_every_legal_action_has_a_row_with_possible_figures(key):
+    every = list(logs.decisions(game(*key)))
+    rare = [
+        own for own in every if {a["type"] for a in own.legal} - {"dahai", "none", "chi", "pon"}
+    ]
+    for own in rare[::3] + every[::25]:
+        found = mahjong.advise(own.position, "quick")
+        actions = {ACTIONS.get(action["type"], action["type"]) for action in own.legal}
+        assert set(found["action"]) in (actions, {"riichi"}), own.position
+        assert found.select("action", "tile", "consumed").is_unique().all()
+        assert found["rank"].is_sorted()
+        assert found["rank"].is_between(1, key[0]).all()
+        assert (found["win"] + found["deal_in"] < 1.001).all(), own.position
+        assert (found["risk"] <= found["deal_in"]).all()
+        assert found["value"].is_finite().all()
+
+
+def test_the_answer_repeats_on_any_thread_and_at_each_effort():
+    positions = [mahjong.position(own) for own in ("147m258p369s12345z", "3466m345p3345677s")] * 2
+    for effort in search.EFFORTS:
+        with ThreadPoolExecutor(2) as pool:
+            found = list(pool.map(mahjong.advise, positions, [effort] * 4))
+        assert [own.rows() for own in found[:2]] == [own.rows() for own in found[2:]]
+        assert all(
+            own["value"].is_sorted(descending=True) and own["rank"].is_null().all() for own in found
+        )
+    with pytest.raises(InputError, match="quick or normal or deep"):
+        mahjong.advise(positions[0], "fast")
+
+
+def test_a_seat_plays_the_first_row():
+    seat = play.Seat(0)
+    for event in game(*SEEDS[0])[:150]:
+        seat.see(event)
+        if len(seat.legal) > 1:
+            action, (wanted, tile) = seat.decide(), mahjong.advise(seat.position).row(0)[:2]
+            assert ACTIONS.get(action["type"], action["type"]) == wanted or wanted == "riichi"
+            assert "pai" not in action or mahjong.convert([action["pai"]], "mpsz") == tile
+
+
+def test_the_command_and_annotate_give_the_same_best_action(cli):
+    hand, wanted = "23577m2468p45788s", advice("23577m2468p45788s", across=RIICHI, seat="W")
+    shown = cli(
+        "advise", hand, "--across", RIICHI, "--indicator", "3z", "--seat", "W", "--format", "csv"
+    )
+    assert pl.read_csv(shown.stdout.encode())["tile", "value", "note"].equals(
+        wanted["tile", "value", "note"]
+    )
+    text = f"hand,across,indicators,seat,turn\n{hand},{RIICHI},3z,W,\n{hand},{RIICHI},3z,W,1\n"
+    rows = pl.read_csv(cli("annotate", "advice", "--on-error", "keep", input=text).stdout.encode())
+    assert rows["best_tile", "best_value"].row(0) == wanted["tile", "value"].row(0)
+    assert "across has 7 discards" in rows["error"][1]
+
+
+def test_the_two_tables_say_what_the_books_agree_on():
+    riichi, push = (
+        handtables.scan(f"mahjong_{name}").filter(players=4, dealer=False).collect()
+        for name in ("riichi_or_dama", "push_or_fold")
+    )
+    assert riichi.filter(pl.col("han") < 4, pl.col("turn") < 13, threat="none", live=8)[
+        "riichi"
+    ].all()
+    assert not riichi.filter(threat="none", wait="middle", han=6)["riichi"].any()
+    assert push.filter(pl.col("han") > 1, pl.col("turn") < 12, threat="riichi", live=8, risk=10)[
+        "push"
+    ].all()
+    assert not push.filter(threat="dealer's riichi", live=2, han=1, open=True, risk=15)[
+        "push"
+    ].any()
+    assert push.filter(threat="riichi", turn=8)["fold_value"].mean() == pytest.approx(
+        -1124, rel=0.3
+    )
+    line = charts.riichi_or_dama(live=8).axes[0].lines[0]
+    own = riichi.filter(threat="none", live=8, han=0)
+    assert line.get_ydata().tolist() == (own["riichi_value"] - own["dama_value"]).to_list()
+    assert len(charts.push_or_fold().axes[0].lines) > 5
