@@ -20,27 +20,23 @@ from handtables.support.lanes import LANES, Floats
 from handtables.tiles.rules import KINDS
 from handtables.tiles.scoring.yaku import CHARACTERS, HONORS, ORPHANS, YAKUMAN
 
-
-class Fit:
-    # The chance x of each copy; the factors on a hand for each han, and for a triplet to call.
-    chance, han, called = 0.015, 2.0, 2.5
-    # The logarithm of a typical ready hand's reach, closed and open, and its fall for each shanten.
-    ready, ready_open, fall = -1.5, -1.5, 1.6
-    # The share of the reach of seven pairs and of all triplets that counts.
-    pairs, triplets = 0.5, 2.0
-    # The ways' gains add up as a norm of this order.
-    order = 2.5
-    # A closed hand's han for its shape alone.
-    shape = 0.3
-
-
-# A typical hand's ukeire from ready on, the share that an open one can call, and the copies of a
-# wait that are discarded for each that is drawn: in riichi, and to an open hand.
+# The chance x of each copy; the factors on a hand for each han, and for a triplet to call.
+CHANCE, FOR_A_HAN, FOR_A_CALL = 0.011, 1.3, 3.3
+# The logarithm of a typical ready hand's reach, closed and open, and its fall for each shanten.
+READY_CLOSED, READY_OPEN, FALL = -1.8, -2.7, 1.8
+# The share of the reach of seven pairs and of all triplets that counts.
+PAIRS_SHARE, TRIPLETS_SHARE = 0.25, 0.4
+# The ways' gains add up as a norm of this order.
+ORDER = 4
+# A typical hand's ukeire from ready on, the copies that an open one can call for each root of
+# that, and those of a wait that are discarded for each drawn: in riichi, and to an open hand.
 UKEIRE = (5.5, 18, 30, 42, 52, 60, 66)
-CALLABLE, RON_IN_RIICHI, RON_WHEN_OPEN = 0.8, 1.2, 1.9
+CALLABLE, RON_IN_RIICHI, RON_WHEN_OPEN = 3.2, 1.2, 1.9
 HAN_STEPS = np.array([0, 1, 2, 3, 5, YAKUMAN])
 RUNGS = len(UKEIRE) + 1
 WAYS = ("closed", "orphans", "value", "simples", "triplets", "flush")
+# The han that each brings beside its dora and its value triplets.
+OWN_HAN = np.array([0.6, YAKUMAN, 0, 1, 2.3, 2.2])
 IS_OPEN = np.array([0, 0, 1, 1, 1, 1])
 _KINDS = np.arange(KINDS)
 _SUITS = np.array([~(HONORS | CHARACTERS << 9 * suit) for suit in range(3)])
@@ -71,7 +67,7 @@ def _ladder() -> Sketched:
                 nearer = sketch.meeting([node])
                 node = sketch.hand(
                     [(nearer, ukeire)],
-                    [(nearer, CALLABLE * ukeire * 16 / max(ukeire, 16) ** 0.5 / 4)] * is_open,
+                    [(nearer, CALLABLE * ukeire**0.5)] * is_open,
                 )
             sketch.hand()
     return Sketched(sketch)
@@ -88,10 +84,10 @@ def _factors(dora: bytes, values: int) -> Floats:
     han = np.frombuffer(dora, np.int64)[:, None] * copies + (values >> _KINDS & 1)[:, None] * (
         copies > 2
     )
-    by_kind[:, :, 1] = Fit.han ** han[..., None]
+    by_kind[:, :, 1] = FOR_A_HAN ** han[..., None]
     by_kind[ORPHANS >> _KINDS & 1 > 0, 1:, :, SIMPLES] = 0
-    found[counting.RUNS, :, TRIPLETS], found[counting.CALLED, :, OPEN:] = 0, Fit.called
-    found[counting.RED, 0], found[counting.RED, 1] = 0, Fit.han - 1
+    found[counting.RUNS, :, TRIPLETS], found[counting.CALLED, :, OPEN:] = 0, FOR_A_CALL
+    found[counting.RED, 0], found[counting.RED, 1] = 0, FOR_A_HAN - 1
     return found.ravel()
 
 
@@ -106,11 +102,15 @@ def reaches(settings: Record, told: NDArray[np.int64], counts: Counts) -> tuple[
         _factors(setting["dora"].tobytes(), values),
         np.empty(counting.ROOM * LANES, np.float32),
     )
-    directly(counting.count, settings, factors, Fit.chance, counts, reds.copy(), room, rows.ravel())
+    directly(counting.count, settings, factors, CHANCE, counts, reds.copy(), room, rows.ravel())
     every, pairs = rows[:, counting.ANY].astype(float), rows[:, counting.SEVEN_PAIRS, :, CLOSED]
     has_value, is_simple = (melded & values != 0)[:, None], (melded & ORPHANS == 0)[:, None]
     simples = every[..., SIMPLES] * is_simple
-    closed = every[..., CLOSED] + Fit.pairs * pairs * [1, Fit.han**1.3] + simples * [0, Fit.han - 1]
+    closed = (
+        every[..., CLOSED]
+        + PAIRS_SHARE * pairs * [1, FOR_A_HAN**1.3]
+        + simples * [0, FOR_A_HAN - 1]
+    )
     flushes = (
         rows[:, counting.FLUSHES : counting.SEVEN_PAIRS, :, OPEN]
         * (melded[:, None] & _SUITS == 0)[..., None]
@@ -121,15 +121,15 @@ def reaches(settings: Record, told: NDArray[np.int64], counts: Counts) -> tuple[
             rows[:, counting.THIRTEEN_ORPHANS, :, CLOSED],
             (every[..., OPEN] - rows[:, counting.NO_VALUE, :, OPEN] * ~has_value),
             simples * setting["open_tanyao"],
-            every[..., TRIPLETS] * (1 - runs[:, None]) * Fit.triplets,
+            every[..., TRIPLETS] * (1 - runs[:, None]) * TRIPLETS_SHARE,
             flushes.sum(1),
         ],
         -1,
     ).clip(1e-30)
     # The concealed red fives are in the reach.
     laid = han - np.bitwise_count(reds) + np.bitwise_count(melded & values)
-    more = np.log(found[:, 1] / found[:, 0]) / np.log(Fit.han)
-    return found[:, 0], more + laid[:, None] + [Fit.shape, YAKUMAN, 0, 1, 2.3, 2.2]
+    more = np.log(found[:, 1] / found[:, 0]) / np.log(FOR_A_HAN)
+    return found[:, 0], more + laid[:, None] + OWN_HAN
 
 
 def ladder_of(ahead: Forecast, wins: Floats, exposure: Floats) -> tuple[Floats, Floats]:
@@ -141,7 +141,7 @@ def ladder_of(ahead: Forecast, wins: Floats, exposure: Floats) -> tuple[Floats, 
 
 def gains(reach: Floats, han: Floats, ladder: Floats) -> tuple[Floats, NDArray[np.int64]]:
     """Each hand's gain over one that never wins, and its best way."""
-    rung = ((np.where(IS_OPEN, Fit.ready_open, Fit.ready) - np.log(reach)) / Fit.fall).clip(
+    rung = ((np.where(IS_OPEN, READY_OPEN, READY_CLOSED) - np.log(reach)) / FALL).clip(
         0, RUNGS - 1.001
     )
     level = np.interp(han, HAN_STEPS, np.arange(len(HAN_STEPS))).clip(0, len(HAN_STEPS) - 1.001)
@@ -151,5 +151,5 @@ def gains(reach: Floats, han: Floats, ladder: Floats) -> tuple[Floats, NDArray[n
     shares = np.stack([(1 - down) * (1 - up), down * (1 - up), (1 - down) * up, down * up], -1)
     by_way = (shares[:, :, None] @ corners)[:, :, 0]
     merits = by_way[..., MERIT].clip(1e-9)
-    norm = (merits**Fit.order).sum(1, keepdims=True) ** (1 / Fit.order)
-    return (((merits / norm) ** (Fit.order - 1))[:, None] @ by_way)[:, 0], merits.argmax(1)
+    norm = (merits**ORDER).sum(1, keepdims=True) ** (1 / ORDER)
+    return (((merits / norm) ** (ORDER - 1))[:, None] @ by_way)[:, 0], merits.argmax(1)
