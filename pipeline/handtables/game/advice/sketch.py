@@ -104,9 +104,13 @@ class Sketched:
             sorted({row for paid in prizes for row in paid}),
             2 * len(sketch.places),
         )
-        self._shares = np.array(
-            [[paid.get(row, 0) for row in self._used] for paid in prizes], np.float32
-        )
+        self._shares = np.zeros((len(prizes), len(self._used)), np.float32)
+        columns = {row: column for column, row in enumerate(self._used)}
+        shares = [
+            (at, columns[row], n) for at, paid in enumerate(prizes) for row, n in paid.items()
+        ]
+        places, used, values = zip(*shares, strict=True)
+        self._shares[places, used] = values
 
     def solved(self, ahead: Forecast, wins: Floats, exposure: Floats | None = None) -> Floats:
         """`exposure` is a factor on every hand's, for each table."""

@@ -20,7 +20,7 @@ from handtables.tiles.scoring.rule_sets import Rules
 
 # Each with a typical set of winning tiles, whether they are suji, and their live copies.
 WAITS = {
-    "two-sided": ("1234p5s6s", False, (4, 6, 8)),
+    "two-sided": ("123456p", False, (4, 6, 8)),
     "middle": ("5p", False, (2, 3, 4)),
     "outer": ("23p", False, (2, 3, 4)),
     "suji": ("23p", True, (2, 3, 4)),
@@ -31,8 +31,8 @@ HAN = range(7)
 RISKS = (2, 5, 10, 15)
 # In mean throws: that of a hand which holds about two safe tiles.
 EXPOSURE = 0.4
-# What a riichi is taken to have discarded, in order.
-RIVER = read_tiles("1z 9m 4z 1p 8s 6z 2p 5s 9p 7z 3s 7p 1m 2z 6p 9s 4p")
+# What a riichi is taken to have discarded, in order. It has none of the winning tiles.
+RIVER = read_tiles("1z 9m 4z 1s 8s 6z 9p 5s 7z 3s 1m 2z 7s 5z 2s 9s 4s")
 
 
 class Hand(NamedTuple):
@@ -86,12 +86,18 @@ def _horizon(measured: Measured, players: int, dealer: bool, threat: str, turn: 
     return Horizon(Sight(seats, unseen, (), 0), Payoffs(standing, measured))
 
 
-def _add(sketch: Sketch, hand: Hand, horizon: Horizon, may_declare: bool) -> int:
-    text, is_suji, _ = WAITS[hand.wait]
-    kinds = list(read_kinds(text))
-    offered = hand.live * horizon.offered[0][:, int(is_suji), kinds].mean(1)
-    rons = [own * first_only(own / horizon.sight.unseen.sum()) for own in offered.tolist()]
-    drawn = hand.live * float(horizon.drawn[kinds].mean())
+def _rates(horizon: Horizon, wait: str) -> list[float]:
+    """The weight of one copy as a draw, and as a discard in each state."""
+    kinds, is_suji = list(read_kinds(WAITS[wait][0])), int(WAITS[wait][1])
+    return [
+        horizon.drawn[kinds].mean().item(),
+        *horizon.offered[0][:, is_suji, kinds].mean(1).tolist(),
+    ]
+
+
+def _add(sketch: Sketch, hand: Hand, rates: list[float], unseen: int, may_declare: bool) -> int:
+    drawn, *offered = (hand.live * rate for rate in rates)
+    rons = [own * first_only(own / unseen) for own in offered]
     tsumo = (hand.han, 30) if hand.is_open else (hand.han + 1, hand.fu - 10)
     ways = [(True, *tsumo), (False, hand.han, hand.fu)]
     claims = [(sketch.win(prize(0, *ways[1])), rons[OPEN if hand.is_open else QUIET])] * (
@@ -118,8 +124,10 @@ def values(
 ) -> Iterator[tuple[Hand, Values]]:
     """A silent hand stays silent. It may fold later, and takes no upgrade."""
     horizon, sketch = _horizon(measured, players, dealer, threat, turn), Sketch()
+    rates, unseen = {wait: _rates(horizon, wait) for wait in WAITS}, int(horizon.sight.unseen.sum())
     nodes = [
-        [_add(sketch, hand, horizon, own) for own in (not hand.is_open, False)] for hand in HANDS
+        [_add(sketch, hand, rates[hand.wait], unseen, own) for own in (not hand.is_open, False)]
+        for hand in HANDS
     ]
     folding = sketch.hand(exposure=EXPOSURE)
     time = Timeline.of(WALLS[players] - players * (turn - 1) - 2 + dealer, players - 1, players)
