@@ -1,21 +1,21 @@
--- The games, without those that are only a beginning or one seat's view of another. Of the copies
+-- The games, without those that are only an excerpt or one seat's view of another. Of the copies
 -- of a game, the longest counts, and of those the one that shows the most hands.
 CREATE VIEW distinct_games AS
-WITH copies AS (
-    SELECT game, (moves, finished, count(deal), game) AS merit,
+WITH copies AS MATERIALIZED (
+    SELECT game, (moves, count(deal), finished, game) AS merit,
         NOT finished OR count(deal) < count(*) AS is_partial
     FROM games JOIN round_seats USING (game)
     GROUP BY game, moves, finished
 ),
--- Two copies share a dealt hand or, if they show different seats, the first discards of a round.
+-- Two copies of a round share a dealt hand or, if they show different seats, its first discards.
 marks AS MATERIALIZED (
-    SELECT game, hash(seat, deal) AS mark FROM round_seats WHERE round = 0 AND deal IS NOT NULL
+    SELECT game, round, hash(seat, deal) AS mark FROM round_seats WHERE deal IS NOT NULL
     UNION ALL
-    SELECT game, bit_xor(hash(round, step, seat, discard))
-    FROM positions WHERE round < 2 AND step < 12 GROUP BY game, round HAVING count(*) = 12
+    SELECT game, round, bit_xor(hash(step, seat, discard)) FROM positions
+    WHERE step < 12 AND EXISTS (FROM copies WHERE is_partial) GROUP BY game, round HAVING count(*) = 12
 ),
 alike AS MATERIALIZED (
-    SELECT DISTINCT one.game AS lesser, other.game AS better
+    SELECT DISTINCT one.game AS lesser, one.round, other.game AS better, other.round AS its_round
     FROM (copies JOIN marks USING (game)) one JOIN (copies JOIN marks USING (game)) other USING (mark)
     WHERE one.is_partial AND one.merit < other.merit
 ),
@@ -24,8 +24,18 @@ played AS MATERIALIZED (
     WHERE game IN (SELECT lesser FROM alike UNION SELECT better FROM alike)
 ),
 parted AS (
-    SELECT lesser, better FROM alike JOIN played one ON one.game = lesser
-    ANTI JOIN played other ON other.game = better
-        AND (other.round, other.step, other.seat, other.discard) = (one.round, one.step, one.seat, one.discard)
+    SELECT alike.* FROM alike JOIN played one ON (one.game, one.round) = (lesser, alike.round)
+    ANTI JOIN played other ON (other.game, other.round) = (better, its_round)
+        AND (other.step, other.seat, other.discard) = (one.step, one.seat, one.discard)
+),
+-- A round that is too short to be known again does not count against its game.
+known AS (
+    SELECT game AS lesser, count(DISTINCT round) AS rounds FROM (
+        SELECT game, round FROM played WHERE step = 11 UNION SELECT lesser, round FROM alike)
+    GROUP BY game
+),
+covered AS (
+    SELECT lesser FROM (FROM alike EXCEPT FROM parted) JOIN known USING (lesser)
+    GROUP BY lesser, better, rounds HAVING count(DISTINCT round) = rounds
 )
-FROM games WHERE game NOT IN (SELECT lesser FROM (FROM alike EXCEPT FROM parted));
+FROM games WHERE game NOT IN (FROM covered);

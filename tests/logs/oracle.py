@@ -185,8 +185,11 @@ class Round:
                     set(map(plain, other.river)),
                     self.in_sight(self.seats[event["actor"]])[1],
                 )
+                visible += KINDS[1:8] * 4 * (len(self.seats) == 3)
                 lines = [
-                    {f"{low}{suit}", f"{low + 3}{suit}"} for suit in "mps" for low in range(1, 7)
+                    {f"{low}{suit}", f"{low + 3}{suit}"}
+                    for suit in "mps"[4 - len(self.seats) :]
+                    for low in range(1, 7)
                 ]
                 later = [e for e in self.events[index + 1 :] if e["type"] != "dora"]
                 yield {

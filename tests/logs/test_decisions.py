@@ -68,6 +68,9 @@ def test_it_streams_and_a_broken_game_stops_it_or_is_a_warning():
 def test_read_takes_events_as_dicts_or_text_and_lists_of_games():
     for given in (SCRIPTED, [SCRIPTED], map(json.dumps, SCRIPTED), json.dumps(SCRIPTED)):
         assert_same(logs.read(given), tables_of(None))
+    lines = [*(json.dumps(event, indent=1) for event in SCRIPTED), "", "\n"]
+    for given in (lines, json.dumps(SCRIPTED, indent=1)):
+        assert_same(logs.read(given), tables_of(None))
     assert len(logs.read([*SCRIPTED, *game(*SEEDS[5])])["games"]) == 2
     with pytest.raises(InputError, match="neither a path nor an event"):
         logs.read([{"type": {1}}])

@@ -11,6 +11,7 @@ from handtables.game.opponents import fitting, measures, text, waits
 from handtables.game.opponents.reading import Seen
 from handtables.logs import measuring
 from handtables.mahjong.opponents import measured
+from handtables.play.policies import POLICIES
 from handtables.store.measured import SHIPPED
 from tests.logs.test_upgrading import make_format_1
 from tests.mahjong.test_danger import HAND, games
@@ -132,3 +133,14 @@ def test_fitting_finds_the_weights_that_made_the_waits():
     wanted, fitted = (waits.chances(facts, unseen, own[None]) for own in (true, found))
     assert np.abs(fitted - wanted).mean() < 0.1 * wanted.mean()
     assert found[names.index("two-sided across the last")] == pytest.approx(3, rel=0.25)
+
+
+def test_a_match_keeps_to_its_measured_play_and_a_bot_reads_it_first(folder, cli, monkeypatch):
+    monkeypatch.setitem(POLICIES, "handtables", POLICIES["ukeire"])
+    words = "arena", "handtables", "ukeire", "ukeire", "--games", 1, "-o", folder / "match"
+    cli(*words)
+    assert (
+        "with the measured play" in cli(*words, "--opponents", folder / "mine.txt", status=1).stderr
+    )
+    refused = cli("bot", 0, "--opponents", folder / "none.txt", input="{}\n", status=1)
+    assert (refused.stdout, "No such file" in refused.stderr) == ("", True)

@@ -218,3 +218,15 @@ def test_rounds_without_results_take_their_deltas_from_the_next_scores():
         tables["round_seats"]["delta"][:4].to_list() for tables in (found, read(mjai_text(ONE)))
     ]
     assert first[0] == first[1]
+
+
+def test_single_rounds_and_a_finished_view_give_way_to_the_log_that_shows_most(tmp_path, cli):
+    rounds = json.loads(tenhou_json(ONE, NAMES))["log"]
+    texts = {f"round{n}": json.dumps({"log": rounds[n : 2 * n : 2]}) for n in (1, 3)}
+    imported(cli, tmp_path, whole=mjai_text(ONE[:-1]), view=mjai_text(seen_from(1, ONE)), **texts)
+    with handtables.connect(logs=tmp_path / "out") as connection:
+        assert connection.sql("SELECT count(*) FROM games").fetchone() == (4,)
+        [(source,)] = connection.sql("SELECT source FROM distinct_games").fetchall()
+    assert source.endswith("whole.json")
+    (tmp_path / "out/parts/000001/part.json").unlink()
+    assert "part.json is missing" in cli("logs", "verify", tmp_path / "out", status=1).stdout

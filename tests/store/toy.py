@@ -159,6 +159,8 @@ class Toy:
         handle, log = tempfile.mkstemp(dir=self.source.parent)
         os.close(handle)
         arguments = [*words, "--tables", str(self.folder.path)]
+        # The toy's tables serve no real command.
+        arguments += ["--no-compile"] * (words[0] == "build")
         process = PROCESSES.Process(target=_command, args=(self.source, arguments, log, prepare))
         process.start()
 

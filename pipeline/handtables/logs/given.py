@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import Any
@@ -11,9 +12,12 @@ from handtables.logs.sources import Log, files_in, logs_in
 
 Given = str | os.PathLike[str] | Iterable[Any]
 
+# The start of an event or a list of them, or a blank line.
+JSON = re.compile(r'[\s\[]*\{\s*"|\s*$')
+
 
 def _is_path(item: object) -> bool:
-    is_json = isinstance(item, str) and item.lstrip().startswith(('{"', "{ ", "[{"))
+    is_json = isinstance(item, str) and bool(JSON.match(item))
     return isinstance(item, str | os.PathLike) and not is_json
 
 
@@ -22,7 +26,7 @@ def _lines(items: Iterable[Any]) -> Iterator[str]:
     for item in items:
         for event in item if isinstance(item, list | tuple) else [item]:
             try:
-                yield event.strip() if isinstance(event, str) else json.dumps(event)
+                yield event.replace("\n", " ") if isinstance(event, str) else json.dumps(event)
             except (TypeError, ValueError) as error:
                 raise InputError(f"{event!r:.60} is neither a path nor an event: {error}") from None
 

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from handtables.errors import TablesError
-from handtables.logs.tables import FIRST_TABLES, GAME, TABLES
+from handtables.logs.tables import CALLS, FIRST_TABLES, GAME, TABLES
 from handtables.store.parquet import arrow_schema
 from handtables.store.schema import Table
 from handtables.store.versioned import ManifestFormat
@@ -118,6 +118,8 @@ class Part:
         return None if is_whole else f"{file} is damaged"
 
     def problems(self) -> Iterator[str]:
+        if not self.is_sealed and self.file(CALLS.name).exists():
+            return iter([f"{self.path / MANIFEST} is missing"])
         return filter(None, map(self.problem, self.tables))
 
     def check(self) -> None:

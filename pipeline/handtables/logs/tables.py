@@ -208,7 +208,7 @@ THREATS = Table(
             "The discard's class: `in river`, `passed`, `suji`, `behind a wall`, `half suji`, "
             "`honour, 0 seen` to `honour, 3 seen`, or `none`.",
         ),
-        Column("live_suji", INT8, "Of the 18 two-sided waits, those that would not be furiten."),
+        Column("live_suji", INT8, "The two-sided waits that would not be furiten, of 18 or 12."),
         Column("dealt_in", BOOLEAN, "Whether this opponent won on it."),
     ),
 )

@@ -8,6 +8,7 @@ from handtables.support.bits import count_bits, has_bit, word
 from handtables.support.jit import step
 from handtables.tiles.encoding import EAST_TILE
 from handtables.tiles.rules import COPIES
+from handtables.tiles.scoring.yaku import CHARACTERS, TERMINALS
 
 # `position` is the discard's row, and `before` that of the opponent's last discard.
 THREAT = np.dtype(
@@ -25,8 +26,14 @@ _shut_off = step(safety.shut_off)
 
 
 @step
+def _absent(table: Record) -> int:
+    """Three players have no 2m to 8m."""
+    return CHARACTERS & ~TERMINALS if table.players == 3 else 0
+
+
+@step
 def _safety(table: Record, own: Record, other: Record, kind: int) -> int:
-    safe, gone = other.discarded | other.passed, 0
+    safe, gone = other.discarded | other.passed, _absent(table)
     if has_bit(safe, kind):
         return IN_RIVER if has_bit(other.discarded, kind) else PASSED
     if has_bit(_shut_off(safe, 0), kind):
@@ -54,7 +61,7 @@ def note_threats(
             row.position, row.before, row.opponent = position, latest[opponent], opponent
             row.riichi, row.melds = other.riichi_turn > 0, other.meld_count
             row.safety = _safety(table, table.seats[seat], other, kind)
-            row.live_suji = count_bits(_live_suji(other.discarded | other.passed))
+            row.live_suji = count_bits(_live_suji(other.discarded | other.passed | _absent(table)))
     return end
 
 

@@ -21,22 +21,23 @@ def _read(path: Path, stamp: object) -> dict[int, Measured]:
         return text.read(file.read(MOST_BYTES), str(path))
 
 
-def measured(opponents: Location, players: int) -> Measured:
+def by_players(opponents: Location) -> dict[int, Measured]:
     """A file is read again only when it has changed."""
     if opponents is None:
-        return _read(SHIPPED, None)[players]
+        return _read(SHIPPED, None)
     if not isinstance(opponents, str | os.PathLike):
         raise InputError(f"opponents must be a file's name, not a {type(opponents).__name__}")
     path = Path(opponents).expanduser()
     try:
         status = path.stat()
-        found = _read(path, (status.st_ino, status.st_size, status.st_mtime_ns))
+        return _read(path, (status.st_ino, status.st_size, status.st_mtime_ns))
     except OSError as error:
         raise InputError(f"opponents: {path}: {error.strerror}") from None
-    if players not in found:
-        raise InputError(
-            f"{path} has no games of {players} players. Leave it out, or measure some."
-        )
+
+
+def measured(opponents: Location, players: int) -> Measured:
+    if players not in (found := by_players(opponents)):
+        raise InputError(f"{opponents} has no games of {players} players. Leave it out.")
     return found[players]
 
 

@@ -25,7 +25,8 @@ def _lines(stream: IO[bytes]) -> Iterator[bytes]:
             line = stream.readline(LONGEST_LINE)
 
 
-def _answer(seat: Seat, line: bytes) -> Event:
+def _follow(seat: Seat, line: bytes) -> Event | None:
+    """The answer, unless the seat has to give it."""
     if len(line) > LONGEST_LINE:
         raise BrokenError(f"it is over {LONGEST_LINE:,} bytes long")
     events = events_of(line)
@@ -36,14 +37,15 @@ def _answer(seat: Seat, line: bytes) -> Event:
     seat.see(events)
     if ASIDES.issuperset(types) or events[-1].get("can_act") is False:
         return NONE
-    return JOIN if types[-1] == "hello" else seat.decide()
+    return JOIN if types[-1] == "hello" else None
 
 
 def answers(seat: Seat, stream: IO[bytes], on_bad: Callable[[str], None]) -> Iterator[Event]:
     """A bad line goes to `on_bad`, changes nothing, and is answered with `none`."""
     for number, line in enumerate(_lines(stream), 1):
         try:
-            yield _answer(seat, line)
+            answer = _follow(seat, line)
         except (BrokenError, InputError) as error:
             on_bad(f"line {number}: {getattr(error, 'cause', error)}")
-            yield NONE
+            answer = NONE
+        yield answer or seat.decide()

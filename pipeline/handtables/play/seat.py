@@ -16,6 +16,7 @@ from handtables.game.state import LENGTHS, STARTING_SCORES
 from handtables.game.table import Table
 from handtables.mahjong import lookups
 from handtables.mahjong.advising import Adviser
+from handtables.mahjong.opponents import by_players
 from handtables.play import policies
 from handtables.store.folder import Location, folder_path
 from handtables.support.numbers import whole_number
@@ -56,6 +57,7 @@ class Seat:
         self.number = whole_number("the seat", number, 0, 3)
         self.rules, self._folder = rules_named(rules), folder_path(tables)
         self._policy, self._game = policies.policy_named(policy), _Game()
+        by_players(opponents)
         self._advisers = {own: Adviser(self._folder, "normal", opponents, own) for own in LENGTHS}
 
     def see(self, events: Event | list[Any] | str | bytes) -> None:

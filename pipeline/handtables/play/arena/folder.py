@@ -9,8 +9,11 @@ from itertools import islice
 from pathlib import Path
 
 from handtables.errors import InputError, TablesError
+from handtables.game.opponents.text import written
+from handtables.mahjong.opponents import measured
 from handtables.play.arena.match import Match
 from handtables.play.arena.results import Result, result_of
+from handtables.play.policies import DEFAULT, POLICIES
 from handtables.store.folder import MATCH_MANIFEST, Folder
 from handtables.store.locking import Progress, exclusive
 from handtables.store.versioned import ManifestFormat
@@ -23,6 +26,10 @@ FORMAT = ManifestFormat(versions=(1,))
 
 def _claim(match: Match, out: Folder) -> None:
     manifest, terms = out.path / MATCH_MANIFEST, {"players": [*match.players], "seed": match.seed}
+    if any(player.startswith(DEFAULT) and player in POLICIES for player in match.players):
+        players = len(match.players)
+        own = written({players: measured(match.opponents, players)}, ())
+        terms["measured play"] = own.splitlines()[-1]
     stored = FORMAT.read(manifest, lambda problem: TablesError(f"{problem}. Name another folder."))
     if not stored and any(out.path.glob("[!.]*")):
         raise InputError(f"{out.path} holds something else. Name another folder with -o.")
