@@ -35,8 +35,6 @@ def _key_of_the_tablebase() -> None:
 # Each group has a process. Its commands share parts of their kernels, which are compiled once.
 GROUPS: list[list[Trial]] = [
     [
-        "bot 0 --policy ukeire",
-        f"advise {WON}",
         "logs import game.jsonl -o games",
         "logs review game.jsonl --upgrades 0 -o review.html",
     ],
@@ -47,6 +45,8 @@ GROUPS: list[list[Trial]] = [
         "annotate score wins.csv",
         "annotate mahjong wins.csv",
         "annotate mahjong wins.csv --win-at-turn 6 --expected-score",
+        "bot 0 --policy ukeire",
+        f"advise {WON}",
     ],
     [
         _key_of_the_tablebase,
