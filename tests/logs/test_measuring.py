@@ -132,7 +132,9 @@ def test_fitting_finds_the_weights_that_made_the_waits():
     found = fitting.wait_weights(facts, unseen, real, np.ones(len(names))).values
     wanted, fitted = (waits.chances(facts, unseen, own[None]) for own in (true, found))
     assert np.abs(fitted - wanted).mean() < 0.1 * wanted.mean()
-    assert found[names.index("two-sided across the last")] == pytest.approx(3, rel=0.25)
+    # With one discard, these two signs always come together.
+    both = [names.index(f"two-sided across {which}") for which in ("the last", "a discard")]
+    assert found[both].prod() == pytest.approx(3, rel=0.25)
 
 
 def test_a_match_keeps_to_its_measured_play_and_a_bot_reads_it_first(folder, cli, monkeypatch):

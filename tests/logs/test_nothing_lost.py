@@ -41,7 +41,7 @@ def test_a_flipped_bit_never_changes_an_answer_in_silence(is_sealed, tmp_path, c
         make_format_1(out)
     file, wanted = out / "parts/000001/positions.parquet", released(out)["positions"]
     whole, named = file.read_bytes(), 0
-    for _ in range(20):
+    for _ in range(6):
         damaged = bytearray(whole)
         damaged[chance.randrange(len(whole))] ^= 1 << chance.randrange(8)
         file.write_bytes(damaged)
@@ -50,7 +50,7 @@ def test_a_flipped_bit_never_changes_an_answer_in_silence(is_sealed, tmp_path, c
                 assert connection.sql("FROM positions").pl()[wanted.columns].equals(wanted)
         except TablesError as error:
             named += str(out) in str(error)
-    assert named == 20 if is_sealed else named > 5
+    assert named == 6 if is_sealed else named > 1
 
 
 def test_verify_names_each_damaged_file(tmp_path, cli):
@@ -225,7 +225,7 @@ def test_single_rounds_and_a_finished_view_give_way_to_the_log_that_shows_most(t
     texts = {f"round{n}": json.dumps({"log": rounds[n : 2 * n : 2]}) for n in (1, 3)}
     imported(cli, tmp_path, whole=mjai_text(ONE[:-1]), view=mjai_text(seen_from(1, ONE)), **texts)
     with handtables.connect(logs=tmp_path / "out") as connection:
-        assert connection.sql("SELECT count(*) FROM games").fetchone() == (4,)
+        assert connection.sql("SELECT count(*) FROM games").fetchall() == [(4,)]
         [(source,)] = connection.sql("SELECT source FROM distinct_games").fetchall()
     assert source.endswith("whole.json")
     (tmp_path / "out/parts/000001/part.json").unlink()

@@ -112,7 +112,7 @@ def test_with_no_opponents_it_gives_the_released_values(tiles, melds, draws):
 def test_verdicts_that_any_strong_player_would_give():
     assert best("234m567p3478s11s9s1z") == ("riichi", "1z")
     assert best("234m567p345789s11z")[0] == "win"
-    assert best("2357m3467p55789s3z")[1] == "3z"
+    assert best("2358m3479p55789s3z", turn=2)[1] == "3z"
     # A far hand folds with the safe tile, even from a pair; a good ready one goes on.
     assert best("1357m2446p34489s2z", across=RIICHI) == ("discard", "4s")
     assert best("340m067p3478s11s9s9p", across=RIICHI)[1] == "9p"
@@ -207,7 +207,9 @@ def test_the_two_tables_say_what_the_books_agree_on():
     assert riichi.filter(pl.col("han") < 4, pl.col("turn") < 13, threat="none", live=8)[
         "riichi"
     ].all()
-    assert not riichi.filter(threat="none", wait="middle", han=6)["riichi"].any()
+    assert not riichi.filter(pl.col("turn") > 6, threat="riichi", wait="middle", han=6)[
+        "riichi"
+    ].any()
     assert push.filter(pl.col("han") > 1, pl.col("turn") < 12, threat="riichi", live=8, risk=10)[
         "push"
     ].all()
