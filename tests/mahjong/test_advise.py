@@ -214,7 +214,13 @@ def test_the_two_tables_say_what_the_books_agree_on():
         "push"
     ].all()
     assert not push.filter(
-        pl.col("turn") < 12, threat="dealer's riichi", live=2, han=1, open=True, risk=15
+        pl.col("turn") < 12,
+        threat="dealer's riichi",
+        wait="middle",
+        live=2,
+        han=1,
+        open=True,
+        risk=15,
     )["push"].any()
     assert push.filter(threat="riichi", turn=8)["fold_value"].mean() == pytest.approx(
         -1124, rel=0.3
