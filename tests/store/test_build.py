@@ -215,6 +215,7 @@ EVERY_MACRO = {
     "poker_rank('AsKsQsJsTs'), try_poker_rank('AsKsQsJs9s')": "1,323",
     "poker_category('AsKsQsJs9s'), try_poker_category('2s2d2h2cAs')": "flush,four_of_a_kind",
     "round(preflop_equity('AdAc', 'KcKd'), 4)": "0.8264",
+    "sign(deal_in_chance('1s', '1z 9m 2p_ 4s*', '11s', '3z', '4p'))": "1",
     "poker_error('AsKsQsJsTs') IS NULL": "true",
     "round(paytable_return('jacks_or_better_9_6'), 4)": "0.9954",
     "max(expected_value) FROM holds('AsKsQsJsTs', 'jacks_or_better_9_6')": "800.0",

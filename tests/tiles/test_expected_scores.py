@@ -7,7 +7,8 @@ from handtables.tiles.hand import read_kinds
 from handtables.tiles.winning import expected
 from tests.tiles.expected_oracle import plain_scores
 
-SIMPLES = "".join("2340678" + "2345678" * 3 + suit for suit in "mps")
+SIMPLES = "".join("2345678" * 4 + suit for suit in "mps")
+WITH_REDS = "".join("2340678" + "2345678" * 3 + suit for suit in "mps")
 # From another implementation of the model: the best discards' turn, win, score and riichi.
 FIGURES = {
     ("222567m345p33667s", "", "S", 0): [
@@ -86,7 +87,7 @@ def test_values_match_another_implementations(hand, indicators, seat, upgrades):
         ("119m19p19s1234556z", {"turns": 4, "upgrades": 0, "players": 3}),
         ("123m456p23789s11z", {"turns": 4}),
         ("19m19p19s1234567z", {"upgrades": 0, "seen": SIMPLES}),
-        ("1m [111z] [222z] [999p] [999s]", {"turns": 30, "upgrades": 2, "seen": SIMPLES}),
+        ("1m [111z] [222z] [999p] [999s]", {"turns": 30, "upgrades": 2, "seen": WITH_REDS}),
         (
             "46p11z9m [777z] [999s] [222p]",
             {"turns": 4, "players": 3, "norths": 2, "indicators": "3z"},
