@@ -43,8 +43,9 @@ SELECT _text, _cause, _players, _tiles(_compact(_text))[1] AS _tile,
     _mask_of(_discarded(_river[_declared:_declared])) AS _last,
     _mask_of(_discarded(list_filter(_river[:_declared - 1], lambda _own: NOT contains(_own['marks'], '_')))[-1:])
         AS _before,
-    _if(_declared < $EARLY, 0,
-        list_sum(list_transform($SUIT_MASKS, lambda _suit: _if(_suit & _chosen = 0, _suit, 0))))::BIGINT AS _hoarded
+    _if(_declared < $EARLY, 0, _if($SUIT_MASKS[1] & _chosen = 0, $SUIT_MASKS[1], 0)
+        | _if($SUIT_MASKS[2] & _chosen = 0, $SUIT_MASKS[2], 0)
+        | _if($SUIT_MASKS[3] & _chosen = 0, $SUIT_MASKS[3], 0)) AS _hoarded
 FROM (
     SELECT _text, _players, _in_turn(_compact(_marked)) AS _river,
         coalesce(list_position(list_transform(_river, lambda _any: contains(_any['marks'], '*')), true),
