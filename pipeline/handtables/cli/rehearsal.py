@@ -32,6 +32,18 @@ def _key_of_the_tablebase() -> None:
     discards_and_keys(np.eye(1, KINDS, dtype=np.uint8), 4)
 
 
+def _quick_policies() -> None:
+    """On a hand that is not ready, where they look at its discards."""
+    from handtables.play import Seat
+
+    for policy in ("ukeire", "thumb"):
+        seat = Seat(0, policy=policy)
+        seat.see([_EVENTS[0], _EVENTS[1], {"type": "dahai", "actor": 0, "pai": "3m"}])
+        seat.see([{"type": type, "actor": n, "pai": "W"} for n in (1, 2, 3) for type in _TURN])
+        seat.see({"type": "tsumo", "actor": 0, "pai": "9p"})
+        seat.decide()
+
+
 # Each group has a process. Its commands share parts of their kernels, which are compiled once.
 GROUPS: list[list[Trial]] = [
     [
@@ -41,11 +53,11 @@ GROUPS: list[list[Trial]] = [
     [
         f"score {WON} --win 3s --tsumo",
         f"discard {WON} --dora 1z",
-        f"win {WON}",
+        "win 258m12355p567789s",
         "annotate score wins.csv",
         "annotate mahjong wins.csv",
         "annotate mahjong wins.csv --win-at-turn 6 --expected-score",
-        "bot 0 --policy ukeire",
+        _quick_policies,
         f"advise {WON}",
     ],
     [
@@ -58,6 +70,7 @@ GROUPS: list[list[Trial]] = [
 ]
 _HAND = "2m 3m 4m 5p 6p 7p 3s 4s 5s 8s 8s 6s 7s"
 _DEAL = [_HAND.split(), *[["?"] * 13] * 3]
+_TURN = ("tsumo", "dahai")
 _EVENTS = [
     {"type": "start_kyoku", "oya": 0, "dora_marker": "E", "tehais": _DEAL},
     {"type": "tsumo", "actor": 0, "pai": "N"},
@@ -85,7 +98,6 @@ def _rehearse(commands: list[Trial], folder: Folder, scratch: Path) -> None:
 
     os.environ[ENVIRONMENT_VARIABLE] = str(folder.path)
     os.chdir(scratch)
-    sys.stdin = Path("game.jsonl").open()  # noqa: SIM115
     sys.stdout = sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
     os.dup2(sys.stderr.fileno(), 2)
     while commands:
