@@ -41,7 +41,7 @@ def in_a_routine(values, at):
 
 @kernel
 def in_a_load(values, at):
-    return load(values, at - LANES + 1)[0]
+    store(values, 0, load(values, at - LANES + 1))
 
 
 @kernel
