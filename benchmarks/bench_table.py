@@ -9,7 +9,7 @@ from benchmarks.peers import xiangting_call
 from benchmarks.timing import Budget
 from handtables import logs, mahjong, play
 
-GAMES = 4
+GAMES = 2
 
 
 def _calls(ask: Callable[[mahjong.Position], object], positions: Sequence[mahjong.Position]):

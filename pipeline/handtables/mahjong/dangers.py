@@ -13,6 +13,8 @@ from handtables.store.folder import Location
 from handtables.support.deferred import pl
 from handtables.tiles.rules import KINDS, TILE_NAMES
 
+FIGURES = ("ready", "if_ready", "deal_in", "points")
+
 
 class Held(NamedTuple):
     """A held kind. `cost` is the mean of a deal-in. The lists go by opponent."""
@@ -25,23 +27,21 @@ class Held(NamedTuple):
 
 
 @cache
-def _names(players: int) -> tuple["pl.Series", "pl.Series"]:
+def _names(players: int) -> "pl.DataFrame":
     sides = SIDES[players]
-    return pl.Series("opponent", np.repeat(sides, KINDS)), pl.Series(
-        "tile", TILE_NAMES * len(sides)
-    )
+    return pl.DataFrame({"opponent": np.repeat(sides, KINDS), "tile": TILE_NAMES * len(sides)})
 
 
 def frame(position: Position, opponents: Location) -> "pl.DataFrame":
     sight = sight_of(checked_position(position))
-    found = danger_of(sight, measured(opponents, len(sight.seats)))
-    figures = {"ready": found.ready.repeat(KINDS), "if_ready": found.if_ready}
-    figures |= {"deal_in": found.deal_in, "points": found.points}
-    reasons = [REASONS[place] for place in reasons_of(sight).ravel().tolist()]
-    columns = (pl.Series(name, own.ravel()) for name, own in figures.items())
-    return pl.DataFrame(
-        [*_names(len(sight.seats)), *columns, pl.Series("reason", reasons, pl.String)]
-    )
+    found, names = danger_of(sight, measured(opponents, len(sight.seats))), _names(len(sight.seats))
+    figures = found.ready.repeat(KINDS), found.if_ready, found.deal_in, found.points
+    reasons = list(map(REASONS.__getitem__, reasons_of(sight).ravel().tolist()))
+    columns = [
+        *map(pl.Series, FIGURES, map(np.ravel, figures)),
+        pl.Series("reason", reasons, pl.String),
+    ]
+    return names.hstack(columns)
 
 
 def safest_first(position: Position, opponents: Location) -> tuple[list[float], list[Held]]:

@@ -11,7 +11,8 @@ class _Deferred:
         self._module = module
 
     def __getattr__(self, name: str) -> object:
-        return getattr(import_module(self._module), name)
+        found = vars(self)[name] = getattr(import_module(self._module), name)
+        return found
 
 
 if TYPE_CHECKING:

@@ -1,5 +1,7 @@
 """Each tile's chance to deal in against each opponent, what that would cost, and why."""
 
+from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +15,7 @@ from handtables.tiles.rules import KINDS
 from handtables.tiles.scoring.points import COUNTER
 from handtables.tiles.scoring.yaku import HONORS
 
-_KINDS = np.arange(KINDS)
+_BITS, _FEW = 1 << np.arange(KINDS), np.arange(3)[:, None]
 
 
 class Danger(NamedTuple):
@@ -41,16 +43,17 @@ def is_facing(sight: Sight, seat: Seen) -> bool:
 def danger_of(sight: Sight, measured: Measured) -> Danger:
     others, dora = sight.seats[1:], sight.dora
     facts = np.array([waits.facts_of(other, dora) for other in others])
-    weights = measured[WAIT_WEIGHTS][[other.state for other in others]]
-    ready, points = np.ones(len(others)), np.empty((len(others), KINDS))
-    for at, other in enumerate(others):
-        if not other.in_riichi:
-            ready[at] = measured[READY][measures.ready_cell(other, is_facing(sight, other))]
-        hand, dealer, kans, plain, shown = measures.points_cell(other, dora, measures.ON_PLAIN)
-        points[at] = measured[POINTS][hand, dealer, kans, plain, shown]
-        points[at, list(dora)] = measured[POINTS][hand, dealer, kans, measures.ON_DORA, shown]
-    points += COUNTER * len(others) * sight.counters
-    return Danger(ready, waits.chances(facts, sight.unseen[None], weights), points)
+    weights = measured[WAIT_WEIGHTS].take([other.state for other in others], 0)
+    ready, costs, counters = [], [], COUNTER * len(others) * sight.counters
+    for other in others:
+        cell = measures.ready_cell(other, is_facing(sight, other))
+        ready.append(1.0 if other.in_riichi else measured[READY][cell])
+        hand, dealer, kans, _, shown = measures.points_cell(other, dora, measures.ON_PLAIN)
+        costs.append(measured[POINTS][hand, dealer, kans, :, shown])
+    won_on = np.full(KINDS, measures.ON_PLAIN)
+    won_on.put(dora, measures.ON_DORA)
+    points = np.array(costs).take(won_on, 1) + counters
+    return Danger(np.array(ready), waits.chances(facts, sight.unseen[None], weights), points)
 
 
 def _reasons(other: Seen, by_unseen: list[int], absent: int) -> dict[str, int]:
@@ -92,10 +95,14 @@ _PROVED = _PLAIN.index("passed since their last discard")
 
 def reasons_of(sight: Sight) -> Words:
     """Places in REASONS, as [opponent, kind]."""
-    counts = np.vstack([sight.unseen == np.arange(3)[:, None], whole_set(len(sight.seats)) == 0])
-    *by_unseen, absent = (counts @ (1 << _KINDS)).tolist()
+    by_unseen, absent = ((sight.unseen == _FEW) @ _BITS).tolist(), _absent(len(sight.seats))
     masks = np.array([[*_reasons(other, by_unseen, absent).values()] for other in sight.seats[1:]])
-    places: Words = (masks[..., None] >> _KINDS & 1).argmax(1)
-    dora = list(set(sight.dora))
-    places[:, dora] += len(_PLAIN) * (places[:, dora] > _PROVED)
+    places: Words = (masks[:, None] & _BITS[:, None]).astype(bool).argmax(2)
+    for row, kind in product(range(len(places)), set(sight.dora)):
+        places[row, kind] += len(_PLAIN) * (places.item(row, kind) > _PROVED)
     return places
+
+
+@cache
+def _absent(players: int) -> int:
+    return int((whole_set(players) == 0) @ _BITS)

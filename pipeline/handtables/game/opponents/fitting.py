@@ -1,6 +1,7 @@
 """From tallies of play to the values of the measures."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from handtables.game.opponents import waits
 from handtables.game.opponents.measures import CHANCE, Grid, Measure
@@ -49,10 +50,17 @@ def smoothed(measure: Measure, totals: Floats, weights: Floats, samples: Words) 
     return Grid((trend * ratios).clip(LEAST_CHANCE, most), samples)
 
 
+def _by_sign(is_shown: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """As [row, sign, wait and then tile]."""
+    found = np.zeros((len(is_shown), len(SIGNS), sum(WINS.shape)), bool)
+    found[:, waits.SIGN_OF, waits.WAIT_OF] = is_shown
+    return found
+
+
 def _slopes(facts: Words, unseen: Words, logs: Floats) -> tuple[Floats, Floats]:
     """The chances as [row, kind], and the slopes of their logarithms as [row, sign, kind]."""
-    ways, signs = waits.counted(facts, unseen)
-    shares, factors = waits.weighed(ways, signs, logs[None])
+    ways, is_shown = waits.counted(facts, unseen)
+    signs, (shares, factors) = _by_sign(is_shown), waits.weighed(ways, is_shown, logs[None])
     shown, summed = signs[..., : len(WAITS)] * shares[:, None].astype("f4"), shares @ WINS
     by_tile = (shown.reshape(-1, len(WAITS)) @ WINS.astype("f4")).reshape(
         len(facts), len(SIGNS), -1
@@ -80,7 +88,7 @@ def wait_weights(facts: Words, unseen: Words, winning: Words, start: Floats) -> 
             firmness += flat * (chance / (1 - chance)).ravel() @ flat.T
         logs = logs + np.linalg.solve(firmness, pull).clip(-1, 1)
     samples = np.zeros(len(SIGNS), np.int64)
-    for ways, signs in (waits.counted(facts[rows], unseen[rows]) for rows in pieces):
+    for ways, is_shown in (waits.counted(facts[rows], unseen[rows]) for rows in pieces):
         is_possible = np.hstack([ways > 0, ways @ WINS > 0])
-        samples += (signs & is_possible[:, None]).any(2).sum(0)
+        samples += (_by_sign(is_shown) & is_possible[:, None]).any(2).sum(0)
     return Grid(np.exp(logs), samples)

@@ -1,5 +1,6 @@
 """What is measured of play. Each measure is a grid with a value and its samples in every cell."""
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -29,8 +30,7 @@ class Axis(NamedTuple):
 
     def place(self, number: int) -> int:
         """Of the last level that is not above a number; or the first."""
-        first, second = map(int, self.levels[:2])
-        return min(max((number - first) // (second - first), 0), len(self.levels) - 1)
+        return bisect_right(self.levels, number, 1) - 1  # type: ignore[type-var]
 
 
 @dataclass(frozen=True, eq=False)

@@ -139,8 +139,14 @@ def patterns_of(sign: Sign) -> list[int]:
     return list(map(int, shown))  # type: ignore[arg-type]
 
 
-_PATTERNS = np.array(list(map(patterns_of, SIGNS)))
-_SOURCES = np.array([(*Evidence._fields, "shown", "scarce").index(sign.source) for sign in SIGNS])
+# The pairs of a wait or tile and a sign that it can show, by wait. Each has at least one.
+_EVERY_PATTERN = np.array(list(map(patterns_of, SIGNS))).T
+WAIT_OF, SIGN_OF = _EVERY_PATTERN.nonzero()
+_PATTERNS, _FIRST_PAIRS = _EVERY_PATTERN[WAIT_OF, SIGN_OF], np.unique(WAIT_OF, True)[1]
+# The place of each pair's source, once `counted` has put these two before the evidence.
+_SOURCES = np.array([("shown", "scarce", *Evidence._fields).index(own.source) for own in SIGNS])[
+    SIGN_OF
+]
 _WIN_MASKS = np.array([wait.wins for wait in WAITS])
 WINS = (_WIN_MASKS[:, None] >> np.arange(KINDS) & 1).astype(float)
 # A wait that holds fewer than two tiles has, for the rest, a place with one way.
@@ -148,7 +154,9 @@ _ONE, _OTHER = np.array([(*wait.held, KINDS, KINDS)[:2] for wait in WAITS]).T
 _IS_PAIR, _IS_SINGLE, _IS_THIRTEEN = (
     np.array([wait.shape == shape for wait in WAITS]) for shape in (PAIR, SINGLE, THIRTEEN)
 )
+# What rules a wait out: a safe kind that it wins on, an orphan that is gone, and melds.
 _OTHER_ORPHANS = np.where(_IS_THIRTEEN, ORPHANS & ~_WIN_MASKS, 0)
+_MOST_MELDS = np.where(_IS_THIRTEEN, 0, MELDS - ~_IS_SINGLE)
 _BITS = 1 << np.arange(KINDS)
 # The unseen copies of a kind that is gone, shown or scarce.
 _AT_MOST = np.array([[0], [COPIES - 1], [COPIES - 2]])
@@ -160,21 +168,22 @@ def facts_of(seat: Seen, dora: Tiles) -> tuple[int, ...]:
 
 
 def counted(facts: Words, unseen: Words) -> tuple[Floats, NDArray[np.bool_]]:
-    """The ways as [row, wait], and the signs shown as [row, sign, wait and then tile]."""
-    safe, melds, evidence = facts[:, :1], facts[:, 1:2], np.empty((len(facts), facts.shape[1]), int)
-    by_unseen = (unseen[:, None] <= _AT_MOST) @ _BITS
-    gone, evidence[:, :-2], evidence[:, -2:] = by_unseen[:, 0], facts[:, 2:], by_unseen[:, 1:]
-    copies = np.ones((len(unseen), KINDS + 1))
-    copies[:, :KINDS] = unseen
-    is_out = (safe & _WIN_MASKS | gone[:, None] & _OTHER_ORPHANS) != 0
-    is_out |= (melds > 0) & _IS_THIRTEEN | (melds == MELDS) & ~_IS_SINGLE
-    ways = copies[:, _ONE] * (copies[:, _OTHER] - _IS_PAIR) * ~is_out
-    return ways, evidence[:, _SOURCES, None] & _PATTERNS != 0
+    """The ways as [row, wait], and whether each row shows each pair of a wait and a sign."""
+    by_unseen, sources, copies = (
+        (unseen[:, None] <= _AT_MOST) @ _BITS,
+        facts.copy(),
+        np.ones((len(unseen), KINDS + 1)),
+    )
+    sources[:, :2], copies[:, :KINDS] = by_unseen[:, 1:], unseen
+    is_possible = facts[:, :1] & _WIN_MASKS | by_unseen[:, :1] & _OTHER_ORPHANS == 0
+    ways = copies.take(_ONE, 1) * (copies.take(_OTHER, 1) - _IS_PAIR)
+    is_shown = (sources.take(_SOURCES, 1) & _PATTERNS).astype(bool)
+    return ways * (is_possible & (facts[:, 1:2] <= _MOST_MELDS)), is_shown
 
 
-def weighed(ways: Floats, signs: NDArray[np.bool_], logs: Floats) -> tuple[Floats, Floats]:
+def weighed(ways: Floats, is_shown: NDArray[np.bool_], logs: Floats) -> tuple[Floats, Floats]:
     """Each wait's share, and each tile's own factor. `logs` are the weights', as [row, sign]."""
-    factors = np.exp(logs[:, None, :] @ signs)[:, 0]
+    factors = np.exp(np.add.reduceat(logs.take(SIGN_OF, 1) * is_shown, _FIRST_PAIRS, 1))
     mass = ways * factors[:, : len(WAITS)]
     return mass / np.maximum(mass.sum(1, keepdims=True), 1e-300), factors[:, len(WAITS) :]
 
