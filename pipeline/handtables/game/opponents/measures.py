@@ -30,7 +30,7 @@ class Axis(NamedTuple):
 
     def place(self, number: int) -> int:
         """Of the last level that is not above a number; or the first."""
-        return bisect_right(self.levels, number, 1) - 1  # type: ignore[type-var]
+        return bisect_right(self.levels, number, 1) - 1
 
 
 @dataclass(frozen=True, eq=False)
