@@ -40,7 +40,7 @@ class Advice:
             position = mahjong.position(hand, players=self.players, rules=self.rules, **cells)
         except InputError as error:
             return *[None] * 6, f"is in no possible position: {error}"
-        best = self.adviser.weighed(position)[1][0]
+        best = self.adviser.rows(position)[0]
         return *best[:5], best.note, None
 
     def answer(self, hands: pl.Series, others: Others) -> pl.DataFrame:

@@ -50,9 +50,7 @@ def advise(
     """
     from handtables.mahjong.advising import Adviser, Row
 
-    rows = Adviser(folder_path(tables), effort.lower(), opponents, length.lower()).weighed(
-        position
-    )[1]
+    rows = Adviser(folder_path(tables), effort.lower(), opponents, length.lower()).rows(position)
     if form in (Format.CSV, Format.JSON):
         print_rows(Row._fields, rows, form)
         return

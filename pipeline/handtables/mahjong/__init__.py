@@ -205,7 +205,7 @@ def advise(
 
     from handtables.mahjong.advising import Adviser, Row
 
-    rows = Adviser(folder_path(tables), effort, opponents, length).weighed(position)[1]
+    rows = Adviser(folder_path(tables), effort, opponents, length).rows(position)
     types = [pl.String] * 3 + [pl.Float64] * 6 + [pl.Int8, pl.Int16, pl.String]
     return pl.DataFrame(list(map(pl.Series, Row._fields, zip(*rows, strict=True), types)))
 

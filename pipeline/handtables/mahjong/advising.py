@@ -1,6 +1,5 @@
 """Advice as rows."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -66,13 +65,11 @@ class Adviser:
             position, measured(self.opponents, players), EFFORTS[self.effort], tables, last_wind
         )
 
-    def weighed(
-        self, position: Position, legal: Sequence[int] | None = None
-    ) -> tuple[list[Weighed], list[Row]]:
+    def rows(self, position: Position) -> list[Row]:
         weighing = self.weighing(position)
-        found = weighing.rows(legal_of(position, weighing.lookups) if legal is None else legal)
+        found = weighing.rows(legal_of(position, weighing.lookups))
         notes = Notes(weighing).of(found)
-        return found, [_row(weighing, *pair) for pair in zip(found, notes, strict=True)]
+        return [_row(weighing, *pair) for pair in zip(found, notes, strict=True)]
 
 
 def _row(weighing: Weighing, row: Weighed, note: str) -> Row:

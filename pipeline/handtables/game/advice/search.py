@@ -69,7 +69,6 @@ class Found(NamedTuple):
     """A row for each option. `ways` are places in `estimate.WAYS`, for a hand that is not ready."""
 
     outlooks: Floats  # [option, finding, lane]
-    folds: Floats  # [option, lane]
     shanten: list[int]
     accepted: list[int]
     ways: list[int]
@@ -191,4 +190,4 @@ class Searcher:
             ratio = (merits[best] - starts[best, MERIT]) / max(gains[best, MERIT], 1e-9)
             gains = gains * DOUBT * min(max(ratio, 0.3), 1.2)
         outlooks = np.where(is_searched[:, None, None], outlooks, (starts + gains)[:, None])
-        return Found(outlooks, folds, shanten.tolist(), accepted.tolist(), ways.tolist())
+        return Found(outlooks, shanten.tolist(), accepted.tolist(), ways.tolist())
