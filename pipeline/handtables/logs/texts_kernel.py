@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 
 from handtables.game.moves import CLOSED_KAN
 from handtables.game.state import Record
-from handtables.game.state_kernel import add, meld_size, tile_at, type_of
-from handtables.support.bits import word
+from handtables.game.state_kernel import add, kind_of, meld_size, tile_at, type_of
+from handtables.support.bits import not_negative, word
 from handtables.support.jit import routine, step
 from handtables.tiles.encoding import HIDDEN, NAMES, RED, TILES
-from handtables.tiles.rules import COPIES, KINDS
+from handtables.tiles.rules import COPIES
 
 Bytes = NDArray[np.uint8]
 
-SPACE, OPEN, CLOSED = ord(" "), (ord("["), ord("]")), (ord("("), ord(")"))
+ONE, SPACE, OPEN, CLOSED = ord("1"), ord(" "), (ord("["), ord("]")), (ord("("), ord(")"))
 DIGITS, LETTERS = (np.array([ord(name[at]) for name in NAMES[:HIDDEN]], np.uint8) for at in (0, 1))
 # No river or list of seen tiles is longer.
 LONGEST = 200
@@ -42,26 +42,30 @@ class Texts(NamedTuple):
 
 @step
 def _put(text: Bytes, end: int, byte: int) -> int:
-    """Like `_put_sorted`, it returns the new end."""
-    text[end] = byte
+    """Like `_put_suit`, it returns the new end."""
+    text[not_negative(end)] = byte
     return end + 1
+
+
+@step
+def _put_suit(text: Bytes, start: int, counts: Bytes, suit: int) -> int:
+    """`counts` has each kind's tiles, and then how many of each suit's fives are red."""
+    end = start
+    for rank in range(9 if suit < 3 else 7):
+        at, digit = not_negative(end), ONE + rank
+        # Always four, of which only so many count: that spares an unforeseeable branch.
+        text[at] = text[at + 1] = text[at + 2] = text[at + 3] = digit
+        for red in range(min(word(counts[RED + suit]), COPIES) if rank == 4 and suit < 3 else 0):
+            text[at + red] = DIGITS[RED]
+        end += min(word(counts[9 * suit + rank]), COPIES)
+    text[end] = LETTERS[9 * suit]
+    return end + (end > start)
 
 
 @routine
 def _put_sorted(text: Bytes, end: int, counts: Bytes) -> int:
-    """`counts` has each kind's tiles, and then how many of each suit's fives are red."""
-    for suit in range(4):
-        start = end
-        for tile in range(9 * suit, min(9 * suit + 9, KINDS)):
-            # Always four, of which only so many count: that spares an unforeseeable branch.
-            text[end] = text[end + 1] = text[end + 2] = text[end + 3] = DIGITS[tile]
-            if tile % 9 == 4 and suit < 3:
-                for red in range(min(word(counts[RED + suit]), COPIES)):
-                    text[end + red] = DIGITS[RED]
-            end += min(word(counts[tile]), COPIES)
-        text[end] = LETTERS[9 * suit]
-        end += end > start
-    return end
+    end = _put_suit(text, _put_suit(text, end, counts, 0), counts, 1)
+    return _put_suit(text, _put_suit(text, end, counts, 2), counts, 3)
 
 
 @step
@@ -91,5 +95,5 @@ def put_hand(texts: Texts, column: int, row: int, own: Record, spare: Bytes) -> 
             add(spare, tile_at(meld, which), 1)
         opening, closing = CLOSED if type_of(meld) == CLOSED_KAN else OPEN
         end = _put(text, _put(text, end, SPACE), opening)
-        end = _put(text, _put_sorted(text, end, spare), closing)
+        end = _put(text, _put_suit(text, end, spare, kind_of(tile_at(meld, 0)) // 9), closing)
     texts.offsets[column, row + 1] = end

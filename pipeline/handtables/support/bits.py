@@ -71,3 +71,9 @@ def count_bits(_: Any, bits: Any) -> Any:
 @step
 def lowest_index(bits: int) -> int:
     return count_bits(lowest_bit(bits) - 1)
+
+
+@step
+def not_negative(index: int) -> int:
+    """An index below 2^32. The compiler then drops its test for counting from the end."""
+    return index & 0xFFFFFFFF
