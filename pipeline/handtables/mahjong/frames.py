@@ -79,7 +79,11 @@ def scores_by_turn(found: Expected) -> pl.DataFrame:
     turns = np.arange(found.discards != [None], found.win.shape[1])
     return pl.DataFrame(
         [
-            pl.Series("discard", [name_of(k) for k in found.discards for _ in turns], pl.String),
+            pl.Series(
+                "discard",
+                [name for name in map(name_of, found.discards) for _ in range(len(turns))],
+                pl.String,
+            ),
             pl.Series("turn", np.tile(turns, len(found.discards))),
             *(
                 pl.Series(name, getattr(found, name)[:, turns].ravel())

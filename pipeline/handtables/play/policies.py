@@ -67,6 +67,8 @@ def solitaire(position: Position, legal: Sequence[int], adviser: Adviser) -> int
 
 
 def advised(position: Position, legal: Sequence[int], adviser: Adviser) -> int:
+    if len(legal) == 1:
+        return legal[0]
     best = adviser.weighing(position).rows(legal)[0]
     return (first_of(legal, RIICHI) if best.type == RIICHI else None) or best.move
 

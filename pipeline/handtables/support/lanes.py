@@ -1,4 +1,4 @@
-"""Steps on eight floats at once, for kernels whose loops the compiler does not vectorise.
+"""Steps on eight floats or two doubles at once, for loops that the compiler does not vectorise.
 
 They are LLVM's portable vectors. Arrays are flat and contiguous. An index is never negative, and is
 checked only with NUMBA_BOUNDSCHECK=1.
@@ -20,18 +20,25 @@ from handtables.support.jit import intrinsic, step
 
 LANES = 8
 Floats = NDArray[np.float32]
-Lanes = tuple[np.float32, ...]
+Doubles = NDArray[np.float64]
+Lanes = tuple[Any, ...]
 
-_VECTOR = ir.VectorType(ir.FloatType(), LANES)
 _INDEX = ir.IntType(32)
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
     """A type of its own. As a tuple, lanes that a loop carries would be taken apart each time."""
 
+    def __init__(self, lane: Any, vector: ir.VectorType) -> None:
+        super().__init__(f"lanes of {lane}")
+        self.lane, self.vector = lane, vector
 
-_LANES = _LanesType("lanes")
-register_model(_LanesType)(lambda models_, kind: models.PrimitiveModel(models_, kind, _VECTOR))
+
+_LANES_OF = {
+    types.float32: _LanesType(types.float32, ir.VectorType(ir.FloatType(), LANES)),
+    types.float64: _LanesType(types.float64, ir.VectorType(ir.DoubleType(), 2)),
+}
+register_model(_LanesType)(lambda models_, kind: models.PrimitiveModel(models_, kind, kind.vector))
 
 
 def _vector_step(result: Any, emit: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
@@ -41,13 +48,13 @@ def _vector_step(result: Any, emit: Callable[..., Any], arguments: tuple[Any, ..
         def lowered(kind: Any, value: Any) -> Any:
             if isinstance(kind, types.Array):
                 array = context.make_array(kind)(context, builder, value)
-                return partial(_pointer, context, builder, array)
+                return partial(_pointer, context, builder, array, _LANES_OF[kind.dtype].vector)
             if isinstance(kind, types.Integer):
                 return context.cast(builder, value, kind, types.int64)
-            if kind == _LANES:
+            if isinstance(kind, _LanesType):
                 return value
-            vector, one = _VECTOR(None), context.cast(builder, value, kind, types.float32)
-            for lane in range(LANES):
+            vector, one = result.vector(None), context.cast(builder, value, kind, result.lane)
+            for lane in range(result.vector.count):
                 vector = builder.insert_element(vector, one, _INDEX(lane))
             return vector
 
@@ -57,11 +64,11 @@ def _vector_step(result: Any, emit: Callable[..., Any], arguments: tuple[Any, ..
     return result(*arguments), generate
 
 
-def _pointer(context: Any, builder: Any, array: Any, at: Any) -> Any:
+def _pointer(context: Any, builder: Any, array: Any, vector: Any, at: Any) -> Any:
     if config.BOUNDSCHECK:
-        for index in (at, builder.add(at, at.type(LANES - 1))):
+        for index in (at, builder.add(at, at.type(vector.count - 1))):
             do_boundscheck(context, builder, index, array.nitems)
-    return builder.bitcast(builder.gep(array.data, [at]), _VECTOR.as_pointer())
+    return builder.bitcast(builder.gep(array.data, [at]), vector.as_pointer())
 
 
 def _load(builder: Any, array: Any, at: Any) -> Any:
@@ -88,17 +95,17 @@ def _transpose(builder: Any, source: Any, at: Any, pitch: Any, out: Any, to: Any
         _store(builder, out, place(to, gap, row), rows[row])
 
 
-def _plain_load(array: Floats, at: int) -> Lanes:
-    return tuple(array[at + lane] for lane in range(LANES))
+def _plain_load(array: Floats | Doubles, at: int) -> Lanes:
+    return tuple(array[at + lane] for lane in range(LANES if array.itemsize == 4 else 2))
 
 
 @intrinsic(_plain_load)
 def load(_: Any, array: Any, at: Any) -> Any:
-    return _vector_step(_LANES, _load, (array, at))
+    return _vector_step(_LANES_OF[array.dtype], _load, (array, at))
 
 
-def _plain_store(array: Floats, at: int, lanes: Lanes) -> None:
-    for lane in range(LANES):
+def _plain_store(array: Floats | Doubles, at: int, lanes: Lanes) -> None:
+    for lane in range(len(lanes)):
         array[at + lane] = lanes[lane]
 
 
@@ -114,7 +121,7 @@ def _plain_higher(one: Lanes, other: Lanes) -> Lanes:
 @intrinsic(_plain_higher)
 def higher(_: Any, one: Any, other: Any) -> Any:
     return _vector_step(
-        _LANES, lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y), (one, other)
+        one, lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y), (one, other)
     )
 
 
@@ -124,7 +131,7 @@ def _plain_plus(one: Lanes, other: Lanes) -> Lanes:
 
 @intrinsic(_plain_plus)
 def plus(_: Any, one: Any, other: Any) -> Any:
-    return _vector_step(_LANES, lambda b, x, y: b.fadd(x, y), (one, other))
+    return _vector_step(one, lambda b, x, y: b.fadd(x, y), (one, other))
 
 
 def _plain_minus(one: Lanes, other: Lanes) -> Lanes:
@@ -133,7 +140,7 @@ def _plain_minus(one: Lanes, other: Lanes) -> Lanes:
 
 @intrinsic(_plain_minus)
 def minus(_: Any, one: Any, other: Any) -> Any:
-    return _vector_step(_LANES, lambda b, x, y: b.fsub(x, y), (one, other))
+    return _vector_step(one, lambda b, x, y: b.fsub(x, y), (one, other))
 
 
 def _plain_product(one: Lanes, other: Lanes) -> Lanes:
@@ -142,7 +149,7 @@ def _plain_product(one: Lanes, other: Lanes) -> Lanes:
 
 @intrinsic(_plain_product)
 def product(_: Any, one: Any, other: Any) -> Any:
-    return _vector_step(_LANES, lambda b, x, y: b.fmul(x, y), (one, other))
+    return _vector_step(one, lambda b, x, y: b.fmul(x, y), (one, other))
 
 
 def _plain_better(one: Lanes, other: Lanes) -> Lanes:
@@ -160,16 +167,16 @@ def _better(builder: Any, one: Any, other: Any) -> Any:
 @intrinsic(_plain_better)
 def better(_: Any, one: Any, other: Any) -> Any:
     """All of whichever has the higher first lane. A tie goes to the other."""
-    return _vector_step(_LANES, _better, (one, other))
+    return _vector_step(one, _better, (one, other))
 
 
 def _plain_times(factor: float | np.float32, lanes: Lanes) -> Lanes:
-    return tuple(np.float32(factor) * lane for lane in lanes)
+    return tuple(type(lane)(factor) * lane for lane in lanes)
 
 
 @intrinsic(_plain_times)
 def times(_: Any, factor: Any, lanes: Any) -> Any:
-    return _vector_step(_LANES, lambda b, x, y: b.fmul(x, y), (factor, lanes))
+    return _vector_step(lanes, lambda b, x, y: b.fmul(x, y), (factor, lanes))
 
 
 def _plain_square(source: Floats, at: int, pitch: int, out: Floats, to: int, gap: int) -> None:
@@ -214,3 +221,8 @@ def row_of(rows: Floats, number: int) -> Lanes:
 @step
 def set_row(rows: Floats, number: int, lanes: Lanes) -> None:
     store(rows, LANES * word(number), lanes)
+
+
+@step
+def add_to_row(rows: Floats, number: int, factor: float, lanes: Lanes) -> None:
+    set_row(rows, number, plus(row_of(rows, number), times(factor, lanes)))

@@ -23,7 +23,7 @@ CLOSED, OPEN, SIMPLES, TRIPLETS = SORTS = range(4)
 ANY, NO_VALUE, FLUSHES, SEVEN_PAIRS, THIRTEEN_ORPHANS, FOUND = 0, 1, 2, 5, 6, 7
 # The rows of `factors`, after one for each kind and number of copies.
 LEVELS = COPIES + 1
-RUNS, RED, CALLED, ONE = range(KINDS * LEVELS, KINDS * LEVELS + 4)
+RUNS, RED, PON, HONOUR_PON, ONE = range(KINDS * LEVELS, KINDS * LEVELS + 5)
 # A suit has a row for each share: 2 * melds + pair. A state adds the runs begun one and two back.
 SHARES, BEGUN = 2 * (MELDS + 1), 3
 STATES = BEGUN * BEGUN * SHARES
@@ -44,12 +44,7 @@ def _weight(
         ways *= max(setting.unseen[kind] - taken, 0) * chance / (taken + 1)
     red = has_bit(reds, kind) * (copies > 0) + lack * setting.red[kind]
     found = plus(found, times(red, product(found, row_of(factors, RED))))
-    return times(
-        ways,
-        product(found, row_of(factors, CALLED))
-        if lack and copies > 2 and kind >= EAST_TILE
-        else found,
-    )
+    return times(ways, found)
 
 
 @step
@@ -95,6 +90,8 @@ def _suit(
                         continue
                     weight = row_of(room, SUMS + owed + runs + alike)
                     weight = product(weight, row_of(factors, RUNS)) if runs else weight
+                    if alike == 3 and held[kind] < owed + runs + alike:
+                        weight = product(weight, row_of(factors, PON + (kind >= EAST_TILE)))
                     more = 2 * runs + (alike - 1 if alike else 0)
                     source, target = (
                         now + begun * SHARES,

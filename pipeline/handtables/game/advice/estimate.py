@@ -21,7 +21,7 @@ from handtables.tiles.rules import KINDS
 from handtables.tiles.scoring.yaku import CHARACTERS, HONORS, ORPHANS, YAKUMAN
 
 # The chance x of each copy; the factors on a hand for each han, and for a triplet to call.
-CHANCE, FOR_A_HAN, FOR_A_CALL = 0.011, 1.3, 3.3
+CHANCE, FOR_A_HAN, FOR_A_PON, FOR_AN_HONOUR_PON = 0.011, 1.3, 1.5, 2.5
 # The logarithm of a typical ready hand's reach, closed and open, and its fall for each shanten.
 READY_CLOSED, READY_OPEN, FALL = -1.8, -2.7, 1.8
 # The share of the reach of seven pairs and of all triplets that counts.
@@ -30,13 +30,14 @@ PAIRS_SHARE, TRIPLETS_SHARE = 0.25, 0.4
 ORDER = 4
 # A typical hand's ukeire from ready on, the copies that an open one can call for each root of
 # that, and those of a wait that are discarded for each drawn: in riichi, and to an open hand.
-UKEIRE = (5.5, 18, 30, 42, 52, 60, 66)
+UKEIRE = (5.8, 22, 38, 52, 62, 70, 76)
 CALLABLE, RON_IN_RIICHI, RON_WHEN_OPEN = 3.2, 1.2, 1.9
 HAN_STEPS = np.array([0, 1, 2, 3, 5, YAKUMAN])
 RUNGS = len(UKEIRE) + 1
 WAYS = ("closed", "orphans", "value", "simples", "triplets", "flush")
 # The han that each brings beside its dora and its value triplets.
 OWN_HAN = np.array([0.6, YAKUMAN, 0, 1, 2.3, 2.2])
+NARROWING = np.array([0, 0, 0.25, 0.2, 0.1, 0.1])
 IS_OPEN = np.array([0, 0, 1, 1, 1, 1])
 _KINDS = np.arange(KINDS)
 _SUITS = np.array([~(HONORS | CHARACTERS << 9 * suit) for suit in range(3)])
@@ -86,12 +87,15 @@ def _factors(dora: bytes, values: int) -> Floats:
     )
     by_kind[:, :, 1] = FOR_A_HAN ** han[..., None]
     by_kind[ORPHANS >> _KINDS & 1 > 0, 1:, :, SIMPLES] = 0
-    found[counting.RUNS, :, TRIPLETS], found[counting.CALLED, :, OPEN:] = 0, FOR_A_CALL
+    found[counting.RUNS, :, TRIPLETS], found[counting.PON, :, OPEN:] = 0, FOR_A_PON
+    found[counting.HONOUR_PON, :, OPEN:] = FOR_AN_HONOUR_PON
     found[counting.RED, 0], found[counting.RED, 1] = 0, FOR_A_HAN - 1
     return found.ravel()
 
 
-def reaches(settings: Record, told: NDArray[np.int64], counts: Counts) -> tuple[Floats, Floats]:
+def reaches(
+    settings: Record, told: NDArray[np.int64], counts: Counts
+) -> tuple[Floats, Floats, Floats]:
     """Each hand's reach and han, as [hand, way]."""
     setting, (_, melded, runs, is_open, reds, han, *_) = settings[0], told.T
     rows, values = (
@@ -129,7 +133,8 @@ def reaches(settings: Record, told: NDArray[np.int64], counts: Counts) -> tuple[
     # The concealed red fives are in the reach.
     laid = han - np.bitwise_count(reds) + np.bitwise_count(melded & values)
     more = np.log(found[:, 1] / found[:, 0]) / np.log(FOR_A_HAN)
-    return found[:, 0], more + laid[:, None] + OWN_HAN
+    narrowing = (found[:, 0] / every[:, :1, OPEN].clip(1e-30)).clip(0, 1) ** NARROWING
+    return found[:, 0], more + laid[:, None] + OWN_HAN, narrowing
 
 
 def ladder_of(ahead: Forecast, wins: Floats, exposure: Floats) -> tuple[Floats, Floats]:
@@ -139,7 +144,9 @@ def ladder_of(ahead: Forecast, wins: Floats, exposure: Floats) -> tuple[Floats, 
     return (best - found[-1, SILENT]).reshape(2, len(HAN_STEPS), RUNGS, LANES), found[-1, SILENT]
 
 
-def gains(reach: Floats, han: Floats, ladder: Floats) -> tuple[Floats, NDArray[np.int64]]:
+def gains(
+    reach: Floats, han: Floats, narrowing: Floats, ladder: Floats
+) -> tuple[Floats, NDArray[np.int64]]:
     """Each hand's gain over one that never wins, and its best way."""
     rung = ((np.where(IS_OPEN, READY_OPEN, READY_CLOSED) - np.log(reach)) / FALL).clip(
         0, RUNGS - 1.001
@@ -149,7 +156,7 @@ def gains(reach: Floats, han: Floats, ladder: Floats) -> tuple[Floats, NDArray[n
     first = ((IS_OPEN * len(HAN_STEPS) + level) * RUNGS + rung).astype(int)
     corners = ladder.reshape(-1, LANES)[first[..., None] + [0, 1, RUNGS, RUNGS + 1]]
     shares = np.stack([(1 - down) * (1 - up), down * (1 - up), (1 - down) * up, down * up], -1)
-    by_way = (shares[:, :, None] @ corners)[:, :, 0]
+    by_way = (shares[:, :, None] @ corners)[:, :, 0] * narrowing[..., None]
     merits = by_way[..., MERIT].clip(1e-9)
     norm = (merits**ORDER).sum(1, keepdims=True) ** (1 / ORDER)
     return (((merits / norm) ** (ORDER - 1))[:, None] @ by_way)[:, 0], merits.argmax(1)

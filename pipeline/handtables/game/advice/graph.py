@@ -97,3 +97,9 @@ class Forecast(NamedTuple):
     thrown: Floats  # [step, table, third; then any tile, in riichi]
     exposed: Floats  # [step, table]: the mean harm from today's opponents, and from a new riichi
     drawn: Floats  # [not ready, ready or in riichi, table]: at an exhaustive draw
+
+    @staticmethod
+    def zeros(steps: int) -> "Forecast":
+        rows = (4, 2 * (ANY_KIND + 1), 2 * (THIRDS + 1), 2)
+        sizes = (steps * own for own in (1, 4, 2, 4, 1, *(LANES * count for count in rows)))
+        return Forecast._make(np.zeros(size, np.float32) for size in (*sizes, 6 * LANES))

@@ -32,6 +32,10 @@ from handtables.tiles.winning.workspace import mixed
 MARGIN = 1500
 # A discard with less than this share of the widest's ukeire needs more promise to be a choice.
 NARROW, NARROW_UPGRADE = 0.7, 0.5
+# An upgrade that brings no promise must add this share of ukeire.
+WORTH_IT = 1.1
+# Later upgrades do no more for a hand with less ukeire than this.
+FEW = 6
 # The columns of the memo. An entry is its search's number above the place that it recalls.
 MARK, ENTRY = range(2)
 PLACE_BITS = 32
@@ -130,7 +134,7 @@ def _add_choices(search: Search, shanten: int, kept: int, ukeire: int, promise: 
         left, kind, kinds = trials[at], lowest_index(kinds), without_lowest(kinds)
         is_fair = left.ukeire >= NARROW * widest or left.promise > its_promise
         is_richer = left.promise > promise and left.ukeire >= NARROW_UPGRADE * ukeire
-        if is_fair and (left.ukeire > ukeire or is_richer):
+        if is_fair and (left.ukeire > WORTH_IT * ukeire or is_richer):
             _add_choice(search, at, kind)
 
 
@@ -180,6 +184,8 @@ def _try_call(search: Search, number: int, kind: int, one: int, other: int) -> N
         search.work.hands[number].shanten - 1,
     )
     search.work.trials[FULL] = search.work.hands[number]
+    # A hand that opens takes no upgrade: those would be most of the graph.
+    full.slack *= full.is_open
     hands.call(setting, full, kind, one, other)
     is_nearer = shanten_toward(full.sets, held_of(full).keys, search.lookups.summaries) == shanten
     if is_nearer and (setting.calls_freely or hands.may_have_yaku(setting, full, shanten)):
@@ -209,6 +215,11 @@ def _near(kinds: int) -> int:
 
 
 @step
+def _widening(setting: Record, hand: Record) -> float:
+    return 1 + float(setting.wider[hand.is_open, hand.shanten] / max(hand.ukeire, FEW))
+
+
+@step
 def _add_draws(search: Search, number: int) -> None:
     """A win has two places, for a self-draw and a ron, which `prizes_kernel` fills."""
     setting, hand, sizes = search.setting, search.work.hands[number], search.graph.sizes[0]
@@ -220,7 +231,7 @@ def _add_draws(search: Search, number: int) -> None:
             _add_edge(search.graph, sizes.places, copies, kind)
             sizes.places += 2
         elif copies > 0:
-            copies *= setting.boost[min(hand.slack, 1), hand.shanten]
+            copies *= _widening(setting, hand) if has_bit(hand.accepted, kind) else 1
             _add_edge(search.graph, _after_draw(search, number, kind), copies, -1)
 
 
@@ -236,11 +247,12 @@ def _add_claims(search: Search, number: int) -> None:
         if kind >= 0:
             copies = live_of(setting, hand, kind) * offered[has_bit(suji, kind), kind]
             _add_edge(graph, word(graph.edges[at].place) + 1, copies, kind)
-    kinds = hand.accepted if hand.shanten and setting.may_call else 0
+    kinds = hand.accepted if hand.shanten else 0
     while kinds:
         kind, kinds = lowest_index(kinds), without_lowest(kinds)
         if live_of(setting, hand, kind) > 0:
-            _add_call(search, number, kind, live_of(setting, hand, kind) * offered[0, kind])
+            copies = live_of(setting, hand, kind) * offered[0, kind] * _widening(setting, hand)
+            _add_call(search, number, kind, copies)
     total = 0.0
     for at in range(node.claims, graph.sizes[0].edges):
         total += graph.edges[at].copies

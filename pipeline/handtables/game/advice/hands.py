@@ -31,10 +31,7 @@ HAND = np.dtype(
 SETTING = np.dtype(
     [(name, "i8") for name in ("dora_kinds", "values", "furiten", "unseen_total", "draws")]
     + [(name, "i8") for name in ("upgrade_depth", "most_nodes", "seat", "round")]
-    + [
-        (name, "?")
-        for name in ("may_call", "may_chi", "calls_freely", "open_tanyao", "may_declare")
-    ]
+    + [(name, "?") for name in ("may_chi", "calls_freely", "open_tanyao", "may_declare")]
     + [
         ("unseen", "i8", KINDS),
         ("dora", "i8", KINDS),  # the han of each copy
@@ -42,7 +39,7 @@ SETTING = np.dtype(
         ("drawn", "f4", KINDS),  # the weight of each unseen copy as a draw
         ("offered", "f4", (len(STATES), 2, KINDS)),  # as a discard, by the seat's state and by suji
         ("from_left", "f4"),  # the share of those that may be called for a run
-        ("boost", "f4", (2, 8)),  # on the draws of a hand, by whether it has slack and by shanten
+        ("wider", "f4", (2, 8)),  # what later upgrades add to ukeire, as [is open, shanten]
         # At each table, the kinds from the safest, and each one's risk over that of a mean throw.
         ("safest", "i1", (len(TABLES), KINDS)),
         ("risks", "f4", (len(TABLES), KINDS)),

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from handtables.game import moves
 from handtables.game.advice.estimate import WAYS
 from handtables.game.advice.graph import DEAL_IN, FOLDS, MERIT, POINTS, TENPAI, WIN, WON
 from handtables.game.advice.weighing import Weighed, Weighing
 from handtables.game.moves import ABORT, DISCARD, MELD_NAMES, NORTH, PASS, RIICHI
-from handtables.game.opponents.danger import REASONS, danger_of, reasons_of
+from handtables.game.opponents.danger import REASONS, reasons_of
 from handtables.game.position import SIDES
 from handtables.support.numbers import rough_percent
 from handtables.tiles.encoding import NAMES, kind_of
@@ -49,14 +51,14 @@ def name_of(row: Weighed) -> str:
 class Notes:
     def __init__(self, weighing: Weighing) -> None:
         self.weighing, self.sight = weighing, weighing.sight
-        danger = danger_of(self.sight, weighing.payoffs.measured)
-        self.threats = [at for at, ready in enumerate(danger.ready) if ready >= THREAT]
-        self.costs, self.reasons = danger.deal_in * danger.points, reasons_of(self.sight)
+        self.harms = weighing.horizon.harms
+        self.threats = [at for at, ready in enumerate(weighing.horizon.ready) if ready >= THREAT]
+        self.reasons = reasons_of(self.sight) if self.threats else np.empty(0, int)
 
     def _safety(self, row: Weighed) -> Iterator[str]:
         if self.threats and row.discard is not None:
             kind = kind_of(row.discard)
-            worst = max(self.threats, key=lambda at: self.costs[at, kind])
+            worst = min(self.threats, key=lambda at: self.harms[at, kind, POINTS])
             side, reason = SIDES[len(self.sight.seats)][worst], REASONS[self.reasons[worst, kind]]
             risk = f"risks {_share(row.risk)}" if row.risk else "is safe"
             yield f"{NAMES[row.discard]} {risk} ({side}: {reason.replace(';', ',')})"

@@ -171,7 +171,7 @@ class Payoffs:
         return np.moveaxis(np.array(ways), 2, 0)
 
     @cached_property
-    def exhaustive(self) -> Floats:
+    def exhaustive(self) -> NDArray[np.float32]:
         """As [stance, whether the seat is ready, whether each other is, lane]."""
         at = self.standing
         ready = np.array(list(product((0, 1), repeat=at.players)))
@@ -181,7 +181,7 @@ class Payoffs:
         changes[..., 0] -= self._stakes[:, None]
         found = self._outlooks(changes, ready[:, at.dealer] > 0)
         found[..., TENPAI] = ready[:, 0]
-        return found.reshape(2, 2, -1, LANES)
+        return found.astype(np.float32).ravel()
 
     @property
     def aborted(self) -> Floats:

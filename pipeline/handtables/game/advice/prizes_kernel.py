@@ -20,7 +20,7 @@ from handtables.game.state_kernel import add, tile_of, type_of
 from handtables.game.wins_kernel import bonuses_of, value_of
 from handtables.support.bits import has_bit, lowest_index, without_lowest, word
 from handtables.support.jit import kernel, routine, step
-from handtables.support.lanes import Floats, Lanes, minus, plus, row_of, set_row, times
+from handtables.support.lanes import Floats, Lanes, add_to_row, minus, plus, row_of, set_row, times
 from handtables.tiles.rules import KINDS
 from handtables.tiles.scoring.kernel import Value, best_reading
 from handtables.tiles.scoring.yaku import NO_LUCK, YAKUMAN, Win
@@ -43,11 +43,6 @@ def _paid(wins: Floats, mode: int, tsumo: bool, value: Value, dora: int, red: fl
     least = row_of(wins, (first + han) * FU_PLACES + fu)
     more = row_of(wins, (first + place_of(value, dora + 1)[0]) * FU_PLACES + fu)
     return plus(least, times(min(red, 1.0), minus(more, least)))
-
-
-@step
-def _add_to_row(rows: Floats, number: int, copies: float, outlook: Lanes) -> None:
-    set_row(rows, number, plus(row_of(rows, number), times(copies, outlook)))
 
 
 @routine
@@ -91,10 +86,10 @@ def _price(
             offered = setting.offered[IN_RIICHI, has_bit(_shut_off(furiten, 0), kind), kind]
             copies = edge.copies if tsumo else live_of(setting, hand, kind) * offered
             way = rows + (TSUMO if tsumo else RON)
-            _add_to_row(
+            add_to_row(
                 graph.riichis, way, copies, _paid(wins, DECLARED, tsumo, value, bonus, chance)
             )
-            _add_to_row(
+            add_to_row(
                 graph.riichis,
                 way + IPPATSU_TSUMO,
                 copies,

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from handtables.game.advice import estimate, growth_kernel, prizes_kernel
-from handtables.game.advice.forecast import NEEDED, Horizon, Timeline
+from handtables.game.advice.forecast import Horizon, Timeline
+from handtables.game.advice.forecast_kernel import NEEDED
 from handtables.game.advice.graph import MERIT, SILENT, Graph
 from handtables.game.advice.growth_kernel import MARGIN, Work
 from handtables.game.advice.hands import SETTING, TOLD
@@ -43,8 +44,9 @@ EFFORTS = {
     "normal": Effort((2, 1, 1), 2, 30_000),
     "deep": Effort((2, 2, 1, 1), 3, 400_000),
 }
-# A search leaves out later upgrades, so the draws of a hand that is not ready count for more.
-BOOST = np.array([[1, 1.1, 1.1, 1.1, 1.1, 1, 1, 1], [1, 1.0, 1.0, 1.0, 1.0, 1, 1, 1]])
+# A search leaves out later upgrades. They count as so much more ukeire, as [is open, shanten],
+# and as less with fewer than so many draws left.
+WIDER, TIME_TO_WIDEN = np.array([[0, 3, 6, 8, 0, 0, 0, 0], [0, 2, 3, 4, 0, 0, 0, 0]]), 10
 # With so few draws left, a hand calls to be ready even with no yaku.
 LATE = 5
 # An estimate beside a search counts for so much, since it is the rougher of the two.
@@ -96,7 +98,6 @@ class Searcher:
             "most_nodes": self.effort.most_nodes,
             "seat": EAST << own.wind,
             "round": EAST << own.round_wind,
-            "may_call": True,
             "may_chi": players == 4,
             "open_tanyao": rules.open_tanyao,
             "may_declare": own.in_riichi or not is_poor,
@@ -105,7 +106,6 @@ class Searcher:
             "drawn": horizon.drawn,
             "offered": horizon.offered[0],
             "from_left": 1 / (players - 1),
-            "boost": BOOST,
             "risks": horizon.relative_risks,
             "needed": NEEDED,
         }
@@ -162,6 +162,7 @@ class Searcher:
         them, so that both are valued alike. `missed` masks a winning tile that is let go."""
         (told, held), (work, graph) = self._rows(options, missed), _room(self.effort.most_nodes)
         self.settings[["draws", "calls_freely"]] = time.draws, time.draws <= LATE
+        self.settings["wider"] = WIDER * min(time.draws / TIME_TO_WIDEN, 1)
         ahead, count = self.horizon.forecast(time), len(options)
         # With no slack nothing grows, and every hand is one that never wins.
         self._grown(told, held)

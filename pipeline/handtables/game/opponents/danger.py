@@ -36,8 +36,11 @@ class Danger(NamedTuple):
         return found
 
 
-def is_facing(sight: Sight, seat: Seen) -> bool:
-    return any(other.in_riichi for other in sight.seats if other is not seat)
+def ready_of(sight: Sight, seat: Seen, measured: Measured) -> float:
+    if seat.in_riichi:
+        return 1.0
+    is_facing = any(other.in_riichi for other in sight.seats)
+    return measured[READY].item(measures.ready_cell(seat, is_facing))
 
 
 def danger_of(sight: Sight, measured: Measured) -> Danger:
@@ -46,8 +49,7 @@ def danger_of(sight: Sight, measured: Measured) -> Danger:
     weights = measured[WAIT_WEIGHTS].take([other.state for other in others], 0)
     ready, costs, counters = [], [], COUNTER * len(others) * sight.counters
     for other in others:
-        cell = measures.ready_cell(other, is_facing(sight, other))
-        ready.append(1.0 if other.in_riichi else measured[READY][cell])
+        ready.append(ready_of(sight, other, measured))
         hand, dealer, kans, _, shown = measures.points_cell(other, dora, measures.ON_PLAIN)
         costs.append(measured[POINTS][hand, dealer, kans, :, shown])
     won_on = np.full(KINDS, measures.ON_PLAIN)

@@ -167,6 +167,13 @@ def facts_of(seat: Seen, dora: Tiles) -> tuple[int, ...]:
     return seat.safe, len(seat.melds), *seat.evidence(dora)
 
 
+def facts_now_and_later(seat: Seen, dora: Tiles) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """What it has let go by tells nothing once its hand has changed."""
+    evidence, melds = seat.evidence(dora), len(seat.melds)
+    now, later = (seat.safe, melds, *evidence), evidence._replace(last=0, before=0, stale=0)
+    return now, now if seat.in_riichi else (seat.river, melds, *later)
+
+
 def counted(facts: Words, unseen: Words) -> tuple[Floats, NDArray[np.bool_]]:
     """The ways as [row, wait], and whether each row shows each pair of a wait and a sign."""
     by_unseen, sources, copies = (

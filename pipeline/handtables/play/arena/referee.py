@@ -88,7 +88,7 @@ def play(asks: Sequence[Ask], walls: int, on_fault: OnFault) -> list[Event]:
     for seat, ask in playing.items():
         # The game is over, so a bot may leave without an answer.
         with suppress(PlayerError):
-            ask(game.get_observation(seat).new_events())
+            ask((views.get(seat) or game.get_observation(seat)).new_events())
     events: list[Event] = game.mjai_log
     events[-1]["scores"] = list(game.scores())
     return events

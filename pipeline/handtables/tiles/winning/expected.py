@@ -1,7 +1,8 @@
 """Setting up the search for a hand's expected score, within a limit on memory.
 
 The score of discarding x from the given hand h0 at turn t is V(t) of h0 - x. `in_play.py` defines
-the hands that V ranges over, `prizes.py` what a win pays, and `expected_kernel.py` the recurrence.
+the hands that V ranges over, `prizes.py` what a win pays, and `expected_kernel.py` the recurrence
+on the graph of `link_kernel.py`.
 """
 
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from handtables.errors import HandError
+from handtables.support.jit import directly
 from handtables.tiles import melds
 from handtables.tiles.encoding import FIVES, NORTH_TILE, RED, TILES, kind_of
 from handtables.tiles.hand import (
@@ -33,8 +35,7 @@ from handtables.tiles.scoring.situation import MOST_INDICATORS
 from handtables.tiles.scoring.yaku import EAST, dora_of
 from handtables.tiles.shanten.lookup_kernel import Summaries, shanten
 from handtables.tiles.shanten.ukeire_kernel import Masks
-from handtables.tiles.winning import expected_kernel as kernel
-from handtables.tiles.winning.expected_kernel import Graph
+from handtables.tiles.winning import expected_kernel, link_kernel
 from handtables.tiles.winning.in_play import (
     MOST_GAINED,
     Given,
@@ -43,6 +44,7 @@ from handtables.tiles.winning.in_play import (
     find_draws,
     list_hands,
 )
+from handtables.tiles.winning.link_kernel import Graph, Hands, Meetings
 from handtables.tiles.winning.prizes import Counted, Stakes
 
 MOST_HANDS = 2_500_000
@@ -166,15 +168,17 @@ def _values(
             ready=np.empty(ready, np.uint32),
             riichi=np.zeros((ready, 3)),
         )
-        meetings = np.zeros((drawn + 1, 2), np.int64)
-        places, choices = kernel.link(
-            given, stakes, keys, draws, waits, meetings, graph, Counted.empty()
+        groups = np.zeros((1 << len(given.tiles), 2), np.uint32)
+        hands = Hands(keys, draws, waits, np.zeros(len(keys) + 1, np.uint32), groups)
+        meetings = Meetings.room(directly(link_kernel.group, given, hands))
+        places, choices = directly(
+            link_kernel.link, given, stakes, hands, meetings, graph, Counted.empty()
         )
         del meetings
         graph = graph._replace(choosers=graph.choosers[:choices], choices=graph.choices[:choices])
         out = np.zeros((len(reached), first, 3))
-        later, now = np.zeros((2, places, 2))
-        kernel.solve(graph, reached, unseen, later, now, out)
+        later, now = np.zeros((2, 2 * places))
+        directly(expected_kernel.solve, graph, reached, unseen, later, now, out)
     return out
 
 
@@ -205,11 +209,11 @@ def expected(
     try:
         if len(ends) > MOST_GAINED:
             raise MemoryError
-        list_hands(given, tables, masks, keys, ends)
+        directly(list_hands, given, tables, masks, keys, ends)
         if ends[-1] == len(keys):
             raise MemoryError
         keys, (draws, waits) = keys[: ends[-1]], np.empty((2, ends[-1]), np.int64)
-        find_draws(given, tables, masks, keys, draws, waits)
+        directly(find_draws, given, tables, masks, keys, draws, waits)
         reached = ends[np.minimum(np.arange(turns), len(ends) - 1)]
         values = _values(given, stakes, unseen, keys, draws, waits, reached, int(ends[0]))
     except MemoryError:

@@ -18,7 +18,6 @@ from handtables.support.bits import (
     count_bits,
     has_bit,
     low_bits,
-    lowest_bit,
     lowest_index,
     without_lowest,
     zero,
@@ -69,11 +68,11 @@ def _pushed(tiles: int, tile: int) -> int:
 
 
 @step
-def _inserted(tiles: int, tile: int) -> int:
+def _inserted(tiles: int, length: int, tile: int) -> int:
     """Into a list, behind the tiles that are higher."""
     higher = 0
-    while _head(tiles >> higher) > tile:
-        higher += ENTRY_BITS
+    for at in range(length):
+        higher += ENTRY_BITS * (_head(tiles >> ENTRY_BITS * at) > tile)
     return _pushed(tiles >> higher, tile) << higher | low_bits(tiles, higher)
 
 
@@ -91,7 +90,7 @@ def _key(dropped: int, gained: int) -> int:
 
 
 @step
-def _dropped(key: int) -> int:
+def dropped_of(key: int) -> int:
     return low_bits(key, FULL_HAND)
 
 
@@ -101,12 +100,9 @@ def _gained(key: int) -> int:
 
 
 @step
-def key_after(given: Given, key: int, tile: int) -> int:
-    """After a draw. A tile that was dropped takes its place back."""
-    vacant = key & given.places[tile]
-    if vacant:
-        return key ^ lowest_bit(vacant)
-    return _key(_dropped(key), _inserted(_gained(key), tile))
+def after_gain(key: int, gains: int, tile: int) -> int:
+    """Of a hand that has gained so many tiles, and draws one that it has not dropped."""
+    return _key(dropped_of(key), _inserted(_gained(key), gains, tile))
 
 
 def discard_of(given: Given, key: int) -> int | None:
@@ -117,7 +113,7 @@ def discard_of(given: Given, key: int) -> int | None:
 @step
 def add_difference(given: Given, key: int, counts: Words, sign: int) -> None:
     """Change counts by tile from those of the given hand to this one's, or with -1 back."""
-    dropped, gained = _dropped(key), _gained(key)
+    dropped, gained = dropped_of(key), _gained(key)
     while dropped:
         counts[given.tiles[lowest_index(dropped)]] -= sign
         dropped = without_lowest(dropped)
@@ -171,7 +167,7 @@ def _without(given: Given, whole: Held, dropped: int) -> tuple[Held, int]:
 
 
 @step
-def _twins(given: Given) -> int:
+def twins_of(given: Given) -> int:
     """The places that hold the same tile as the next."""
     twins = 0
     for place in range(len(given.tiles) - 1):
@@ -180,7 +176,7 @@ def _twins(given: Given) -> int:
 
 
 @step
-def _keeps_later_twin(dropped: int, twins: int) -> bool:
+def keeps_later_twin(dropped: int, twins: int) -> bool:
     """Of equal tiles the later places must go first, or one hand would have several keys."""
     next_is_kept = ~(dropped >> 1)
     return dropped & twins & next_is_kept != 0
@@ -204,7 +200,7 @@ def _gain(
     choices = tiles if slack else tiles & accepted
     while choices and end < len(out):
         tile, choices = lowest_index(choices), without_lowest(choices)
-        after = _key(_dropped(key), _pushed(_gained(key), tile))
+        after = _key(dropped_of(key), _pushed(_gained(key), tile))
         if left == 1:
             out[end], end = after, end + 1
             continue
@@ -220,11 +216,11 @@ def _gain(
 @kernel
 def list_hands(given: Given, tables: Summaries, masks: Masks, out: Words, ends: Words) -> None:
     """Fill `out` with their keys, until it is full. Those with g gained tiles end at `ends[g]`."""
-    (whole, live), twins, end = _whole(given), _twins(given), zero()
+    (whole, live), twins, end = _whole(given), twins_of(given), zero()
     for gains in range(len(ends)):
         drops = gains + given.must_discard
         for dropped in range(1 << len(given.tiles)):
-            if count_bits(dropped) != drops or _keeps_later_twin(dropped, twins):
+            if count_bits(dropped) != drops or keeps_later_twin(dropped, twins):
                 continue
             held, missing = _without(given, whole, dropped)
             key, new = _key(dropped, 0), live & ~missing
@@ -243,7 +239,7 @@ def find_draws(
     """For each hand, the tiles that win, and those after which it may become another in play."""
     whole, live = _whole(given)
     for hand, key in enumerate(keys):
-        (held, missing), gained, gains = _without(given, whole, _dropped(key)), _gained(key), 0
+        (held, missing), gained, gains = _without(given, whole, dropped_of(key)), _gained(key), 0
         while gained:
             tile, gained = _popped(gained)
             held, gains = _drawn(held, tile), gains + 1
