@@ -42,18 +42,33 @@ def advice_samples(path: str, every: int) -> Iterator[tuple[str, float, float]]:
 def danger_samples(path: str, every: int) -> Iterator[tuple[str, float, float]]:
     """Each held tile that is not proved safe, at a draw of a seat that is not in riichi."""
     tables = logs.read(path)
-    ready = tables["positions"].select(*SEAT, before="step", can_win=~pl.col("furiten") & (pl.col("riichi") | pl.col("in_riichi") | (pl.col("wait_points") > 0)))
-    threats = tables["threats"].sort("step").join_asof(
-        ready.rename({"seat": "opponent"}).sort("before"),
-        left_on="step",
-        right_on="before",
-        by=["game", "round", "opponent"],
-        check_sortedness=False,
+    ready = tables["positions"].select(
+        *SEAT,
+        before="step",
+        can_win=~pl.col("furiten")
+        & (pl.col("riichi") | pl.col("in_riichi") | (pl.col("wait_points") > 0)),
     )
-    listed = threats.select(*SEAT, "step", "opponent", "riichi", "waits", "can_win").rows_by_key([*SEAT, "step"])
+    threats = (
+        tables["threats"]
+        .sort("step")
+        .join_asof(
+            ready.rename({"seat": "opponent"}).sort("before"),
+            left_on="step",
+            right_on="before",
+            by=["game", "round", "opponent"],
+            check_sortedness=False,
+        )
+    )
+    listed = threats.select(*SEAT, "step", "opponent", "riichi", "waits", "can_win").rows_by_key(
+        [*SEAT, "step"]
+    )
     for own in islice(logs.decisions(path), 0, None, every):
         position, others = own.position, listed.get((own.game, own.round, own.seat, own.step), [])
-        if not (others and position.drawn) or "*" in position.river or own.action["type"] != "dahai":
+        if (
+            not (others and position.drawn)
+            or "*" in position.river
+            or own.action["type"] != "dahai"
+        ):
             continue
         held = {NAMES[kind] for kind in read_kinds(position.hand.split()[0])}
         rows = mahjong.danger(position).filter(pl.col("tile").is_in(held), pl.col("deal_in") > 0)

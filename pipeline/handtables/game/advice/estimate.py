@@ -31,7 +31,7 @@ ORDER = 4
 # A typical hand's ukeire from ready on, the copies that an open one can call for each root of
 # that, and those of a wait that are discarded for each drawn: in riichi, and to an open hand.
 UKEIRE = (5.8, 22, 38, 52, 62, 70, 76)
-CALLABLE, RON_IN_RIICHI, RON_WHEN_OPEN = 3.2, 1.2, 1.9
+CALLABLE, RON_IN_RIICHI, RON_WHEN_OPEN = 3.2, 1.2, 1.55
 HAN_STEPS = np.array([0, 1, 2, 3, 5, YAKUMAN])
 RUNGS = len(UKEIRE) + 1
 WAYS = ("closed", "orphans", "value", "simples", "triplets", "flush")

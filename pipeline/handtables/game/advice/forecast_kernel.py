@@ -32,7 +32,7 @@ FADING = 0.75
 # A second further riichi is not followed; so many turns' chance of one count as there already.
 LATER_TURNS = 2.5
 # A fold needs its safest held tile with the first chance, and each next with the second.
-NEEDED = (0.7, 0.63)
+NEEDED = (0.75, 0.67)
 # How a source wins: on the seat's plain tile or dora, by self-draw, or from a third seat.
 ON_PLAIN, ON_DORA, DRAWN, FROM_A_THIRD = range(4)
 WAYS = FROM_A_THIRD + 1

@@ -20,7 +20,7 @@ from handtables.game.state import Counts, Record
 from handtables.support.bits import has_bit, low_bits, lowest_index, without_lowest, word
 from handtables.support.jit import kernel, routine, step
 from handtables.tiles.encoding import EAST_TILE
-from handtables.tiles.rules import FULL_HAND, KINDS
+from handtables.tiles.rules import FULL_HAND, KINDS, MELDS
 from handtables.tiles.scoring.yaku import ONES
 from handtables.tiles.shanten.arrays_kernel import Lookups
 from handtables.tiles.shanten.held_kernel import with_kind
@@ -36,6 +36,8 @@ NARROW, NARROW_UPGRADE = 0.7, 0.5
 WORTH_IT = 1.1
 # Later upgrades do no more for a hand with less ukeire than this.
 FEW = 6
+# The others keep back an open hand's waits: so many fewer come for each of its melds.
+WARY = 0.11
 # The columns of the memo. An entry is its search's number above the place that it recalls.
 MARK, ENTRY = range(2)
 PLACE_BITS = 32
@@ -246,7 +248,8 @@ def _add_claims(search: Search, number: int) -> None:
         kind = word(graph.edges[at].kind)
         if kind >= 0:
             copies = live_of(setting, hand, kind) * offered[has_bit(suji, kind), kind]
-            _add_edge(graph, word(graph.edges[at].place) + 1, copies, kind)
+            wary = 1 - WARY * (MELDS - hand.sets) * hand.is_open
+            _add_edge(graph, word(graph.edges[at].place) + 1, copies * wary, kind)
     kinds = hand.accepted if hand.shanten else 0
     while kinds:
         kind, kinds = lowest_index(kinds), without_lowest(kinds)

@@ -46,7 +46,7 @@ EFFORTS = {
 }
 # A search leaves out later upgrades. They count as so much more ukeire, as [is open, shanten],
 # and as less with fewer than so many draws left.
-WIDER, TIME_TO_WIDEN = np.array([[0, 3, 6, 8, 0, 0, 0, 0], [0, 2, 3, 4, 0, 0, 0, 0]]), 10
+WIDER, TIME_TO_WIDEN = np.array([[0, 2.5, 6, 8, 0, 0, 0, 0], [0, 2, 3, 4, 0, 0, 0, 0]]), 10
 # With so few draws left, a hand calls to be ready even with no yaku.
 LATE = 5
 # An estimate beside a search counts for so much, since it is the rougher of the two.
