@@ -1,6 +1,6 @@
 """What danger and the advice predict on some logs, against what happened, by tenths.
 
-    python -m tools.calibrate advice LOGS [EVERY]     of games in which the default bot has every seat
+    python -m tools.calibrate advice LOGS [EVERY]     of the default bot's self-play
     python -m tools.calibrate danger LOGS [EVERY]     of any games that show every hand
 
 It takes one decision in EVERY.
@@ -88,7 +88,8 @@ def log_loss(chances: np.ndarray, happened: np.ndarray) -> float:
 def report(name: str, samples: np.ndarray) -> Iterator[str]:
     predicted, happened = samples.T
     unit, form = (1, ",.0f") if name == "value" else (100, ".1f")
-    yield f"{name}: {len(samples):,} samples, {unit * predicted.mean():{form}} predicted, {unit * happened.mean():{form}} happened"
+    means = (f"{unit * own.mean():{form}}" for own in (predicted, happened))
+    yield "{}: {:,} samples, {} predicted, {} happened".format(name, len(samples), *means)
     if name != "value":
         losses = (log_loss(own, happened) for own in (predicted, happened.mean()))
         yield "log loss {:.4f}, and {:.4f} with one constant".format(*losses)

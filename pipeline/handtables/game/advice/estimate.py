@@ -2,7 +2,7 @@
 
 Each way of winning has its reach, from `counting_kernel.py`, and its han. The reach puts it between
 two rungs of a ladder of typical hands, which the recurrence solves for this very table. The figures
-here were fitted to the search, on hands near enough for it.
+here were fitted to the search, on hands near enough for it, and to what came of them in self-play.
 """
 
 from functools import lru_cache
@@ -17,13 +17,11 @@ from handtables.game.advice.sketch import Sketch, Sketched, prize
 from handtables.game.state import Counts, Record
 from handtables.support.jit import directly
 from handtables.support.lanes import LANES, Floats
-from handtables.tiles.rules import KINDS
+from handtables.tiles.rules import DEALT, KINDS
 from handtables.tiles.scoring.yaku import CHARACTERS, HONORS, ORPHANS, YAKUMAN
 
 # The chance x of each copy; the factors on a hand for each han, and for a triplet to call.
 CHANCE, FOR_A_HAN, FOR_A_PON, FOR_AN_HONOUR_PON = 0.011, 1.3, 1.5, 2.5
-# The logarithm of a typical ready hand's reach, closed and open, and its fall for each shanten.
-READY_CLOSED, READY_OPEN, FALL = -1.8, -2.7, 1.8
 # The share of the reach of seven pairs and of all triplets that counts.
 PAIRS_SHARE, TRIPLETS_SHARE = 0.25, 0.4
 # The ways' gains add up as a norm of this order.
@@ -35,9 +33,15 @@ CALLABLE, RON_IN_RIICHI, RON_WHEN_OPEN = 3.2, 1.2, 1.55
 HAN_STEPS = np.array([0, 1, 2, 3, 5, YAKUMAN])
 RUNGS = len(UKEIRE) + 1
 WAYS = ("closed", "orphans", "value", "simples", "triplets", "flush")
-# The han that each brings beside its dora and its value triplets.
-OWN_HAN = np.array([0.6, YAKUMAN, 0, 1, 2.3, 2.2])
-NARROWING = np.array([0, 0, 0.25, 0.2, 0.1, 0.1])
+# For each way: the logarithm of a typical ready hand's reach, and its fall for each shanten;
+READY = np.array([-1.36, -1.36, -2.0, -1.85, -2.8, -2.75])
+FALL = np.array([1.77, 1.77, 2.0, 2.0, 2.0, 2.0])
+# the han that it brings beside dora and value triplets;
+OWN_HAN = np.array([0.55, YAKUMAN, 0.5, 1.25, 2.4, 2.8])
+# and the power of its share of any open hand's reach that counts, since it has fewer upgrades.
+NARROWING = np.array([0, 0, 0.26, 0.08, 0.12, 0.17])
+# The factor on an open way's reach for each meld that is made.
+FOR_A_MELD = 0.32
 IS_OPEN = np.array([0, 0, 1, 1, 1, 1])
 _KINDS = np.arange(KINDS)
 _SUITS = np.array([~(HONORS | CHARACTERS << 9 * suit) for suit in range(3)])
@@ -96,7 +100,7 @@ def _factors(dora: bytes, values: int) -> Floats:
 def reaches(
     settings: Record, told: NDArray[np.int64], counts: Counts
 ) -> tuple[Floats, Floats, Floats]:
-    """Each hand's reach and han, as [hand, way]."""
+    """Each hand's reach, han and narrowing, as [hand, way]."""
     setting, (_, melded, runs, is_open, reds, han, *_) = settings[0], told.T
     rows, values = (
         np.zeros((len(told), counting.FOUND, 2, len(SORTS)), np.float32),
@@ -134,7 +138,8 @@ def reaches(
     laid = han - np.bitwise_count(reds) + np.bitwise_count(melded & values)
     more = np.log(found[:, 1] / found[:, 0]) / np.log(FOR_A_HAN)
     narrowing = (found[:, 0] / every[:, :1, OPEN].clip(1e-30)).clip(0, 1) ** NARROWING
-    return found[:, 0], more + laid[:, None] + OWN_HAN, narrowing
+    made = (DEALT - counts.sum(1, keepdims=True, dtype=int)) // 3
+    return found[:, 0] * FOR_A_MELD ** (made * IS_OPEN), more + laid[:, None] + OWN_HAN, narrowing
 
 
 def ladder_of(ahead: Forecast, wins: Floats, exposure: Floats) -> tuple[Floats, Floats]:
@@ -148,9 +153,7 @@ def gains(
     reach: Floats, han: Floats, narrowing: Floats, ladder: Floats
 ) -> tuple[Floats, NDArray[np.int64]]:
     """Each hand's gain over one that never wins, and its best way."""
-    rung = ((np.where(IS_OPEN, READY_OPEN, READY_CLOSED) - np.log(reach)) / FALL).clip(
-        0, RUNGS - 1.001
-    )
+    rung = ((READY - np.log(reach)) / FALL).clip(0, RUNGS - 1.001)
     level = np.interp(han, HAN_STEPS, np.arange(len(HAN_STEPS))).clip(0, len(HAN_STEPS) - 1.001)
     (down, rung), (up, level) = np.modf(rung), np.modf(level)
     first = ((IS_OPEN * len(HAN_STEPS) + level) * RUNGS + rung).astype(int)

@@ -33,6 +33,9 @@ FADING = 0.75
 LATER_TURNS = 2.5
 # A fold needs its safest held tile with the first chance, and each next with the second.
 NEEDED = (0.75, 0.67)
+# Late in a round the others guard their tiles. A seat that is not in riichi is offered the first
+# share of them after its last draw, and the second more for each draw that is left.
+GUARDED = (0.35, 0.065)
 # How a source wins: on the seat's plain tile or dora, by self-draw, or from a third seat.
 ON_PLAIN, ON_DORA, DRAWN, FROM_A_THIRD = range(4)
 WAYS = FROM_A_THIRD + 1
@@ -233,7 +236,8 @@ def forecast(
                 _add_endings(course, sources, weights.ready[k, stance, table], turns, cell, ahead)
                 # The seat's own win comes before another's half of the time.
                 offered = (further[stance] if table else 1) * (1 + ahead.ends[cell] / 2)
-                ahead.claims[cell] = turns / (unseen - k) * offered
+                late = min(GUARDED[0] + GUARDED[1] * (draws - k), 1) if stance == FREE else 1
+                ahead.claims[cell] = turns / (unseen - k) * offered * late
         for table in range(2 * (k < draws)):
             _add_harms(sources, weights, k, table, ahead)
     _add_the_draw(weights.tenpai[draws], exhaustive, ahead)

@@ -37,7 +37,7 @@ WORTH_IT = 1.1
 # Later upgrades do no more for a hand with less ukeire than this.
 FEW = 6
 # The others keep back an open hand's waits: so many fewer come for each of its melds.
-WARY = 0.11
+WARY = 0.1
 # The columns of the memo. An entry is its search's number above the place that it recalls.
 MARK, ENTRY = range(2)
 PLACE_BITS = 32
