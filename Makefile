@@ -42,7 +42,7 @@ test-all: test test-slow ## run both
 test-bounds: .venv/installed-dev tables ## run the kernels' tests with every index checked
 	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=.venv/bounds $(BIN)/pytest -q -n auto --dist loadfile $(KERNEL_TESTS)
 
-test-interop: .venv/installed-interop tables ## test the exports with cc, node, PostgreSQL, Spark and an old DuckDB
+test-interop: .venv/installed-interop tables ## test with cc, node, Chromium, PostgreSQL, Spark and an old DuckDB
 	$(BIN)/pytest -q -m interop
 
 test-lowest: ## install the lowest versions that pyproject.toml allows, and use each

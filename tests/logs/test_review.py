@@ -1,116 +1,115 @@
-import re
-from html.parser import HTMLParser
-
+import duckdb
+import polars as pl
 import pytest
 
 from generators.log_writers import mjai_text
-from handtables import mahjong
-from handtables.logs.review.costs import review
-from handtables.logs.review.page import render
-from tests.logs.games import NAMES, SCRIPTED, changed
+from handtables import InputError, logs, mahjong
+from tests.logs.games import NAMES, SCRIPTED, changed, game
+from tests.logs.scenes import CASES, named, scene
+
+SHORT = named(SCRIPTED, ["Ann", "ＢＯＢ", "ann", "Ann"])
 
 
-class Page(HTMLParser):
-    def __init__(self, text):
-        super().__init__()
-        self.tags, self.text = [], ""
-        self.feed(text)
-
-    def handle_starttag(self, tag, attrs):
-        self.tags.append((tag, dict(attrs)))
-
-    def handle_data(self, data):
-        self.text += data
-
-
-def with_riichi(event):
-    """Seat 1 is hidden, and in riichi from its first discard."""
-    if event["type"] == "start_game":
-        event["names"] = [NAMES[1], "<script>alert(1)</script>", NAMES[0], ""]
-    if event["type"] == "start_kyoku":
-        event["tehais"][1] = ["?"] * 13
-    if event["type"] == "hora":
-        event["deltas"][2] += 1000
-    is_first = (event["type"], event.get("actor")) == ("dahai", 1)
-    return [{"type": "reach", "actor": 1}] * is_first + [event]
-
-
-@pytest.fixture
-def log(tmp_path):
-    (tmp_path / "<i>.jsonl").write_text(mjai_text(changed(SCRIPTED, with_riichi)))
-    return tmp_path / "<i>.jsonl"
+@pytest.mark.parametrize(("key", "seat"), [((4, 1408), 1), ((3, 154), 0)], ids=str)
+def test_each_free_decision_is_set_beside_the_advice(key, seat):
+    found = logs.reviews(game(*key), seat, effort="quick")
+    every = list(logs.decisions(game(*key), seat))
+    follows_riichi = [False] + [own.action["type"] == "reach" for own in every]
+    free = [
+        own
+        for own, skip in zip(every, follows_riichi, strict=False)
+        if not skip and len({(a["type"], a.get("pai")) for a in own.legal}) > 1
+    ]
+    assert found["round", "step", "hand"].rows() == [
+        (own.round, own.step, own.position.hand) for own in free
+    ]
+    for own, row in list(zip(free, found.rows(named=True), strict=True))[::7]:
+        advice = mahjong.advise(own.position, "quick")
+        [played] = advice.filter(
+            *(pl.col(name).eq_missing(row[name]) for name in ("action", "tile", "consumed"))
+        ).rows(named=True)
+        assert (row["note"], row["best_note"]) == (played["note"], advice["note"][0])
+        lost = 16_000 * (played["rank"] - advice["rank"][0])
+        assert row["cost"] == pytest.approx(lost, abs=30)
+        if own.action["type"] == "dahai":
+            assert row["tile"] == mahjong.convert([own.action["pai"]], "mpsz")
+    assert set(found["grade"]) == {"best", "near tie", "small loss", "mistake"}
+    assert found.filter(grade="mistake")["cost"].min() >= 200
+    assert found.filter(grade="near tie")["topic"].is_null().all()
 
 
-def test_a_cost_is_the_difference_of_two_expected_scores(log, tables):
-    found = review(log, None, 2, 1, str(tables), lambda _: None)
-    assert [choice.played.discard for choice in found.choices] == ["4z", "9s", "1s"]
-    for choice in found.choices:
-        beside = {name: choice.position[name] for name in ("indicators", "seen", "river")}
-        values = mahjong.expected_scores(choice.position["hand"], seat="W", **beside)
-        scores = dict(values.filter(turn=choice.position["turn"])["discard", "score"].rows())
-        assert choice.cost == pytest.approx(max(scores.values()) - scores[choice.played.discard])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case[-1])
+def test_a_mistake_is_named_as_a_player_would(case):
+    *told, topic, habit = case
+    row = logs.reviews(scene(*told), 1).row(-1, named=True)
+    assert (row["topic"], row["habit"]) == (topic, habit)
 
 
-def test_the_page_is_whole_and_names_stay_text(log, tables):
-    found = review(log, None, 0, 1, str(tables), lambda _: None)
-    text = render(found, 10)
-    page = Page(text)
-    assert all(name in page.text for name in ("<script>alert(1)</script>", NAMES[0], "<i>.jsonl"))
-    assert not {"script", "i", "link", "img"} & {tag for tag, _ in page.tags}
-    used = {attributes["href"] for _, attributes in page.tags if "href" in attributes}
-    assert used == {f"#{attributes['id']}" for tag, attributes in page.tags if tag == "symbol"}
-    costly = sorted((c for c in found.choices if c.cost > 0.5), key=lambda c: -c.cost)
-    cards = re.findall("<article>.*?</article>", text, re.DOTALL)
-    assert len(cards) == len(costly) > 1
-    for card, choice in zip(cards, costly, strict=True):
-        marked = dict(re.findall(r'tile (played|best)" role="img" aria-label="(..)"', card))
-        assert marked == {"played": choice.played.discard, "best": choice.best.discard}
-        assert ("Against the riichi" in card) == (choice.position["turn"] > 1)
+def test_a_safe_fold_is_no_mistake_and_nor_is_a_sound_move_that_deals_in():
+    fold = scene("1357m2446p34489s", "2z", "4s", True)
+    assert logs.reviews(fold, 1)["grade"][-1] in ("best", "near tie")
+    push = scene("340m067p3478s119s", "9p", "9p", True)
+    ron = {"type": "hora", "actor": 0, "target": 1, "deltas": [13000, -12000, 0, 0]}
+    assert logs.read([*push, ron])["positions"]["dealt_in"][-1]
+    assert logs.reviews([*push, ron], 1).drop("game").equals(logs.reviews(push, 1).drop("game"))
 
 
-def test_a_step_back_needs_an_upgrade_and_the_page_says_so(log, tables):
-    log.write_text(mjai_text([*SCRIPTED[:9], SCRIPTED[9] | {"pai": "3p"}]))
-    without, with_one = (review(log, None, 2, n, str(tables), lambda _: None) for n in (0, 1))
-    assert (without.unvalued, with_one.unvalued) == (1, 0)
-    assert "a step back with no upgrade: 1." in render(without, 10)
+def test_a_name_chooses_the_seat():
+    def seats(**wanted):
+        return logs.reviews(SHORT, effort="quick", **wanted)["seat"].unique().sort().to_list()
+
+    assert seats(player="ann") == [2]
+    assert seats(player="Ann") == [0, 3]
+    assert seats(player="Ann", seat=3) == [3]
+    assert seats(player=" bob") == [1]
+    assert seats() == [0]
+    with pytest.raises(InputError, match=r"'Eve'\. The players are 'Ann', 'ＢＯＢ', 'ann'"):
+        seats(player="Eve")
+    with pytest.raises(InputError, match="No player is named"):
+        logs.reviews(SCRIPTED, player="Ann")
 
 
-def test_a_review_counts_norths_and_values_a_late_turn_as_the_last(log, tables):
-    hand, hidden = "234567p34588s67s", ["?"] * 13
-    deals = [mahjong.convert(hand, "mjai"), hidden, hidden]
-    events = [SCRIPTED[1] | {"tehais": deals, "scores": [35000] * 3}]
-    events += [{"type": kind, "actor": 0, "pai": "N"} for kind in ("tsumo", "nukidora")]
-    spare = mahjong.convert(re.sub(r"\d", r"\g<0>" * 4, "19m189p19s12567z"), "mjai")
-    for at, tile in enumerate([*spare, "W", "W", "N", "N"]):
-        events += [{"type": kind, "actor": at % 3, "pai": tile} for kind in ("tsumo", "dahai")]
-    log.write_text(mjai_text(events))
-    found = review(log, None, 0, 0, str(tables), lambda _: None)
-    first, *_, last = found.choices
-    values = mahjong.expected_scores(
-        first.position["hand"], indicators="3z", seat="E", norths=1, players=3, upgrades=0
-    )
-    assert first.played.score == values.filter(discard="1m", turn=1)["score"].item()
-    assert (last.position["turn"], found.unvalued) == (18, 0)
+def test_the_command_needs_one_game_and_a_seat_that_is_shown(tmp_path, cli):
+    def hide(event):
+        if event["type"] == "start_kyoku":
+            event["tehais"][1] = ["?"] * 13
+        return [event]
 
-
-def test_the_best_discard_after_a_call_is_never_a_swap(log, tables):
-    deal = mahjong.convert("123m456p2399s777z", "mjai")
-    start = SCRIPTED[1] | {"tehais": [["?"] * 13, deal, ["?"] * 13, ["?"] * 13]}
-    chi = {"type": "chi", "actor": 1, "target": 0, "pai": "4m", "consumed": ["2m", "3m"]}
-    turn = [{"type": kind, "actor": 0, "pai": "4m"} for kind in ("tsumo", "dahai")]
-    log.write_text(mjai_text([start, *turn, chi, {"type": "dahai", "actor": 1, "pai": "2s"}]))
-    [choice] = review(log, None, 1, 1, str(tables), lambda _: None).choices
-    values = mahjong.expected_scores(choice.position["hand"], indicators="3z").filter(turn=1)
-    assert values.sort("score")["discard"][-1] == "1m"
-    assert choice.best.discard != "1m"
-
-
-def test_the_command_needs_one_game_and_a_seat_that_is_shown(log, tmp_path, cli):
-    words = "logs", "review", log, "-o", tmp_path / "page.html"
+    log, page = tmp_path / "game.jsonl", tmp_path / "page.html"
+    log.write_text(mjai_text(changed(SHORT, hide)))
+    words = "logs", "review", log, "-o", page
     assert "choose --seat 0 or 2 or 3" in cli(*words, "--seat", 1, status=1).stderr
+    assert "seats 0 and 3" in cli(*words, "--player", "Ann", status=1).stderr
     assert "also the output" in cli(*words[:-1], log, status=1).stderr
-    log.write_text(log.read_text() * 2)
+    assert "no game 2" in cli(*words, "--game", 2, status=1).stderr
+    assert ".parquet" in cli(*words, "--table", "t.txt", status=1).stderr
+    log.write_text(log.read_text() + mjai_text(named(SCRIPTED[:12], NAMES)))
     assert "--game" in cli(*words, status=1).stderr
-    assert not (tmp_path / "page.html").exists()
-    cli(*words, "--game", 2, "--seat", 2)
-    assert f"Review of {NAMES[0]}" in Page((tmp_path / "page.html").read_text("utf-8")).text
+    assert not page.exists()
+    cli(*words, "--game", 2, "--seat", 1, "--top", 1, "--upgrades", 0)
+    assert f"Review of <bdi>{NAMES[1]}" in page.read_text("utf-8")
+    assert cli(*words[:-1], "-", "--game", 1).stdout.startswith("<!doctype html>")
+
+
+def test_several_games_get_a_page_each_an_index_and_one_table(tmp_path, cli):
+    folder, table = tmp_path / "pages", tmp_path / "decisions.parquet"
+    games = [named(scene(*case[:-2]), ["a", "Ann", "b", "c"]) for case in CASES[:2]]
+    for number, events in enumerate([*games, games[0], named(SCRIPTED, list("abcd"))]):
+        (tmp_path / f"{number}.jsonl").write_text(mjai_text(events))
+    (tmp_path / "4.jsonl").write_text(mjai_text([*SHORT[:3], *SHORT[2:]]))
+    words = "logs", "review", *sorted(tmp_path.glob("*.jsonl")), "--player", "Ann", "-o", folder
+    assert "4.jsonl" in cli(*words, "--table", table, status=1).stderr
+    assert not table.exists()
+    cli(*words, "--table", table, "--on-error", "keep")
+    rows = logs.reviews(games, player="Ann")
+    assert duckdb.read_parquet(str(table)).pl().equals(rows)
+    index = (folder / "index.html").read_text()
+    assert {own.name for own in folder.iterdir()} == {
+        "index.html",
+        *(f"{own}-1.html" for own in rows["game"]),
+    }
+    for own, number, cost in rows.filter(grade="mistake")["game", "decision", "cost"].rows():
+        assert f'href="{own}-1.html#d{number}">{cost:,.0f}<' in index
+    (folder / "index.html").write_text("mine")
+    assert "no index of reviews" in cli(*words, status=1).stderr
+    assert (folder / "index.html").read_text() == "mine"

@@ -7,7 +7,7 @@ import typer
 
 from handtables.cli.common import OnError, Tables, note, remark, say, standard_or, status
 from handtables.cli.folder import print_findings
-from handtables.cli.typed_hands import Upgrades
+from handtables.cli.review import review
 from handtables.errors import InputError, TablesError
 from handtables.store.folder import folder_path
 from handtables.support.printing import counted
@@ -120,36 +120,4 @@ def measure(
         say(f"Wrote {output}, from {' and '.join(games)}.")
 
 
-@logs.command()
-def review(
-    path: Annotated[Path, typer.Argument(metavar="PATH", help="A log.")],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE.html", help="The page to write.")
-    ],
-    seat: Annotated[
-        int | None,
-        typer.Option(min=0, max=3, help="From 0, the first dealer. Default: the first not hidden."),
-    ] = None,
-    game: Annotated[
-        str | None,
-        typer.Option(metavar="N|ID", help="Of several: its number from 1, its id or Tenhou's."),
-    ] = None,
-    top: Annotated[int, typer.Option(min=1, help="How many discards to show.")] = 10,
-    upgrades: Upgrades = 1,
-    tables: Tables = None,
-) -> None:
-    """Write a page of the discards that cost one seat the most expected score.
-
-    Example: handtables logs review game.mjlog --seat 2 -o review.html
-    """
-    from handtables.logs.reading import files_of_logs
-    from handtables.logs.review import costs, page
-    from handtables.store.outputs import keep_off_inputs, open_output
-
-    target = standard_or(output)
-    keep_off_inputs(target, [path, *files_of_logs(path, target)])
-    with open_output(target, tables) as out, status() as progress:
-        found = costs.review(path, game, seat, upgrades, folder_path(tables), progress)
-        out.write(page.render(found, top).encode())
-    if target:
-        say(f"Wrote {output}")
+logs.command()(review)

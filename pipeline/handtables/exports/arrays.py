@@ -3,12 +3,11 @@
 import zlib
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
+from string import Template
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-
-from handtables.support.templates import fill
 
 # Users keep exports: any change to a layout takes a new version.
 FORMAT_VERSION = 1
@@ -60,5 +59,5 @@ def with_readers(
     found = {name: _joined([*header, *body])}
     for reader in readers:
         template = (files(__package__) / "readers" / reader).read_text(encoding="utf-8")
-        found[reader] = fill(template, values).encode()
+        found[reader] = Template(template).safe_substitute(values).encode()
     return found

@@ -59,23 +59,13 @@ class Position:
         is_due = moves.type_of(last) in types and (moves.seat_of(last) == self._number) == is_own
         return NAMES[moves.tile_of(last)] if is_due and not self._table["is_over"] else ""
 
-    def _river(self, seat: int) -> str:
-        listed = self._table["discards"][: self._table["steps"]]
-        return " ".join(
-            NAMES[tile]
-            + RIICHI_MARK * declares
-            + TSUMOGIRI_MARK * (how == TSUMOGIRI)
-            + CALLED_MARK * is_called
-            for _, tile, how, declares, is_called in listed[listed["seat"] == seat].tolist()
-        )
-
     def _side(self, side: str) -> str:
         if side not in SIDES[self.players]:
             return ""
         seat = (self._number + 1 + SIDES[self.players].index(side)) % self.players
         other = self._table["seats"][seat]
         laid = [*map(str, melds_of(other)), *[NORTH_TEXT] * int(other["norths"])]
-        return " ".join([self._river(seat), *laid]).strip()
+        return " ".join([river_of(self._table, seat), *laid]).strip()
 
     @property
     def hand(self) -> str:
@@ -127,7 +117,7 @@ class Position:
 
     @property
     def river(self) -> str:
-        return self._river(self._number)
+        return river_of(self._table, self._number)
 
     @property
     def right(self) -> str:
@@ -182,6 +172,17 @@ class Position:
 def record_of(position: Position) -> tuple[Record, int]:
     """The table with the other hands hidden, which is read-only, and the seat's number."""
     return position._table, position._number
+
+
+def river_of(table: Record, seat: int) -> str:
+    listed = table["discards"][: table["steps"]]
+    return " ".join(
+        NAMES[tile]
+        + RIICHI_MARK * declares
+        + TSUMOGIRI_MARK * (how == TSUMOGIRI)
+        + CALLED_MARK * is_called
+        for _, tile, how, declares, is_called in listed[listed["seat"] == seat].tolist()
+    )
 
 
 def melds_of(own: Record) -> tuple[Meld, ...]:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from handtables.logs.given import Given
     from handtables.logs.intake import Intake
 
-__all__ = ["Decision", "decisions", "read", "schema"]
+__all__ = ["Decision", "decisions", "read", "reviews", "schema"]
 
 
 class _Pair(NamedTuple):
@@ -108,6 +108,34 @@ def decisions(
                 yield found
     for remark in (*map(": ".join, errors), *intake.remarks()):
         warnings.warn(remark, LogWarning, stacklevel=2)
+
+
+def reviews(
+    paths: Given,
+    seat: int | None = None,
+    tables: Location = None,
+    *,
+    player: str | None = None,
+    effort: str = "normal",
+    opponents: Location = None,
+) -> pl.DataFrame:
+    """A row for each decision of one seat or player, beside the best action of the advice."""
+    import polars as pl
+
+    from handtables.logs.given import logs_of
+    from handtables.logs.review.picking import Wanted, games_in
+    from handtables.logs.review.reviewing import review_of
+    from handtables.logs.review.table import decisions_of
+    from handtables.mahjong.advising import Adviser
+
+    def refuse(fault: str) -> None:
+        raise InputError(fault)
+
+    require_polars("logs.reviews")
+    adviser = Adviser(folder_path(tables), effort, opponents)
+    wanted = Wanted(None if seat is None else whole_number("seat", seat, 0, 3), player)
+    seats = wanted.seats_in(games_in(logs_of(paths)), adviser.folder, refuse)
+    return pl.DataFrame(decisions_of(review_of(*own, adviser) for own in seats))
 
 
 def schema(name: str) -> pa.Schema:

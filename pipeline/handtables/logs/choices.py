@@ -14,7 +14,7 @@ from handtables.tiles.scoring.rule_sets import rules_named
 
 
 class Choice(NamedTuple):
-    """`step` is as in the table `calls`."""
+    """`step` is as in the table `calls`. `table` moves on when the next choice is asked for."""
 
     round: int
     step: int
@@ -22,6 +22,7 @@ class Choice(NamedTuple):
     position: Position
     legal: list[int]
     move: int
+    table: Table
 
 
 def _as_legal(made: int, legal: Sequence[int]) -> int:
@@ -54,7 +55,8 @@ def choices(game: Game, seats: Collection[int], folder: str) -> Iterator[Choice]
             for seat in seats if moves.type_of(made) != INDICATOR else ():
                 legal = table.legal(seat) if seat < game.players else []
                 if legal and (move := _move_of(seat, legal, played[at : at + 4], own.ending)):
-                    yield Choice(number, steps - is_offer, seat, table.position(seat), legal, move)
+                    where = number, steps - is_offer, seat
+                    yield Choice(*where, table.position(seat), legal, move, table)
             table.play(made)
             if moves.type_of(made) != INDICATOR:
                 is_offer = moves.type_of(made) == DISCARD

@@ -67,9 +67,11 @@ class Adviser:
 
     def rows(self, position: Position) -> list[Row]:
         weighing = self.weighing(position)
-        found = weighing.rows(legal_of(position, weighing.lookups))
-        notes = Notes(weighing).of(found)
-        return [_row(weighing, *pair) for pair in zip(found, notes, strict=True)]
+        return rows_of(weighing, weighing.rows(legal_of(position, weighing.lookups)))
+
+
+def rows_of(weighing: Weighing, found: list[Weighed]) -> list[Row]:
+    return [_row(weighing, *pair) for pair in zip(found, Notes(weighing).of(found), strict=True)]
 
 
 def _row(weighing: Weighing, row: Weighed, note: str) -> Row:

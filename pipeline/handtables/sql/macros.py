@@ -2,11 +2,11 @@
 
 from functools import cache
 from importlib.resources import files
+from string import Template
 
 from handtables.errors import InputError
 from handtables.sql.constants import constants
 from handtables.store.macros import Macro, parse_macros
-from handtables.support.templates import fill
 
 
 def sql_files(folder: str) -> dict[str, str]:
@@ -24,7 +24,7 @@ def macros() -> tuple[Macro, ...]:
     found: dict[str, Macro] = {}
     for name, text in sql_files("macros").items():
         place = f"queries/macros/{name}.sql"
-        for macro in parse_macros(fill(text, constants()), place):
+        for macro in parse_macros(Template(text).safe_substitute(constants()), place):
             if found.setdefault(macro.name.lower(), macro) is not macro:
                 raise InputError(f"{place}: there is already a macro {macro.name}")
     return tuple(found.values())

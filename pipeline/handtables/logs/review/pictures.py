@@ -1,5 +1,8 @@
 """Tiles as SVG. Each has a Latin index, for readers and fonts that lack its character."""
 
+from base64 import b64encode
+
+from handtables.tiles.encoding import HIDDEN, NAMES
 from handtables.tiles.scoring.situation import WIND_LETTERS
 
 INK, RED, GREEN, BLUE = "#1b1b1b", "#c4161c", "#17703a", "#1d3f8f"
@@ -25,8 +28,8 @@ def _face(name: str) -> str:
     rank, suit, is_red = int(name[0]) or 5, name[1], name[0] == "0"
     if suit == "z":
         colour = {6: GREEN, 7: RED}.get(rank, INK)
-        return _text(HONOUR_INDEXES[rank - 1], 30, 16, 15, "#555") + _text(
-            HONOURS[rank - 1], 30, 61, 42, colour
+        return _text(HONOUR_INDEXES[rank - 1], 30, 18, 19, "#555") + _text(
+            HONOURS[rank - 1], 30, 64, 42, colour
         )
     colour = RED if is_red else {"m": INK, "p": BLUE, "s": GREEN}[suit]
     if suit == "m":
@@ -39,15 +42,13 @@ def _face(name: str) -> str:
         half = {1: 19, 7: 5, 9: 5}.get(rank, 8)
         stick = f'v{2 * half}" stroke="{colour}" stroke-width="7" stroke-linecap="round"'
         marks = [f'<path d="M{x} {y - half:.1f}{stick}/>' for x, y in _centres(STICKS, rank)]
-    return "".join(marks) + _text(f"{rank}{suit}", 30, 15, 15, RED if is_red else "#555")
+    return "".join(marks) + _text(f"{rank}{suit}", 30, 16, 18, RED if is_red else "#555")
 
 
-def symbol(name: str) -> str:
-    body = '<rect x="1" y="1" width="58" height="78" rx="7" fill="#fffdf5" stroke="#999"/>'
-    return f'<symbol id="t{name}" viewBox="0 0 60 80">{body}{_face(name)}</symbol>'
-
-
-def picture(name: str, kind: str = "") -> str:
-    """It needs the tile's symbol on the same page."""
-    label = f'role="img" aria-label="{name}" viewBox="0 0 60 80"'
-    return f'<svg class="tile {kind}" {label}><use href="#t{name}"/></svg>'
+def picture(name: str) -> str:
+    """As the address of an image. The hidden tile shows its back."""
+    fill, face = ("#d9a441", "") if name == NAMES[HIDDEN] else ("#fffdf5", _face(name))
+    body = f'<rect x="1" y="1" width="58" height="78" rx="7" fill="{fill}" stroke="#888"/>'
+    font = 'font-family="sans-serif" font-weight="600" text-anchor="middle"'
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 60 80" {font}>{body}{face}</svg>'
+    return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"

@@ -1,0 +1,129 @@
+"""The command `logs review`."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from itertools import chain, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, BinaryIO
+
+import typer
+
+from handtables.cli.common import OnError, Tables, note, say, standard_or, status
+from handtables.cli.typed_position import Effort, Opponents
+from handtables.errors import InputError
+from handtables.store.folder import folder_path
+from handtables.tiles.rules import MAX_UPGRADES
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from handtables.logs.review.reviewing import Review
+
+EFFORT_BY_UPGRADES = ("quick", "normal", "deep")
+TABLE_SUFFIXES = (".parquet", ".csv")
+
+
+def _write_table(rows: "pa.Table", suffix: str, out: BinaryIO) -> None:
+    from pyarrow import csv, parquet
+
+    (csv.write_csv if suffix == ".csv" else parquet.write_table)(rows, out)
+
+
+def _is_folder(output: Path | None, seats: Sequence[tuple[object, int]]) -> bool:
+    """Whether the output is a folder, which more than one review needs."""
+    is_file = not output or output.suffix.lower() in (".html", ".htm") or output.exists()
+    if output and (output.is_dir() or (len(seats) > 1 and not is_file)):
+        return True
+    if len(seats) > 1:
+        (first, seat), (second, other) = seats
+        choice = "there are several games. Choose one with --game, such as --game 1"
+        if first is second:
+            choice = f"seats {seat} and {other} have that name. Choose one with --seat"
+        raise InputError(f"{choice}, or name a folder with -o.")
+    return False
+
+
+def review(
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="PATH...", help="Logs, folders or archives.")
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE.html|DIR", help="The page; for several games, a folder."
+        ),
+    ] = None,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Whose seat, in each game that has them.")
+    ] = None,
+    seat: Annotated[
+        int | None,
+        typer.Option(min=0, max=3, help="From 0, the first dealer. Default: the first not hidden."),
+    ] = None,
+    game: Annotated[
+        str | None,
+        typer.Option(metavar="N|ID", help="Of several: its number from 1, its id or Tenhou's."),
+    ] = None,
+    table: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the decisions, as .parquet or .csv.")
+    ] = None,
+    top: Annotated[int, typer.Option(min=1, help="How many mistakes the summary lists.")] = 10,
+    effort: Effort = "normal",
+    upgrades: Annotated[
+        int | None,
+        typer.Option(min=0, max=MAX_UPGRADES, help="The effort as a number: 0 is quick, 2 deep."),
+    ] = None,
+    opponents: Opponents = None,
+    on_error: Annotated[
+        OnError, typer.Option(case_sensitive=False, help="At a broken log: stop, or list it.")
+    ] = OnError.STOP,
+    tables: Tables = None,
+) -> None:
+    """Write a page that shows every decision of one seat beside the advice, with the reason.
+
+    Example: handtables logs review game.mjlog --player Ann -o review.html
+    """
+    from handtables.logs.given import logs_of
+    from handtables.logs.reading import files_of_logs
+    from handtables.logs.review import picking, reviewing, writing
+    from handtables.logs.review.table import decisions_of
+    from handtables.mahjong.advising import Adviser
+    from handtables.store.outputs import keep_off_inputs, open_output
+
+    def on_broken(fault: str) -> None:
+        if on_error is OnError.STOP:
+            raise InputError(fault)
+        note(f"broken: {fault}")
+
+    def reviewed() -> Iterator["Review"]:
+        for number, (own, place) in enumerate(chain(first, seats), 1):
+            progress(f"Review {number}: {own.source}")
+            yield reviewing.review_of(own, place, adviser)
+
+    if not (output or table):
+        raise InputError("name a page with -o, or a table with --table")
+    if table and table.suffix.lower() not in TABLE_SUFFIXES:
+        raise InputError(f"--table writes {' or '.join(TABLE_SUFFIXES)} files, not {table.name}")
+    if upgrades is not None:
+        effort = EFFORT_BY_UPGRADES[min(upgrades, len(EFFORT_BY_UPGRADES) - 1)]
+    adviser, target = Adviser(folder_path(tables), effort.lower(), opponents), standard_or(output)
+    for written in [target] * bool(output) + [table] * bool(table):
+        read = (own for path in paths for own in files_of_logs(path, written))
+        keep_off_inputs(written, [*paths, *read, *filter(None, [opponents])])
+    games = picking.games_in(logs_of(paths), game)
+    seats = picking.Wanted(seat, player).seats_in(games, adviser.folder, on_broken)
+    with ExitStack() as stack:
+        out = table and stack.enter_context(open_output(table, tables))
+        progress, first, reviews = stack.enter_context(status()), [*islice(seats, 2)], reviewed()
+        if output and _is_folder(target, first):
+            reviews = writing.into_folder(reviews, output, top, tables)
+            target = output / writing.INDEX
+        elif output:
+            writing.into_file(only := next(reviews), target, top, tables)
+            reviews = iter([only])
+        if table and out:
+            _write_table(decisions_of(reviews), table.suffix.lower(), out)
+        deque(reviews, 0)
+    if target or not output:
+        say(f"Wrote {' and '.join(str(path) for path in (target, table) if path)}")

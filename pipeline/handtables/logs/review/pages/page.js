@@ -1,0 +1,92 @@
+// The page holds tiles as text, which keeps it small. A step is drawn when it is first shown.
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const MARKS = {
+  "*": ["turned", "on its side"],
+  _: ["thrown", "thrown straight back"],
+  "^": ["called", "called"],
+  "!": ["offered", "on offer"],
+};
+const PICTURES = JSON.parse(document.getElementById("pictures")?.textContent ?? "{}");
+const HONOURS = ["East", "South", "West", "North", "white", "green", "red"];
+const terms = all("#terms dt").map((term) => ({
+  pattern: new RegExp(`\\b(?:${term.dataset.pattern})\\b`, "i"),
+  meaning: `${term.textContent}: ${term.nextElementSibling.textContent}`,
+}));
+
+function picture(text) {
+  const name = text.match(/^\?|^\d[mpsz]/)[0];
+  const marks = [...text.slice(name.length)].map((mark) => MARKS[mark]);
+  const spoken = name[1] === "z" ? `${name}, ${HONOURS[name[0] - 1]}` : name.replace("?", "face down");
+  const tile = document.createElement("i");
+  tile.className = marks.map((mark) => mark[0]).join(" ");
+  tile.title = [spoken, ...marks.map((mark) => mark[1])].join(", ");
+  tile.append(Object.assign(new Image(), { src: PICTURES[name], alt: tile.title }));
+  return tile;
+}
+
+function explain(text, unused) {
+  for (const term of unused) {
+    const match = term.pattern.exec(text.data);
+    if (!match) continue;
+    const word = text.splitText(match.index);
+    const rest = word.splitText(match[0].length);
+    const button = Object.assign(document.createElement("button"), { className: "term", textContent: word.data });
+    button.onclick = () => {
+      const meaning = document.getElementById("meaning");
+      meaning.textContent = term.meaning;
+      meaning.showPopover();
+    };
+    word.replaceWith(button);
+    unused.delete(term);
+    for (const part of [text, rest]) explain(part, unused);
+    return;
+  }
+}
+
+function draw(section) {
+  if (section.dataset.drawn) return;
+  section.dataset.drawn = true;
+  for (const run of all(".tiles", section)) run.replaceChildren(...run.textContent.split(" ").filter(Boolean).map(picture));
+  // A term is explained once in a section, so that the Tab key soon gets through.
+  const unused = new Set(terms);
+  for (const part of all(".terms, .options [colspan]", section)) {
+    const walker = document.createTreeWalker(part, NodeFilter.SHOW_TEXT);
+    const texts = [];
+    while (walker.nextNode()) texts.push(walker.currentNode);
+    for (const text of texts) explain(text, unused);
+  }
+}
+
+const sections = all("main > section");
+const current = () => sections.find((section) => `#${section.id}` === location.hash) ?? sections[0];
+
+function neighbour(button) {
+  const at = sections.indexOf(current());
+  const ahead = button.dataset.go > 0 ? sections.slice(at + 1) : sections.slice(0, at).reverse();
+  return ahead.find((section) => !button.dataset.to || section.classList.contains(button.dataset.to));
+}
+
+function show() {
+  draw(current());
+  for (const button of all("[data-go]")) button.ariaDisabled = !neighbour(button);
+}
+
+for (const button of all("[data-go]")) {
+  button.onclick = () => {
+    const hadFocus = document.activeElement === button;
+    location.hash = neighbour(button)?.id ?? current().id;
+    show();
+    if (hadFocus) button.focus();
+  };
+}
+for (const button of all("#hands")) {
+  button.onclick = () => (button.ariaPressed = document.body.classList.toggle("open"));
+  button.parentElement.hidden = false;
+}
+addEventListener("keydown", (event) => {
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  all("[data-key]").find((control) => control.dataset.key === event.key)?.click();
+});
+addEventListener("hashchange", show);
+addEventListener("beforeprint", () => [sections[0], ...all(".mistake")].forEach(draw));
+show();

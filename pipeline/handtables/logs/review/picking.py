@@ -1,0 +1,87 @@
+"""Which games to review, and which of their seats."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from unicodedata import normalize
+
+from handtables.errors import InputError
+from handtables.logs.events import Game
+from handtables.logs.ledger import settle
+from handtables.logs.reading import games_of
+from handtables.logs.sources import Log
+from handtables.tiles.encoding import HIDDEN
+
+MOST_NAMES = 20
+
+
+def games_in(logs: Iterable[Log], wanted: str | None = None) -> Iterator[Game]:
+    """`wanted` is a game's number from 1, its id or Tenhou's. A game that repeats comes once."""
+    every, known = (game for log in logs for game in games_of(log) or ()), set()
+    for number, game in enumerate(every, 1):
+        if wanted is None and (game.fault or game.id not in known):
+            known.add(game.id)
+            yield game
+        elif wanted is not None and wanted in (str(number), game.id, game.log_id):
+            yield game
+            return
+    if wanted is not None:
+        raise InputError(f"found no game {wanted:.80}")
+
+
+def _plain(name: str) -> str:
+    return normalize("NFKC", name).strip().casefold()
+
+
+def _shown(game: Game) -> list[int]:
+    deals = (pair for own in game.rounds for pair in enumerate(own.deal))
+    return sorted({seat for seat, deal in deals if HIDDEN not in deal})
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """With neither a seat nor a player, it is the first seat that is shown."""
+
+    seat: int | None = None
+    player: str | None = None
+
+    def _named(self, game: Game) -> list[int]:
+        """An exact name comes before one that differs in case or width."""
+        names = list(enumerate(game.names[: game.players]))
+        exact = [seat for seat, name in names if name == self.player]
+        return exact or [seat for seat, name in names if _plain(name) == _plain(self.player or "")]
+
+    def _seats(self, game: Game) -> list[int]:
+        shown = _shown(game)
+        seats = shown[:1] or [0] if self.seat is None else [self.seat]
+        if self.player is not None:
+            seats = [seat for seat in self._named(game) if self.seat in (None, seat)]
+        if seats and not set(seats) & set(shown):
+            others = f"; choose --seat {' or '.join(map(str, shown))}" * bool(shown)
+            game.fault = f"it does not show a hand of seat {seats[0]}{others}"
+        return [seat for seat in seats if seat in shown]
+
+    def seats_in(
+        self, games: Iterable[Game], folder: str, on_broken: Callable[[str], None]
+    ) -> Iterator[tuple[Game, int]]:
+        """The games come settled. One without the player is passed over."""
+        names, is_found = dict[str, None](), False
+        for game in games:
+            seats = [] if game.fault else self._seats(game)
+            if seats:
+                settle([game], folder)
+            if game.fault:
+                on_broken(f"{game.source}: {game.fault}")
+                continue
+            names |= dict.fromkeys(filter(None, game.names[: game.players]))
+            is_found |= bool(seats)
+            yield from ((game, seat) for seat in seats)
+        if not is_found:
+            raise InputError(self._missing(list(names)))
+
+    def _missing(self, names: list[str]) -> str:
+        if self.player is None:
+            return "found no game to review"
+        where = f" in seat {self.seat}" * (self.seat is not None)
+        listed = ", ".join(map(repr, names[:MOST_NAMES])) + " and others" * bool(names[MOST_NAMES:])
+        advice = f"The players are {listed}." if names else "No player is named; choose a --seat."
+        return f"found no game with the player {self.player!r:.80}{where}. {advice}"

@@ -1,0 +1,165 @@
+"""The review in a real browser."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from generators.log_writers import mjai_text
+from handtables import logs, mahjong
+from tests.logs.games import game
+from tests.logs.scenes import named
+
+pytestmark = pytest.mark.interop
+
+NAMES = ["<script>alert(1)</script>", "{{ 7 * 7 }}&amp;", "雀士" * 16, '"><img src=x>']
+SEEDS = {4: 1337, 3: 154}
+QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+STEP = ".step:visible"
+
+
+@pytest.fixture(scope="module")
+def folder(cli, tmp_path_factory):
+    path = tmp_path_factory.mktemp("reviews")
+    for players, seed in SEEDS.items():
+        events = game(players, seed)
+        (path / f"<i>{players}.jsonl").write_text(mjai_text(named(events, NAMES[:players])))
+    words = "--player", NAMES[1], "--effort", "quick", "-o", path / "pages"
+    cli("logs", "review", *path.glob("*.jsonl"), *words, "--table", path / "rows.csv")
+    return path / "pages"
+
+
+@pytest.fixture(scope="module")
+def reviews():
+    return {
+        players: logs.reviews(game(players, seed), 1, effort="quick")
+        for players, seed in SEEDS.items()
+    }
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+
+
+@pytest.fixture
+def visit(browser, folder, reviews):
+    """Open a game's page. It may ask for no other file, and report no error."""
+    faults = []
+
+    def opened(players, address="", width=1200, **options):
+        page = browser.new_page(viewport={"width": width, "height": 800}, **options)
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("pageerror", faults.append)
+        page.on("dialog", faults.append)
+        page.on("request", lambda own: own.is_navigation_request() or faults.append(own.url))
+        name = f"{reviews[players]['game'][0]}-1" if players else "index"
+        page.goto(f"{(folder / name).as_uri()}.html{address}")
+        return page
+
+    yield opened
+    assert not faults
+
+
+def tiles(locator):
+    titles = locator.locator("i").evaluate_all("tiles => tiles.map(tile => tile.title)")
+    marks = {"on its side": "*", "thrown straight back": "_", "called": "^"}
+    return [
+        title[:2] + "".join(mark for words, mark in marks.items() if words in title)
+        for title in titles
+    ]
+
+
+@pytest.mark.parametrize("players", SEEDS)
+def test_the_arrows_reach_every_decision_and_each_result_in_order(players, visit, reviews):
+    page, wanted = visit(players), []
+    for number in range(
+        sum(event["type"] == "start_kyoku" for event in game(players, SEEDS[players]))
+    ):
+        wanted += [f"d{own}" for own in reviews[players].filter(round=number)["decision"]]
+        wanted.append(f"r{number + 1}")
+    for address in [*wanted, wanted[-1]]:
+        page.keyboard.press("ArrowRight")
+        shown = (
+            "[...document.querySelectorAll('section')].filter(s => s.offsetHeight).map(s => s.id)"
+        )
+        assert page.evaluate(shown) == [address]
+    page.locator("nav").get_by_label("Back", exact=True).click()
+    page.keyboard.press("Enter")
+    assert page.url.endswith(f"#{wanted[-3]}")
+    page.keyboard.press("s")
+    for number in reviews[players].filter(grade="mistake")["decision"][:3]:
+        page.keyboard.press("n")
+        assert page.url.endswith(f"#d{number}")
+
+
+@pytest.mark.parametrize("players", SEEDS)
+def test_a_step_shows_the_table_as_the_seat_saw_it(players, visit, reviews):
+    row = reviews[players].filter(action="discard").sort("risk").row(-1, named=True)
+    position = next(
+        own.position
+        for own in logs.decisions(game(players, SEEDS[players]), 1)
+        if (own.round, own.step, own.action["type"]) == (row["round"], row["step"], "dahai")
+    )
+    step = visit(players, f"#d{row['decision']}").locator(STEP)
+    for side in ("own", "right", "left", *["across"] * (players == 4)):
+        told = getattr(position, side.replace("own", "river")).split()
+        river = [own for own in told if own[0].isdigit()]
+        assert tiles(step.locator(f".{side} .river")) == river
+        if side != "own":
+            laid = sum(len(own) - 3 for own in told[len(river) :])
+            assert len(tiles(step.locator(f".{side} .meld"))) == laid
+    assert f"Wall {position.wall}," in step.inner_text()
+    assert all(f"{score:,}" in step.inner_text() for score in position.scores)
+    advice = mahjong.advise(position, "quick")
+    assert step.locator(".options [colspan]").all_inner_texts() == advice["note"].to_list()
+    played = step.locator(".hand li", has_text="▲")
+    assert tiles(played) == [row["tile"]]
+    assert played.inner_text().split()[0] == f"{100 * row['risk']:.0f}"
+    assert step.locator(".secret:visible").count() == 0
+    step.page.keyboard.press("h")
+    assert step.locator(".secret:visible").count() == players - 1
+
+
+def test_the_summary_links_the_costliest_and_adds_up_the_groups(visit, reviews):
+    page, mistakes = visit(4), reviews[4].filter(grade="mistake").sort("cost", descending=True)
+    links = page.locator(".costliest a").evaluate_all("links => links.map(link => link.hash)")
+    assert links == [f"#d{number}" for number in mistakes["decision"][:10]]
+    for topic in ("efficiency", "defence", "calls", "riichi"):
+        own = mistakes.filter(topic=topic)
+        cells = page.locator(".habits tr:has(th)", has_text=topic).inner_text().split()
+        assert cells[1:] == [str(len(own)), f"{own['cost'].sum():,.0f}"]
+    page.get_by_role("button", name="near tie").press("Enter")
+    assert "too close" in page.locator("#meaning:visible").inner_text()
+
+
+def test_names_stay_text_and_the_index_leads_to_each_game(visit, folder):
+    page = visit(None)
+    assert page.locator("h1").inner_text() == f"Habits of {NAMES[1]}"
+    page.get_by_role("link", name="<i>4.jsonl").click()
+    assert all(name in page.locator("#summary").inner_text() for name in NAMES)
+    assert page.locator("main script, img[src=x], h1 + p i").count() == 0
+    assert max(own.stat().st_size for own in folder.iterdir()) < 2_000_000
+
+
+@pytest.mark.parametrize(("players", "width"), [(None, 320), (3, 320), (4, 320), (3, 900)])
+def test_nothing_is_wider_than_the_screen(players, width, visit):
+    widest = """() => Math.max(...[...document.querySelectorAll('section')].map(section => {
+        location.hash = section.id; show(); return document.documentElement.scrollWidth }))"""
+    assert visit(players, width=width).evaluate(widest) == width
+
+
+def test_it_is_dark_on_request_and_paper_has_the_mistakes_in_light(visit, reviews):
+    page, ink = visit(4, color_scheme="dark"), "getComputedStyle(document.body).color"
+    assert page.evaluate(ink) == "rgb(255, 255, 255)"
+    assert page.pdf().startswith(b"%PDF")
+    page.emulate_media(media="print")
+    assert page.evaluate(ink) == "rgb(0, 0, 0)"
+    assert page.locator(f"{STEP}:has(.hand i)").count() == len(reviews[4].filter(grade="mistake"))
+    assert page.locator("#terms").is_visible()
+
+
+def test_it_can_be_read_with_no_script(visit):
+    step = visit(4, "#d3", java_script_enabled=False).locator(STEP)
+    assert step.locator(".hand .tiles").first.inner_text()[1] in "mpsz"
