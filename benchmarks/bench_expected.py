@@ -12,7 +12,7 @@ from generators.hands import WALLS, deal, mpsz
 from handtables import mahjong
 
 # What the median random hand costs that solver, by shanten, and the ratio that we want.
-SOLVER_CALLS = {1: (2_100, 1), 2: (27_000, 2), 3: (660_000, 3)}
+SOLVER_CALLS = {1: (2_100, 1), 2: (27_000, 5), 3: (660_000, 10)}
 HANDS = 41
 
 

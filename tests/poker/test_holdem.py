@@ -209,9 +209,16 @@ def test_a_range_removes_the_cards_that_the_other_holds(ranges):
     assert "0 and 6 hands" in ranges("", "AA", status=1)
 
 
-@pytest.mark.parametrize("term", ["AAs", "A5s-K2s", "A5s-A2o", "AA-A2", "15%", "AsAs", "AKx"])
+@pytest.mark.parametrize("term", ["AAs", "A5s-K2s", "A5s-A2o", "AA-A2", "AsAs", "AKx"])
 def test_a_term_that_is_no_range_is_named(ranges, term):
     assert f"'{term}' is no hand or range" in ranges(f"KK,{term}", "QQ", status=1)
+
+
+def test_the_query_reads_weights_and_percentages_as_python_does(ranges):
+    found = ranges("[50]AKo, QQ[/50], KK+", "top 15%")
+    wanted = poker.range_equity(["[50]AKo, QQ[/50], KK+", "top 15%"])
+    assert (found["hands_a"], found["note"]) == (30, wanted["note"][1])
+    assert found["equity"] == pytest.approx(wanted["equity"][0], abs=1e-12)
 
 
 def test_the_grid_has_suited_hands_above_the_diagonal():

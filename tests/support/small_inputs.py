@@ -82,6 +82,7 @@ CALLS = {
     "poker text": lambda _: poker.analyze([*DEALS, "Ah Kh Qh Jh Th 2c 2d"]),
     "poker ids": lambda _: poker.rank(np.array([[0, 5, 10, 15, 51], [3, 7, 11, 15, 19]], np.uint8)),
     "hold'em": lambda _: wins_on_two_boards(),
+    "ranges": lambda _: poker.range_equity(["AKs", "QQ:0.5,AK", "9d9c,AsKs"], "Td7s8d2d", "", True),
     "video poker": lambda _: poker.best_holds(DEALS, "jacks_or_better_9_6", ["As Ks", "", ""]),
     "advice": lambda _: advised("35m77p2s [555z] [123s] [789s]", "123m77p [555z] [123s] [789s]"),
     "a seat": lambda _: followed(games.SCRIPTED),

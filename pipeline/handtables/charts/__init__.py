@@ -1,6 +1,7 @@
 """Charts of the tables. Each function returns a matplotlib Figure; `save` writes it."""
 
 from handtables.charts.drawing import save
+from handtables.charts.holdem import holdem_push_fold, range_equity, starting_hands
 from handtables.charts.mahjong import (
     best_play,
     discards,
@@ -9,7 +10,7 @@ from handtables.charts.mahjong import (
     win_grid,
     win_probability,
 )
-from handtables.charts.poker import poker_categories, risk_of_ruin, starting_hands
+from handtables.charts.poker import poker_categories, risk_of_ruin
 from handtables.charts.table import danger, push_or_fold, riichi_or_dama
 
 __all__ = [
@@ -17,8 +18,10 @@ __all__ = [
     "danger",
     "discards",
     "expected_scores",
+    "holdem_push_fold",
     "poker_categories",
     "push_or_fold",
+    "range_equity",
     "riichi_or_dama",
     "risk_of_ruin",
     "save",

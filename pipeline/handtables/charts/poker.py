@@ -8,7 +8,7 @@ import polars as pl
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from handtables.cards.decks import RANKS, STANDARD, deck_named
+from handtables.cards.decks import STANDARD, deck_named
 from handtables.charts.drawing import new_axes, rows_with
 from handtables.poker import bankroll
 from handtables.poker.paytables import GivenPays, paytable_of
@@ -39,30 +39,6 @@ def poker_categories(
     axes.set_yticks(range(len(shown)), [category.replace("_", " ") for category in shown])
     axes.set(xscale="log", ylim=(len(shown) - 0.5, -0.5))
     figure.legend(title="Deck", loc="outside lower center", ncols=4)
-    return figure
-
-
-def starting_hands(tables: Location = None) -> Figure:
-    """Each hold'em class's equity against a random hand. Suited hands lie above the diagonal."""
-    equity = dict(rows_with("holdem_starting_hands", tables).select("hand", "equity").rows())
-    ranks = list(enumerate(reversed(RANKS)))
-    grid = [
-        [b + a + "o" if row > column else a + b + "s" * (row < column) for column, b in ranks]
-        for row, a in ranks
-    ]
-    title = "Equity of each hold'em starting hand against a random one"
-    figure, axes = new_axes(title, "Suited above the diagonal", "Offsuit below the diagonal", 7)
-    values = np.vectorize(equity.get)(grid)
-    picture = axes.imshow(values, cmap="viridis")
-    for (row, column), value in np.ndenumerate(values):
-        text, color = (
-            f"{grid[row][column]}\n{100 * value:.1f}",
-            "wk"[int(value > (values.min() + values.max()) / 2)],
-        )
-        axes.text(column, row, text, ha="center", va="center", size=8, color=color)
-    axes.set(xticks=[], yticks=[])
-    axes.spines[:].set_visible(False)
-    figure.colorbar(picture, label="Equity", format=PercentFormatter(1, 0))
     return figure
 
 

@@ -1,38 +1,163 @@
-"""The equity command."""
+"""The hold'em commands: equity, hits and push-fold."""
 
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from handtables.cli.common import OutputFormat, Tables, print_rows
+from handtables.cli.common import OutputFormat, Tables, note, print_rows, remark
 from handtables.cli.reports import FOR_PEOPLE
 from handtables.support.printing import Format, amount, percent
 
 commands = typer.Typer()
 
+Board = Annotated[list[str] | None, typer.Option(metavar="CARDS", help="Its cards. Repeats.")]
+Dead = Annotated[
+    list[str] | None, typer.Option(metavar="CARDS", help="Cards out of the deck. Repeats.")
+]
+Ante = Annotated[float, typer.Option(help="Each player's, in big blinds, such as 0.125.")]
+WIDEST_RANGE = 40
+
+
+def joined(words: list[str] | None) -> str:
+    return " ".join(words or ())
+
+
+def _shortened(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= WIDEST_RANGE else text[: WIDEST_RANGE - 3] + "..."
+
+
+def _say_how_read(texts: Iterable[str], tables: Path | None) -> None:
+    from handtables.poker.ranges import range_of
+
+    for line in dict.fromkeys(own for text in texts for own in range_of(text, tables).notes):
+        remark(line)
+
+
+def _for_people(row: Mapping[str, object], is_exact: bool) -> dict[str, object]:
+    shares = ("equity", "share", *["error"] * (not is_exact))
+    shown = {name: row[name] for name in ("hand", "weight") if name in row}
+    figures = {name: row[name] for name in shares if name in row}
+    percents = {
+        name: (isinstance(own, float) and percent(own)) or None for name, own in figures.items()
+    }
+    return {"range": _shortened(str(row["range"])), **shown, **percents}
+
 
 @commands.command()
 def equity(
     hands: Annotated[
-        list[str], typer.Argument(metavar="HAND...", help="2 to 9 hands, each like AsKd.")
+        list[str],
+        typer.Argument(
+            metavar="HAND|RANGE...", help="2 to 9 hands like AsKd, or 2 to 6 ranges like QQ+,AK."
+        ),
     ],
-    board: Annotated[
-        list[str] | None, typer.Option(metavar="CARDS", help="0, 3, 4 or 5 cards. Repeats.")
-    ] = None,
-    dead: Annotated[
-        list[str] | None, typer.Option(metavar="CARDS", help="Cards out of the deck. Repeats.")
-    ] = None,
+    board: Board = None,
+    dead: Dead = None,
+    game: Annotated[
+        str, typer.Option(metavar="NAME", help="For known hands: holdem, omaha or short_deck.")
+    ] = "holdem",
+    by_hand: Annotated[bool, typer.Option("--by-hand", help="A row for each hand.")] = False,
+    samples: Annotated[int, typer.Option(help="Where ranges cannot be counted.")] = 1_000_000,
+    seed: Annotated[int, typer.Option(help="It fixes those samples.")] = 0,
     form: OutputFormat = Format.TABLE,
     tables: Tables = None,
 ) -> None:
-    """Count the boards that each hold'em hand wins, ties and loses, and its share of the pot.
+    """The share of the pot that each hand or range wins, when all are all in.
 
-    Example: handtables equity AcKh KdQs --board Td7s8d
+    Example: handtables equity AcKh "22+,ATs+,KQs:0.5" --board Td7s8d
     """
     from handtables import poker
+    from handtables.cards.games import HOLDEM, game_named
+    from handtables.poker.holdem import is_range
 
-    found = poker.equity(hands, " ".join(board or ()), " ".join(dead or ()), tables)
-    rows = found.rows()
+    cards, is_holdem = (joined(board), joined(dead)), game_named(game) is HOLDEM
+    if not is_holdem or not (by_hand or any(map(is_range, hands))):
+        found = poker.equity(hands, *cards, tables, game=game)
+        rows = found.rows()
+        if form in FOR_PEOPLE:
+            rows = [(hand, *map(amount, counts), percent(share)) for hand, *counts, share in rows]
+        print_rows(found.columns, rows, form)
+        return
+    found = poker.range_equity(hands, *cards, by_hand, tables, samples=samples, seed=seed)
+    _say_how_read(hands, tables)
+    count = (found.filter(player=1) if by_hand else found[0])["samples"].sum()
+    how = f"Sampled: {count:,} showdowns, with seed {seed}. The error is one standard error."
+    how = how if count else "Exact: every showdown is counted."
     if form in FOR_PEOPLE:
-        rows = [(hand, *map(amount, counts), percent(share)) for hand, *counts, share in rows]
-    print_rows(found.columns, rows, form)
+        shown = [_for_people(row, not count) for row in found.rows(named=True)]
+        print_rows(list(shown[0]), (list(row.values()) for row in shown), form)
+        print(f"\n{how}")
+    else:
+        print_rows(found.columns, found.rows(), form)
+        note(how)
+
+
+@commands.command()
+def hits(
+    terms: Annotated[list[str], typer.Argument(metavar="RANGE", help="Such as 77+,ATs+ or 15%.")],
+    board: Board = None,
+    dead: Dead = None,
+    form: OutputFormat = Format.TABLE,
+    tables: Tables = None,
+) -> None:
+    """The exact shares of a range's made hands and draws, on a board or over all flops.
+
+    Example: handtables hits "77+,ATs+,KQs" --board Td7s8d
+    """
+    import polars as pl
+
+    from handtables import poker
+    from handtables.cards.holdem.hits import DRAWS, MADE
+
+    found = poker.hits(joined(terms), joined(board), joined(dead), tables)
+    _say_how_read([joined(terms)], tables)
+    if form not in FOR_PEOPLE:
+        print_rows(found.columns, found.rows(), form)
+        return
+    for name, order in (("made", MADE), ("draw", DRAWS)):
+        shares = dict(found.group_by(name).agg(pl.sum("share")).rows())
+        print(end="\n" * (name == "draw"))
+        print_rows(
+            (name, "share"), ((k, percent(shares[k], 2)) for k in order if k in shares), form
+        )
+
+
+def _cell(name: str, share: float) -> str:
+    return "." if share < 0.005 else name if share > 0.995 else f"{share:.0%}"
+
+
+def _print_grid(title: str, shares: Mapping[str, float], grid: Sequence[Sequence[str]]) -> None:
+    from handtables.cards.holdem.hands import HANDS, OF_CLASS
+
+    played = sum(share * len(OF_CLASS[name]) for name, share in shares.items()) / len(HANDS)
+    print(f"{title} {played:.1%} of hands:")
+    for row in grid:
+        print(" ".join(f"{_cell(name, shares[name]):>3}" for name in row))
+    print()
+
+
+@commands.command()
+def push_fold(
+    stack: Annotated[float, typer.Option(help="The shorter one before posting, in big blinds.")],
+    ante: Ante = 0,
+    form: OutputFormat = Format.TABLE,
+    tables: Tables = None,
+) -> None:
+    """Heads-up with short stacks: which hands to push from the small blind, and which to call.
+
+    Example: handtables push-fold --stack 10 --ante 0.125
+    """
+    from handtables import poker
+    from handtables.cards.holdem.hands import GRID
+
+    found = poker.push_fold(stack, ante, tables)
+    if form is not Format.TABLE:
+        print_rows(found.columns, found.rows(), form)
+        return
+    _print_grid("The small blind pushes", dict(found["hand", "push"].rows()), GRID)
+    _print_grid("The big blind calls with", dict(found["hand", "call"].rows()), GRID)
+    print("A dot folds, and a percentage mixes.")
+    print(f"The small blind gains {found['value'][0]:+.4f} big blinds a hand.")

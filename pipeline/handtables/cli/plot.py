@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from handtables.cli.common import Players, Tables, say
+from handtables.cli.equity import Ante, Board, Dead, joined
 from handtables.cli.tablebase import Size
 from handtables.cli.typed_hands import (
     Dora,
@@ -263,3 +264,27 @@ def starting_hands(output: Picture, tables: Tables = None) -> None:
     Example: handtables plot starting-hands -o hands.png
     """
     _draw("starting_hands", output, tables)
+
+
+@plot.command()
+def range_equity(
+    ranges: Annotated[list[str], typer.Argument(metavar="RANGE...", help="2 to 6 ranges.")],
+    output: Picture,
+    board: Board = None,
+    dead: Dead = None,
+    tables: Tables = None,
+) -> None:
+    """The equity of each class of the first range against the others, on the 13 x 13 grid.
+
+    Example: handtables plot range-equity 25% "77+,ATs+,KQs" --board Td7s8d -o equity.png
+    """
+    _draw("range_equity", output, ranges, joined(board), joined(dead), tables)
+
+
+@plot.command()
+def holdem_push_fold(output: Picture, ante: Ante = 0, tables: Tables = None) -> None:
+    """Heads-up: the stack up to which each hand pushes from the small blind, and calls.
+
+    Example: handtables plot holdem-push-fold --ante 0.125 -o nash.png
+    """
+    _draw("holdem_push_fold", output, ante, tables)

@@ -64,6 +64,8 @@ GROUPS: list[list[Trial]] = [
         _key_of_the_tablebase,
         "poker AsKsQsJs9s",
         "equity AcKh KdQs --board Td7s8d",
+        "equity AK QQ+ --board Td7s8d",
+        "hits AK --board Td7s8d",
         f"annotate poker deals.csv --paytable {PAYS}",
         f"bankroll {PAYS} --cashback 1% --chart risk.png",
     ],

@@ -4,6 +4,8 @@ from handtables.poker.bankroll import bankroll_for, chance_ahead, risk_of_ruin, 
 from handtables.poker.draw import best_holds, holds
 from handtables.poker.hands import analyze, describe, rank
 from handtables.poker.holdem import equity
+from handtables.poker.pushing import push_fold
+from handtables.poker.ranges import hits, range_equity, range_hands
 from handtables.poker.returns import PaytableAnalysis, analyze_paytable, break_even_royal, solve_pay
 from handtables.poker.strategy import StrategyChart, strategy_chart
 
@@ -18,7 +20,11 @@ __all__ = [
     "chance_ahead",
     "describe",
     "equity",
+    "hits",
     "holds",
+    "push_fold",
+    "range_equity",
+    "range_hands",
     "rank",
     "risk_of_ruin",
     "solve_pay",

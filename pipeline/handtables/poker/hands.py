@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -10,8 +11,10 @@ import polars as pl
 from numpy.typing import NDArray
 
 from handtables.cards.decks import STANDARD, Deck, deck_named
+from handtables.cards.games import HIGH, RANKINGS, Ranking, ranking_named
 from handtables.cards.keys import hand_of
-from handtables.cards.ranking.classes import RANK_CEILING
+from handtables.cards.ranking.choosing import low_scores
+from handtables.cards.ranking.classes import RANK_CEILING, rank_evaluator
 from handtables.cards.ranking.evaluator import Evaluator, entries
 from handtables.cards.text.reading import check_ids, parse_cards, spell
 from handtables.errors import HandError, InputError
@@ -42,11 +45,18 @@ def stored_evaluator(path: str, deck: Deck) -> Evaluator:
     return Evaluator.of(deck, [(keys, scores.astype(np.int64))])
 
 
+def evaluator_of(path: str, ranking: Ranking) -> Evaluator:
+    """Only the usual ranking is stored. Another takes a moment to work out."""
+    return stored_evaluator(path, STANDARD) if ranking == HIGH else rank_evaluator(ranking)
+
+
 @cache
-def _scorer(path: str, deck: Deck) -> Scorer:
+def scorer_of(path: str, by: Deck | Ranking) -> Scorer:
     from handtables.cards.ranking.kernel import Scorer
 
-    return Scorer(stored_evaluator(path, deck))
+    if isinstance(by, Deck):
+        return Scorer(stored_evaluator(path, by))
+    return Scorer(evaluator_of(path, by), by)
 
 
 @cache
@@ -67,8 +77,8 @@ def _score(cards: list[int], deck: Deck, tables: Location) -> int:
     return int(stored_evaluator(folder_path(tables), deck).score(np.array([hand_of(cards)]))[0])
 
 
-def _scores(column: Texts | Integers, deck: Deck, tables: Location) -> Scores:
-    scorer = _scorer(folder_path(tables), deck)
+def _scores(column: Texts | Integers, by: Deck | Ranking, tables: Location) -> Scores:
+    scorer = scorer_of(folder_path(tables), by)
     if isinstance(column, Texts):
         return scorer.score_texts(column.offsets, column.data)
     return scorer.score_ids(column)
@@ -84,25 +94,33 @@ def _refusal(hand: str | list[int], deck: Deck) -> HandError:
 
 
 @overload
-def rank(hands: str, tables: Location = None) -> int: ...  # type: ignore[overload-overlap]
+def rank(hands: str, tables: Location = None, *, game: str = "holdem") -> int: ...  # type: ignore[overload-overlap]
 @overload
-def rank(hands: object, tables: Location = None) -> NDArray[np.int16]: ...
-def rank(hands: object, tables: Location = None) -> Any:
-    """The rank of the best five of 5 to 7 cards, from 1 (royal flush) to 7462.
+def rank(hands: object, tables: Location = None, *, game: str = "holdem") -> NDArray[np.int16]: ...
+def rank(hands: object, tables: Location = None, *, game: str = "holdem") -> Any:
+    """The rank of the best five of 5 to 7 cards, from 1 for the best: in hold'em, a royal flush.
 
     One string gives an int. A column of strings, or an (N, 5..7) array of card ids
     (4 * rank + suit: 2c is 0, As is 51), gives an array. A bad hand raises an error with its row.
+    `game` is `holdem`, `short_deck`, `ace_to_five` or `deuce_to_seven`, and may also come second.
     """
+    if isinstance(tables, str) and tables in RANKINGS and not Path(tables).exists():
+        game, tables = tables, None
+    ranking = ranking_named(game)
     if isinstance(hands, str):
-        return RANK_CEILING - _score(parse_cards(hands, STANDARD), STANDARD, tables)
+        hand = np.array([hand_of(parse_cards(hands, ranking.deck))])
+        score = evaluator_of(folder_path(tables), ranking).score
+        return RANK_CEILING - int(
+            (low_scores(ranking, score, hand) if ranking.is_low else score(hand))[0]
+        )
     column = read_hands(hands)
-    scores = _scores(column, STANDARD, tables)
+    scores = _scores(column, ranking, tables)
     if not scores.all():
         row = int(scores.argmin())
         bad = column[row] if isinstance(column, Texts) else column[row].tolist()
         if bad is None:
             raise InputError(f"row {row} has no hand; drop it, or use poker.analyze")
-        raise _refusal(bad, STANDARD).at(f"row {row}")
+        raise _refusal(bad, ranking.deck).at(f"row {row}")
     return np.subtract(RANK_CEILING, scores, out=scores)
 
 

@@ -64,6 +64,14 @@ MACROS = (
         f"""CREATE MACRO holds(cards, paytable, deck := NULL) AS TABLE
             SELECT unnest({_or_refusal(_HOLDS_CALL)}, recursive := true)""",
     ),
+    Macro(
+        "range_hands",
+        "(text)",
+        "The hands of a hold'em range, such as 'QQ+, AKs:0.5' or '15%': `hand`, as in "
+        f"holdem_matchups, `weight`, and any `note` on how the range was read. {NEEDS_PYTHON}",
+        f"""CREATE MACRO range_hands(text) AS TABLE
+            SELECT unnest({_or_refusal("_range_hands(text::VARCHAR)")}, recursive := true)""",
+    ),
     _macro(
         "hand_score",
         _SCORE_PARAMETERS,
@@ -109,6 +117,25 @@ def _holds(cards: Any, paytables: Any, decks: Any) -> Any:
     hold = pa.struct({"hold": pa.string(), "expected_value": pa.float64()})
     found = holds_or_refusals(*(column.to_pylist() for column in (cards, paytables, decks)))
     return pa.array(found, pa.struct({"answer": pa.list_(hold), "refusal": pa.string()}))
+
+
+def _range_hands(folder: str, texts: Any) -> Any:
+    import pyarrow as pa
+
+    from handtables.cards.holdem.hands import HAND_NAMES
+    from handtables.poker.ranges import range_of
+
+    def answer(text: str) -> dict[str, object]:
+        try:
+            found = range_of(text, folder)
+        except InputError as error:
+            return {"refusal": str(error)}
+        pairs, note = zip(HAND_NAMES, found.weights.tolist(), strict=True), " ".join(found.notes)
+        return {"answer": [(hand, weight, note or None) for hand, weight in pairs if weight]}
+
+    hand = pa.struct({"hand": pa.string(), "weight": pa.float64(), "note": pa.string()})
+    kind = pa.struct({"answer": pa.list_(hand), "refusal": pa.string()})
+    return pa.array(map(answer, texts.to_pylist()), kind)
 
 
 def _score_hands(*columns: Any) -> Any:
@@ -159,6 +186,13 @@ def install(connection: duckdb.DuckDBPyConnection, folder: str) -> None:
         _holds,
         ["VARCHAR"] * 3,
         "STRUCT(answer STRUCT(hold VARCHAR, expected_value DOUBLE)[], refusal VARCHAR)",
+        type=duckdb.func.ARROW,
+    )
+    connection.create_function(
+        "_range_hands",
+        lambda texts: _range_hands(folder, texts),
+        ["VARCHAR"],
+        "STRUCT(answer STRUCT(hand VARCHAR, weight DOUBLE, note VARCHAR)[], refusal VARCHAR)",
         type=duckdb.func.ARROW,
     )
     for macro in MACROS:

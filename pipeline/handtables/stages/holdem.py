@@ -3,7 +3,14 @@
 import numpy as np
 import polars as pl
 
-from handtables.cards.holdem.hands import HANDS, HEADS_UP_BOARDS, OPPONENTS, class_name, hand_name
+from handtables.cards.holdem.hands import (
+    HANDS,
+    HEADS_UP_BOARDS,
+    MASKS,
+    OPPONENTS,
+    class_name,
+    hand_name,
+)
 from handtables.store.schema import Column, Frames, Invariant, Stage, Table, Type
 
 COUNTS = ("wins", "ties", "losses")
@@ -93,7 +100,7 @@ STARTING_HANDS = Table(
 
 def _matchups() -> pl.DataFrame:
     """The hands are their places in `HANDS`, in the order of their names."""
-    from handtables.cards.holdem.matchups import MASKS, heads_up_wins
+    from handtables.cards.holdem.matchups import heads_up_wins
 
     order = np.argsort([*map(hand_name, HANDS)]).astype(np.int16)
     a, b = (order[at] for at in np.nonzero(MASKS[order, None] & MASKS[order] == 0))

@@ -44,7 +44,7 @@ class Column:
 class Invariant:
     """A fact about a table, and a query that returns the rows that break it.
 
-    The query calls the table `this`, and may also read the other tables of its stage.
+    The query calls the table `this`, and may also read the tables of its stage and its inputs.
     """
 
     fact: str

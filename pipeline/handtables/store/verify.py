@@ -51,7 +51,14 @@ def _check_stage(folder: Folder, stage: Stage, built: manifest.Manifest) -> Iter
     if any(faults.values()):
         yield from (Finding(name, [fault]) for name, fault in faults.items() if fault)
         return
-    contents = {table.name: parquet.read(folder.parquet(table.name)) for table in stage.tables}
+    queries = " ".join(own.violations for table in stage.tables for own in table.invariants)
+    read = [table for source in stage.inputs for table in source.tables if table.name in queries]
+    unsound = [own.name for own in read if own.name not in built or built[own.name].problem(folder)]
+    if unsound:
+        cause = f"it cannot be checked without {unsound[0]}"
+        yield from (Finding(table.name, [cause]) for table in stage.tables)
+        return
+    contents = {own.name: parquet.read(folder.parquet(own.name)) for own in (*read, *stage.tables)}
     for table in stage.tables:
         yield Finding(table.name, table_problems(table, contents))
 

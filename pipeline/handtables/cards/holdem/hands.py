@@ -4,11 +4,17 @@ from collections.abc import Iterable
 from itertools import combinations
 from math import comb
 
-from handtables.cards.decks import CARD_NAMES, FIVE, STANDARD
+import numpy as np
+
+from handtables.cards.decks import CARD_NAMES, FIVE, RANKS, STANDARD
+from handtables.cards.keys import Keys, hand_of
 
 HOLE_CARDS = 2
 # The higher card first.
 HANDS = [(high, low) for low, high in combinations(STANDARD.cards, HOLE_CARDS)]
+MASKS: Keys = np.array([hand_of(hand) for hand in HANDS])
+# By its cards in either order.
+PLACES = {cards: at for at, hand in enumerate(HANDS) for cards in (hand, hand[::-1])}
 HEADS_UP_BOARDS = comb(len(STANDARD.cards) - 2 * HOLE_CARDS, FIVE)
 OPPONENTS = comb(len(STANDARD.cards) - HOLE_CARDS, HOLE_CARDS)
 
@@ -21,3 +27,15 @@ def class_name(hand: tuple[int, int]) -> str:
     """Such as AA, AKs or AKo."""
     high, suit, low, other = list(hand_name(hand))
     return high + low + ("" if high == low else "s" if suit == other else "o")
+
+
+HAND_NAMES = [hand_name(hand) for hand in HANDS]
+# The places in HANDS of each class.
+OF_CLASS: dict[str, list[int]] = {}
+for _place, _hand in enumerate(HANDS):
+    OF_CLASS.setdefault(class_name(_hand), []).append(_place)
+# The classes as players lay them out: aces first, and suited ones above the diagonal.
+GRID = [
+    [b + a + "o" if row > at else a + b + "s" * (row < at) for at, b in enumerate(RANKS[::-1])]
+    for row, a in enumerate(RANKS[::-1])
+]

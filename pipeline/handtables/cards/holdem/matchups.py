@@ -4,21 +4,20 @@ Only one board of each class is played. A match-up's count is then the mean over
 the suits, each of which makes those boards a different member of their class.
 """
 
-from itertools import permutations
 from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
 
-from handtables.cards.decks import STANDARD, SUITS
-from handtables.cards.holdem.hands import HANDS
-from handtables.cards.keys import Keys, hand_of
+from handtables.cards.decks import STANDARD
+from handtables.cards.holdem.hands import HANDS, MASKS
+from handtables.cards.holdem.suits import NAMINGS, renamed_hands
+from handtables.cards.keys import Keys
 from handtables.cards.ranking.classes import RANK_CEILING, rank_evaluator
 from handtables.cards.ranking.kernel import Scorer, Scores
 from handtables.cards.video.deals import Deals
 from handtables.support.jit import in_parallel, kernel
 
-MASKS: Keys = np.array([hand_of(hand) for hand in HANDS])
 # So many boards' scores fit the processor's cache.
 BOARDS_AT_ONCE = 64
 # So many boards' wins fit 16 bits, the width in which the comparisons run side by side.
@@ -46,14 +45,6 @@ def _wins_on(boards: Keys, scorer: Scorer) -> NDArray[np.int16]:
     return wins
 
 
-def _renamed(suits: tuple[int, ...]) -> Keys:
-    """The number that each hand gets when the suits take these names."""
-    cards = np.array(HANDS)
-    masks = (1 << cards - cards % len(SUITS) + np.array(suits)[cards % len(SUITS)]).sum(axis=1)
-    order = MASKS.argsort()
-    return order[np.searchsorted(MASKS[order], np.asarray(masks, np.int64))]
-
-
 def heads_up_wins() -> Keys:
     """Row a, column b: the boards on which `HANDS[a]` beats `HANDS[b]`, if they share no card."""
     boards, scorer = Deals(STANDARD), Scorer(rank_evaluator())
@@ -68,5 +59,5 @@ def heads_up_wins() -> Keys:
 
     order = boards.weights.argsort()
     in_parallel(play, len(order), BOARDS_A_TASK)
-    namings = [_renamed(suits) for suits in permutations(range(len(SUITS)))]
+    namings = list(map(renamed_hands, NAMINGS))
     return sum((total[hands][:, hands] for hands in namings), 0 * total) // len(namings)

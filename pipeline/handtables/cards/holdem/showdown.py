@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from handtables.cards.decks import FIVE, RANKS, STANDARD
+from handtables.cards.decks import FIVE, RANKS
+from handtables.cards.games import Game
 from handtables.cards.keys import (
     Keys,
     hand_of,
@@ -20,7 +21,9 @@ from handtables.cards.keys import (
     sizes,
     suit_keys,
 )
+from handtables.cards.ranking.choosing import subsets
 from handtables.cards.ranking.evaluator import Evaluator
+from handtables.cards.video.deals import BATCH, numbered_sets
 
 PLAYERS = range(2, 10)
 # Any number of players can share a pot of so many chips.
@@ -66,10 +69,28 @@ def _cases(evaluator: Evaluator, known: Keys, live: Keys, left: int) -> Iterator
     yield plain, weights
 
 
-def showdown(evaluator: Evaluator, hands: list[int], board: int, dead: int) -> Showdown:
+def _chosen(
+    evaluator: Evaluator, game: Game, hands: Keys, board: int, live: int
+) -> Iterator[tuple[Keys, Keys]]:
+    """Where a hand must use so many of its cards, each board is a case."""
+    assert game.must_use is not None
+    deck, shared = game.ranking.deck, FIVE - game.must_use
+    runouts, parts = numbered_sets(deck, FIVE - board.bit_count()), numbered_sets(deck, shared)
+    boards, parts = runouts[runouts & ~live == 0] | board, parts[parts & ~(live | board) == 0]
+    own = subsets(hands, game.hole_cards, game.must_use)
+    best = evaluator.score(own[..., None] | parts).max(axis=0).astype(np.int16)
+    for start in range(0, len(boards), BATCH):
+        places = parts.searchsorted(subsets(boards[start : start + BATCH], FIVE, shared))
+        yield best[:, places].max(axis=1), np.ones(places.shape[1], np.int64)
+
+
+def showdown(evaluator: Evaluator, game: Game, hands: list[int], board: int, dead: int) -> Showdown:
     """All are masks of cards, and no card is in two of them."""
-    live = np.array(hand_of(STANDARD.cards) - sum(hands) - board - dead)
-    cases = _cases(evaluator, np.array(hands) | board, live, FIVE - board.bit_count())
+    live = hand_of(game.ranking.deck.cards) - sum(hands) - board - dead
+    if game.must_use is None:
+        cases = _cases(evaluator, np.array(hands) | board, np.array(live), FIVE - board.bit_count())
+    else:
+        cases = _chosen(evaluator, game, np.array(hands), board, live)
     scores, weights = (np.concatenate(parts, axis=-1) for parts in zip(*cases, strict=True))
     is_best = scores == scores.max(axis=0)
     sharers, boards = is_best.sum(axis=0), int(weights.sum())

@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from handtables.cards.decks import FIVE, HAND_SIZES, JOKER
+from handtables.cards.games import HIGH, Ranking
 from handtables.cards.keys import CLUBS, Keys, hand_of
+from handtables.cards.ranking.choosing import low_scores
 from handtables.cards.ranking.evaluator import SUITED, WILDS_UNIT, Evaluator
 from handtables.cards.text.reading_kernel import Bytes, read_ids, read_texts, spelling_tree
 from handtables.support.jit import in_parallel, kernel, step
@@ -67,7 +69,8 @@ def _score(
 class Scorer:
     """An evaluator as a hash table, for whole columns."""
 
-    def __init__(self, evaluator: Evaluator) -> None:
+    def __init__(self, evaluator: Evaluator, ranking: Ranking = HIGH) -> None:
+        self._ranking = ranking
         self._ids_end = evaluator.deck.cards.stop
         self._deck = hand_of(evaluator.deck.cards)
         self._wilds = hand_of(evaluator.deck.wild_cards), *evaluator.wild_four
@@ -83,7 +86,10 @@ class Scorer:
         def work(part: slice) -> None:
             hands = np.empty(part.stop - part.start, np.int64)
             read(part, hands)
-            _score(hands, *self._wilds, self._slots, self._scores, scores[part])
+            if self._ranking.is_low:
+                scores[part] = low_scores(self._ranking, self.score_masks, hands)
+            else:
+                _score(hands, *self._wilds, self._slots, self._scores, scores[part])
 
         in_parallel(work, rows)
         return scores

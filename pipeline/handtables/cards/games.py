@@ -1,0 +1,62 @@
+"""Ways to rank five cards, and the games that use them. A new one is a line here."""
+
+from dataclasses import dataclass
+
+from handtables.cards.decks import DECKS, STANDARD, Deck
+from handtables.support.names import unknown
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """In a low ranking, the hand that would be worst is the best."""
+
+    deck: Deck = STANDARD
+    is_low: bool = False
+    ace_is_lowest: bool = False
+    has_straights_and_flushes: bool = True
+    # The straight in which the ace plays below the lowest rank.
+    has_wheel: bool = True
+
+
+HIGH = Ranking()
+RANKINGS = {
+    "holdem": HIGH,
+    "short_deck": Ranking(DECKS["short_deck"]),
+    "ace_to_five": Ranking(is_low=True, ace_is_lowest=True, has_straights_and_flushes=False),
+    "deuce_to_seven": Ranking(is_low=True, has_wheel=False),
+}
+
+
+@dataclass(frozen=True)
+class Game:
+    """One with a board of five cards. A hand uses any of its cards, or exactly `must_use`."""
+
+    title: str
+    example: str
+    ranking: Ranking = HIGH
+    hole_cards: int = 2
+    must_use: int | None = None
+
+
+HOLDEM = Game("a hold'em", "AsKd")
+GAMES = {
+    "holdem": HOLDEM,
+    "omaha": Game("an Omaha", "AsAdKsKd", hole_cards=4, must_use=2),
+    "short_deck": Game("a short-deck", "AsKd", RANKINGS["short_deck"]),
+}
+
+
+def _key(name: object) -> str:
+    return str(name).strip().lower().replace("'", "").replace("-", "_").replace(" ", "_")
+
+
+def ranking_named(name: str) -> Ranking:
+    if _key(name) not in RANKINGS:
+        raise unknown("game to rank by", name, RANKINGS)
+    return RANKINGS[_key(name)]
+
+
+def game_named(name: str) -> Game:
+    if _key(name) not in GAMES:
+        raise unknown("game with a board", name, GAMES)
+    return GAMES[_key(name)]

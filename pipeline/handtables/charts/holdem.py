@@ -1,0 +1,86 @@
+"""Hold'em charts: a figure for each class, on the 13 by 13 grid."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
+from matplotlib.ticker import PercentFormatter
+
+from handtables import poker
+from handtables.cards.holdem.hands import GRID, HAND_NAMES, HANDS, class_name
+from handtables.charts.drawing import new_axes, rows_with
+from handtables.store.folder import Location
+
+SIDES = "Suited above the diagonal", "Offsuit below the diagonal"
+
+
+def _grid(axes: Axes, values: Mapping[str, float], words: Callable[[str], str]) -> AxesImage:
+    """A class with no value is left blank."""
+    cells = np.array([[values.get(name, np.nan) for name in row] for row in GRID])
+    picture, middle = axes.imshow(cells, cmap="viridis"), (np.nanmin(cells) + np.nanmax(cells)) / 2
+    for (row, column), value in np.ndenumerate(cells):
+        name = GRID[row][column]
+        text, color = (
+            (f"{name}\n{words(name)}", "wk"[int(value > middle)])
+            if name in values
+            else (name, "0.6")
+        )
+        axes.text(column, row, text, ha="center", va="center", size=8, color=color)
+    axes.set(xticks=[], yticks=[])
+    axes.spines[:].set_visible(False)
+    return picture
+
+
+def _equities(title: str, equity: Mapping[str, float]) -> Figure:
+    figure, axes = new_axes(title, *SIDES, 7)
+    picture = _grid(axes, equity, lambda name: f"{100 * equity[name]:.1f}")
+    figure.colorbar(picture, label="Equity", format=PercentFormatter(1, 0))
+    return figure
+
+
+def starting_hands(tables: Location = None) -> Figure:
+    """Each hold'em class's equity against a random hand. Suited hands lie above the diagonal."""
+    equity = dict(rows_with("holdem_starting_hands", tables).select("hand", "equity").rows())
+    return _equities("Equity of each hold'em starting hand against a random one", equity)
+
+
+def range_equity(
+    ranges: Sequence[str], board: str = "", dead: str = "", tables: Location = None
+) -> Figure:
+    """The equity of each class of the first range against the others."""
+    rows = poker.range_equity(ranges, board, dead, True, tables).filter(player=1)
+    classes = pl.col("hand").replace_strict(HAND_NAMES, list(map(class_name, HANDS)))
+    mean = pl.col("equity").dot("share") / pl.sum("share")
+    others = " and ".join(f"{text:.60}" + "..." * (len(text) > 60) for text in ranges[1:])
+    title = f"Equity against {others}" + f" on {board}" * bool(board)
+    title += f": {rows.select(mean).item():.1%}" + ", sampled" * bool(rows["samples"][0])
+    return _equities(title, dict(rows.group_by(classes).agg(mean).rows()))
+
+
+def _limits(rows: pl.DataFrame, action: str) -> tuple[dict[str, float], dict[str, str]]:
+    """The last stack before a class first folds more often than not, and its label."""
+    plays = pl.col(action) >= 0.5
+    unbroken = plays.cast(pl.Int8).cum_min() > 0
+    limit = pl.col("stack").filter(unbroken).max().fill_null(0)
+    found = rows.group_by("hand").agg(limit, always=plays.all(), again=(plays & ~unbroken).any())
+    labels = {
+        hand: f"{stack:g}" + "+" * always + "*" * again
+        for hand, stack, always, again in found.rows()
+    }
+    return dict(found["hand", "stack"].rows()), labels
+
+
+def holdem_push_fold(ante: float = 0, tables: Location = None) -> Figure:
+    """Heads-up: the stack up to which each class pushes from the small blind, and calls."""
+    rows = rows_with("holdem_push_fold", tables, ante=ante)
+    figure = Figure(figsize=(14, 7.6), layout="constrained")
+    figure.suptitle(f"Heads-up push or fold, with an ante of {ante:g}: up to how many big blinds")
+    figure.supxlabel(f"{SIDES[0]}. * also plays at some larger stacks.", size=10)
+    titles = {"push": "The small blind pushes", "call": "The big blind calls"}
+    for place, (action, title) in enumerate(titles.items(), 1):
+        limits, labels = _limits(rows, action)
+        _grid(figure.add_subplot(1, 2, place, title=title), limits, labels.__getitem__)
+    return figure
