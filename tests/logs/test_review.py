@@ -54,6 +54,13 @@ def test_a_safe_fold_is_no_mistake_and_nor_is_a_sound_move_that_deals_in():
     assert logs.reviews([*push, ron], 1).drop("game").equals(logs.reviews(push, 1).drop("game"))
 
 
+def test_the_length_comes_from_the_log_unless_it_is_given():
+    events = scene(*CASES[0][:-2])
+    east = [events[0] | {"gametype": "tonpu"}, *events[1:]]
+    assert logs.reviews(east, 1).equals(logs.reviews(events, 1, length="east"))
+    assert not logs.reviews(east, 1).equals(logs.reviews(events, 1))
+
+
 def test_a_name_chooses_the_seat():
     def seats(**wanted):
         return logs.reviews(SHORT, effort="quick", **wanted)["seat"].unique().sort().to_list()
@@ -83,6 +90,9 @@ def test_the_command_needs_one_game_and_a_seat_that_is_shown(tmp_path, cli):
     assert "also the output" in cli(*words[:-1], log, status=1).stderr
     assert "no game 2" in cli(*words, "--game", 2, status=1).stderr
     assert ".parquet" in cli(*words, "--table", "t.txt", status=1).stderr
+    assert "both name" in cli(*words[:-1], "t.csv", "--table", "./t.csv", status=1).stderr
+    cli(*words[:-1], f"{tmp_path}/new/", "--table", tmp_path / "new/t.csv", "--length", "East")
+    assert "an East game" in next(tmp_path.glob("new/*-0.html")).read_text("utf-8")
     log.write_text(log.read_text() + mjai_text(named(SCRIPTED[:12], NAMES)))
     assert "--game" in cli(*words, status=1).stderr
     assert not page.exists()

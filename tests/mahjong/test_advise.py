@@ -133,8 +133,29 @@ def test_in_the_last_hand_it_declines_a_win_that_fixes_last_place():
     found = advice(hand, scores=behind, **told)
     assert found["action"][0] == "pass"
     assert found.filter(action="win")["rank"].item() == 4 > found["rank"][0]
-    assert "better for rank" in found["note"][0] or found["value"][0] > 1000
+    assert found["note"][0].startswith("Lets the win go, which makes it furiten until")
+    assert found["note"][0].endswith("against 4.00 after the win.")
     assert advice(hand, scores=ahead, **told).select("action", "rank").row(0) == ("win", 2)
+
+
+def test_a_note_says_what_the_action_does():
+    def note(hand, tile, **told):
+        return advice(hand, **told).filter(action="discard", tile=tile)["note"].item()
+
+    assert note("111m234p567s23s99p1z", "1z").startswith(
+        "Puts off riichi, ready on 14s with 8 live, no yaku"
+    )
+    assert "yaku" not in note("123m456p789s23s99p1z", "1z")
+    assert note("123m456p789s23s99p1z", "2s").startswith("Goes back to 1-shanten")
+    assert note("1357m2446p34489s2z", "4s", across=RIICHI).startswith(
+        "Folds; 4s is safe (across: in"
+    )
+    assert not note("1357m2446p34489s2z", "5m", across=RIICHI).startswith("Folds")
+
+
+def test_ura_dora_count_though_no_indicator_is_given():
+    told, untold = (advice("111m234p567s23s99p1z", indicators=own) for own in ("3z", ""))
+    assert untold["score"][0] == pytest.approx(told["score"][0], rel=0.02)
 
 
 def test_furiten_and_yaku_count():

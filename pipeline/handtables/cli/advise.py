@@ -8,7 +8,7 @@ from handtables.cli.common import OutputFormat, Tables, print_rows
 from handtables.cli.typed_position import Effort, Opponents, takes_a_position
 from handtables.store.folder import folder_path
 from handtables.support.numbers import rough_percent
-from handtables.support.printing import Figure, Format
+from handtables.support.printing import Figure, Format, counted
 
 if TYPE_CHECKING:
     from handtables.game.position import Position
@@ -56,5 +56,5 @@ def advise(
         return
     shown = list(map(_rounded, rows))
     print_rows(list(shown[0]), (list(row.values()) for row in shown), form)
-    when = f"At turn {position.turn}, with {position.wall} tiles in the wall"
+    when = f"At turn {position.turn}, with {counted(position.wall, 'tile')} in the wall"
     print(f"\n{when}. The figures are a model's, not exact.")

@@ -30,26 +30,26 @@ def _write_table(rows: "pa.Table", suffix: str, out: BinaryIO) -> None:
     (csv.write_csv if suffix == ".csv" else parquet.write_table)(rows, out)
 
 
-def _is_folder(output: Path | None, seats: Sequence[tuple[object, int]]) -> bool:
-    """Whether the output is a folder, which more than one review needs."""
-    is_file = not output or output.suffix.lower() in (".html", ".htm") or output.exists()
-    if output and (output.is_dir() or (len(seats) > 1 and not is_file)):
-        return True
-    if len(seats) > 1:
-        (first, seat), (second, other) = seats
-        choice = "there are several games. Choose one with --game, such as --game 1"
-        if first is second:
-            choice = f"seats {seat} and {other} have that name. Choose one with --seat"
-        raise InputError(f"{choice}, or name a folder with -o.")
-    return False
+def _is_folder(destination: str, reviews: int) -> bool:
+    path = Path(destination)
+    is_file = not standard_or(path) or path.suffix.lower() in (".html", ".htm") or path.exists()
+    return path.is_dir() or destination.endswith("/") or (reviews > 1 and not is_file)
+
+
+def _too_many(seats: Sequence[tuple[object, int]]) -> InputError:
+    (first, seat), (second, other) = seats
+    choice = "there are several games. Choose one with --game, such as --game 1"
+    if first is second:
+        choice = f"seats {seat} and {other} have that name. Choose one with --seat"
+    return InputError(f"{choice}, or name a folder with -o.")
 
 
 def review(
     paths: Annotated[
         list[Path], typer.Argument(metavar="PATH...", help="Logs, folders or archives.")
     ],
-    output: Annotated[
-        Path | None,
+    destination: Annotated[
+        str | None,
         typer.Option(
             "--output", "-o", metavar="FILE.html|DIR", help="The page; for several games, a folder."
         ),
@@ -74,6 +74,9 @@ def review(
         int | None,
         typer.Option(min=0, max=MAX_UPGRADES, help="The effort as a number: 0 is quick, 2 deep."),
     ] = None,
+    length: Annotated[
+        str | None, typer.Option(metavar="WIND", help="east or south. Default: as the log tells.")
+    ] = None,
     opponents: Opponents = None,
     on_error: Annotated[
         OnError, typer.Option(case_sensitive=False, help="At a broken log: stop, or list it.")
@@ -93,14 +96,17 @@ def review(
 
     def on_broken(fault: str) -> None:
         if on_error is OnError.STOP:
-            raise InputError(fault)
+            raise InputError(f"{fault}. To go on with any other games, pass --on-error keep.")
         note(f"broken: {fault}")
 
     def reviewed() -> Iterator["Review"]:
         for number, (own, place) in enumerate(chain(first, seats), 1):
             progress(f"Review {number}: {own.source}")
-            yield reviewing.review_of(own, place, adviser)
+            yield reviewing.review_of(own, place, adviser, length and length.lower())
 
+    output = None if destination is None else Path(destination)
+    if output and table and output.resolve() == table.resolve():
+        raise InputError(f"-o and --table both name {table}; give each its own file")
     if not (output or table):
         raise InputError("name a page with -o, or a table with --table")
     if table and table.suffix.lower() not in TABLE_SUFFIXES:
@@ -114,9 +120,14 @@ def review(
     games = picking.games_in(logs_of(paths), game)
     seats = picking.Wanted(seat, player).seats_in(games, adviser.folder, on_broken)
     with ExitStack() as stack:
-        out = table and stack.enter_context(open_output(table, tables))
         progress, first, reviews = stack.enter_context(status()), [*islice(seats, 2)], reviewed()
-        if output and _is_folder(target, first):
+        is_folder = destination is not None and _is_folder(destination, len(first))
+        if output and is_folder:
+            output.mkdir(parents=True, exist_ok=True)
+        elif output and first[1:]:
+            raise _too_many(first)
+        out = table and stack.enter_context(open_output(table, tables))
+        if output and is_folder:
             reviews = writing.into_folder(reviews, output, top, tables)
             target = output / writing.INDEX
         elif output:

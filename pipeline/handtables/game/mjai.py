@@ -90,7 +90,8 @@ def move_of(type: int, event: Event) -> int:
 
 def length_of(event: Event) -> str | None:
     """Of a `start_game`."""
-    return {"0": "south", "4": "east"}.get(str(event.get("kyoku_first")))
+    lengths = {"0": "south", "4": "east", "tonnan": "south", "tonpu": "east"}
+    return lengths.get(str(event.get("kyoku_first", event.get("gametype"))))
 
 
 def players_in(event: Event) -> int:

@@ -118,6 +118,7 @@ def reviews(
     player: str | None = None,
     effort: str = "normal",
     opponents: Location = None,
+    length: str | None = None,
 ) -> pl.DataFrame:
     """A row for each decision of one seat or player, beside the best action of the advice."""
     import polars as pl
@@ -135,7 +136,7 @@ def reviews(
     adviser = Adviser(folder_path(tables), effort, opponents)
     wanted = Wanted(None if seat is None else whole_number("seat", seat, 0, 3), player)
     seats = wanted.seats_in(games_in(logs_of(paths)), adviser.folder, refuse)
-    return pl.DataFrame(decisions_of(review_of(*own, adviser) for own in seats))
+    return pl.DataFrame(decisions_of(review_of(*own, adviser, length) for own in seats))
 
 
 def schema(name: str) -> pa.Schema:

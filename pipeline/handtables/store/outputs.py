@@ -67,7 +67,7 @@ def keep_off_inputs(output: Path | None, inputs: Iterable[Path | None]) -> None:
             written = output.stat() if output else os.fstat(sys.stdout.fileno())
             if stat.S_ISREG(read.st_mode) and os.path.samestat(read, written):
                 name = path or "standard input"
-                raise InputError(f"{name} is read, and is also the output. Name another with -o.")
+                raise InputError(f"{name} is read, and is also the output. Name another file.")
 
 
 def keep_off_terminal(out: BinaryIO, form: str) -> None:

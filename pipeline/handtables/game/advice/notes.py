@@ -6,7 +6,7 @@ import numpy as np
 
 from handtables.game import moves
 from handtables.game.advice.estimate import WAYS
-from handtables.game.advice.graph import DEAL_IN, FOLDS, MERIT, POINTS, TENPAI, WIN, WON
+from handtables.game.advice.graph import DEAL_IN, FOLDS, MERIT, POINTS, RANK, TENPAI, WIN, WON
 from handtables.game.advice.weighing import Weighed, Weighing
 from handtables.game.moves import ABORT, DISCARD, MELD_NAMES, NORTH, PASS, RIICHI
 from handtables.game.opponents.danger import REASONS, reasons_of
@@ -20,6 +20,8 @@ from handtables.tiles.rules import KINDS
 NEAR_TIE = 60
 # An opponent who is so likely to be ready is a threat, and a hand that so seldom wins has given up.
 THREAT, GIVEN_UP = 0.25, 0.03
+# A lower risk is not worth a word, and a tile with no more risk than the safest still folds.
+SLIGHT, NEARLY_AS_SAFE = 0.001, 0.02
 AIMS = {"value": "a value triplet", "simples": "all simples", "triplets": "all triplets"}
 AIMS |= {"flush": "a flush", "orphans": "thirteen orphans"}
 
@@ -57,11 +59,15 @@ class Notes:
 
     def _safety(self, row: Weighed) -> Iterator[str]:
         if self.threats and row.discard is not None:
-            kind = kind_of(row.discard)
+            kind, tile = kind_of(row.discard), NAMES[row.discard]
             worst = min(self.threats, key=lambda at: self.harms[at, kind, POINTS])
             side, reason = SIDES[len(self.sight.seats)][worst], REASONS[self.reasons[worst, kind]]
-            risk = f"risks {_share(row.risk)}" if row.risk else "is safe"
-            yield f"{NAMES[row.discard]} {risk} ({side}: {reason.replace(';', ',')})"
+            why = f"({side}: {reason.replace(';', ',')})"
+            if self.harms[worst, kind, DEAL_IN]:
+                yield f"{tile} risks {_share(row.risk)} {why}"
+            else:
+                others = f" but for {_share(row.risk)} against the others" * (row.risk >= SLIGHT)
+                yield f"{tile} is safe {why}{others}"
 
     def _state(self, row: Weighed) -> str:
         own, ukeire = self.sight.seats[0], self.weighing.ukeire_of(row)
@@ -70,23 +76,42 @@ class Notes:
             return f"{row.shanten}-shanten with {ukeire} tiles" + f", toward {aim}" * bool(aim)
         gone = own.river | (0 if row.discard is None else 1 << kind_of(row.discard))
         waits = mpsz(kind for kind in range(KINDS) if row.accepted >> kind & 1)
-        return f"ready on {waits} with {ukeire} live" + ", furiten" * bool(row.accepted & gone)
+        lacks_yaku = row.lacks_yaku and row.type != RIICHI and not own.in_riichi
+        flaws = ", furiten" * bool(row.accepted & gone) + ", no yaku for a ron" * lacks_yaku
+        return f"ready on {waits} with {ukeire} live{flaws}"
 
-    def _plan(self, row: Weighed) -> str:
+    def _verb(self, row: Weighed, rows: Sequence[Weighed]) -> str:
+        if row.type == PASS and any(other.type == moves.WIN for other in rows):
+            how_long = "for good" if self.sight.seats[0].in_riichi else "until its next draw"
+            return f"Lets the win go, which makes it furiten {how_long}, and stays"
+        if row.type != DISCARD:
+            then = (
+                "a new dora and a draw"
+                if row.discard is None
+                else f"{NAMES[row.discard]} discarded"
+            )
+            verbs = {RIICHI: "Declares,", PASS: "Stays", NORTH: "Takes a han and a draw,"}
+            return verbs.get(row.type, f"With {then}, is")
+        if row.shanten > min(other.shanten for other in rows if other.type == DISCARD):
+            return "Goes back to"
+        for other in rows:
+            if (other.type, other.discard) == (RIICHI, row.discard):
+                # Its figures are those of the best play from here, which may well be to declare.
+                is_worse = row.outlook[MERIT] < other.outlook[MERIT]
+                return "Puts off riichi," if is_worse else "Stays silent,"
+        return "Keeps" if row.shanten else "Is"
+
+    def _plan(self, row: Weighed, rows: Sequence[Weighed]) -> str:
         if row.type == moves.WIN:
-            return f"Wins {_points(mean_win(row))}"
+            ura = " on average, by the ura dora" * self.sight.seats[0].in_riichi
+            return f"Wins {_points(mean_win(row))}{ura}"
         if row.type == ABORT:
             return "Ends the round at no cost"
         win, folds, tenpai = row.outlook[[WIN, FOLDS, TENPAI]].tolist()
+        is_safest = row.risk < min(other.risk for other in rows) + NEARLY_AS_SAFE
         if self.threats and win < GIVEN_UP and folds > max(tenpai, 0.2):
-            return "Folds"
-        is_silent = (
-            row.shanten == 0 and not self.sight.seats[0].calls and not self.sight.seats[0].in_riichi
-        )
-        verbs = {DISCARD: "Stays silent," if is_silent else "Keeps" if row.shanten else "Is"}
-        verbs |= {RIICHI: "Declares,", PASS: "Stays", NORTH: "Takes a han and a draw,"}
-        then = "a new dora and a draw" if row.discard is None else f"{NAMES[row.discard]} discarded"
-        start: str = f"{verbs.get(row.type, f'With {then}, is')} {self._state(row)}"
+            return "Folds" if is_safest else "Has little to play for"
+        start = f"{self._verb(row, rows)} {self._state(row)}"
         if win < 0.005:
             return start + f", for {_share(tenpai)} to be ready at the end" * bool(tenpai > 0.05)
         return f"{start}, and wins {_share(win)} for {_points(mean_win(row))}"
@@ -98,6 +123,11 @@ class Notes:
             return f"about as good as {name_of(other)}"
         is_ahead, gap = gap[MERIT] > 0, gap if gap[MERIT] > 0 else -gap
         more, fewer = ("more", "less") if is_ahead else ("less", "more")
+        if moves.WIN in (row.type, other.type) and self.weighing.payoffs.standing.scores:
+            ranks = (self.weighing.payoffs.rank_now + own.outlook[RANK] for own in (row, other))
+            return "the expected rank is {:.2f}, against {:.2f} after {}".format(
+                *ranks, name_of(other)
+            )
         if gap[POINTS] < 0:
             how = f"{'better' if is_ahead else 'worse'} for rank than {name_of(other)}"
             return f"{how}, though worth {_points(-gap[POINTS])} {fewer}"
@@ -120,7 +150,7 @@ class Notes:
         for at, row in enumerate(rows):
             others = rows[1:2] if at == 0 else rows[:1]
             parts = [
-                self._plan(row),
+                self._plan(row, rows),
                 *self._safety(row),
                 *(self._difference(row, own) for own in others),
             ]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from handtables.game.advice import estimate, growth_kernel, prizes_kernel
 from handtables.game.advice.forecast import Horizon, Timeline
 from handtables.game.advice.forecast_kernel import NEEDED
-from handtables.game.advice.graph import MERIT, SILENT, Graph
+from handtables.game.advice.graph import HOPELESS, MERIT, SILENT, TABLES, Graph
 from handtables.game.advice.growth_kernel import MARGIN, Work
 from handtables.game.advice.hands import SETTING, TOLD
 from handtables.game.advice.options import Option
@@ -19,7 +19,7 @@ from handtables.game.advice.sketch import solved
 from handtables.game.position import Position, record_of
 from handtables.game.state import STICK, TABLE, Counts, Record
 from handtables.support.jit import directly
-from handtables.support.lanes import Floats
+from handtables.support.lanes import LANES, Floats
 from handtables.tiles.encoding import FIVES, RED, kind_of
 from handtables.tiles.hand import counts
 from handtables.tiles.rules import KINDS
@@ -74,6 +74,14 @@ class Found(NamedTuple):
     shanten: list[int]
     accepted: list[int]
     ways: list[int]
+    lacks_yaku: list[bool]
+
+
+def _lacks_yaku(graph: Graph, node: int) -> bool:
+    """Whether a ready hand that is not furiten can win on no discard without riichi."""
+    claims = graph.edges[graph.nodes["claims"][node] : graph.nodes["end"][node]]
+    merits = graph.places[claims["place"] * len(TABLES) * LANES + MERIT]
+    return bool(len(claims) and merits.max() < HOPELESS / 2)
 
 
 class Searcher:
@@ -81,7 +89,7 @@ class Searcher:
         self, position: Position, horizon: Horizon, effort: Effort, lookups: Lookups
     ) -> None:
         self.position, self.horizon, self.effort, self.lookups = position, horizon, effort, lookups
-        self.wins = horizon.payoffs.wins(len(horizon.sight.dora), horizon.unturned)
+        self.wins = horizon.payoffs.wins(max(len(horizon.sight.dora), 1), horizon.unturned)
 
     @cached_property
     def settings(self) -> Record:
@@ -191,4 +199,5 @@ class Searcher:
             ratio = (merits[best] - starts[best, MERIT]) / max(gains[best, MERIT], 1e-9)
             gains = gains * DOUBT * min(max(ratio, 0.3), 1.2)
         outlooks = np.where(is_searched[:, None, None], outlooks, (starts + gains)[:, None])
-        return Found(outlooks, shanten.tolist(), accepted.tolist(), ways.tolist())
+        lacking = [own == 0 and _lacks_yaku(graph, at) for at, own in enumerate(shanten.tolist())]
+        return Found(outlooks, shanten.tolist(), accepted.tolist(), ways.tolist(), lacking)

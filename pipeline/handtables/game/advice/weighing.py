@@ -52,6 +52,7 @@ class Weighed(NamedTuple):
     accepted: int = 0
     # The place in `estimate.WAYS` of its likeliest way to win.
     way: int = 0
+    lacks_yaku: bool = False
 
 
 def standing_of(position: Position, last_wind: int) -> Standing:
@@ -103,7 +104,7 @@ class Weighing:
         if offered is not None:
             harm = self.horizon.now[kind_of(offered)]
         outlook = found.outlooks[at, finding] * (1 - harm[DEAL_IN]) + harm
-        facts = found.shanten[at], found.accepted[at], found.ways[at]
+        facts = found.shanten[at], found.accepted[at], found.ways[at], found.lacks_yaku[at]
         return Weighed(type, option.move, option.discard, outlook, float(harm[DEAL_IN]), *facts)
 
     def _after_discard(self) -> Timeline:
@@ -164,7 +165,7 @@ class Weighing:
         tables = np.frombuffer(bytearray(self.table.tobytes()), TABLE)
         han, fu = directly(prizes_kernel.win_on_offer, tables, self.seat)
         payer = (moves.other_of(move) - self.seat) % self.players
-        hidden = len(self.sight.dora) * self.sight.seats[0].in_riichi
+        hidden = max(len(self.sight.dora), 1) * self.sight.seats[0].in_riichi
         return Weighed(WIN, move, None, self.payoffs.won(payer, han, fu, hidden))
 
     def ukeire_of(self, row: Weighed) -> int:

@@ -13,7 +13,7 @@ from handtables.game.opponents.waits import Floats, Words
 from handtables.game.safety import NUMBERS, half_suji, shut_off
 from handtables.tiles.rules import KINDS
 from handtables.tiles.scoring.points import COUNTER
-from handtables.tiles.scoring.yaku import HONORS
+from handtables.tiles.scoring.yaku import CHARACTERS, HONORS
 
 _BITS, _FEW = 1 << np.arange(KINDS), np.arange(3)[:, None]
 
@@ -72,6 +72,7 @@ def _reasons(other: Seen, by_unseen: list[int], absent: int) -> dict[str, int]:
         "an honour, one unseen": HONORS & last,
         "an honour, two unseen": HONORS & two,
         "a live honour": HONORS,
+        "in no run": CHARACTERS * bool(absent),
         "outside a flush": ~flush * bool(flush),
         "suji of the riichi tile": suji & half_suji(other.last) * other.in_riichi,
         "suji": suji,

@@ -1,10 +1,10 @@
 """One seat's game, round by round: its verdicts, and how each round ended."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from handtables.game.state import tiles_in
+from handtables.game.state import LENGTHS, tiles_in
 from handtables.game.table import Table
 from handtables.logs.events import Game, Round
 from handtables.logs.replay import moves_as_seen
@@ -20,7 +20,7 @@ from handtables.tiles.scoring.rule_sets import rules_named
 Stored = Mapping[str, Any]
 
 
-class Played(NamedTuple):
+class PlayedRound(NamedTuple):
     """A round. `changes` are those of the scores, with the sticks paid."""
 
     number: int
@@ -40,9 +40,9 @@ class Review:
     game: Stored
     seats: list[Stored]
     seat: int
-    effort: str
+    adviser: Adviser
     verdicts: Sequence[Verdict]
-    rounds: list[Played]
+    rounds: list[PlayedRound]
     course: list[list[int]]
 
     @property
@@ -74,7 +74,10 @@ def _changes(seats: list[Stored], after: list[int | None]) -> Iterator[int | Non
         yield own["delta"] if None in (score, own["score"]) else score - own["score"]
 
 
-def review_of(game: Game, seat: int, adviser: Adviser) -> Review:
+def review_of(game: Game, seat: int, adviser: Adviser, length: str | None = None) -> Review:
+    """`length` overrules the log's. A game that does not tell is taken for a half-game."""
+    told_length = LENGTHS[-1 if game.last_wind is None else game.last_wind]
+    adviser = replace(adviser, length=length or told_length)
     names = ("games", "seats", "rounds", "round_seats", "wins")
     tables = tables_of([game], adviser.folder)
     [told], seats, rounds, round_seats, wins = (tables[name].to_pylist() for name in names)
@@ -85,7 +88,7 @@ def review_of(game: Game, seat: int, adviser: Adviser) -> Review:
     course.append([own["final_score"] for own in seats])
     found = verdicts(game, seat, adviser)
     played = [
-        Played(
+        PlayedRound(
             number + 1,
             _title(own),
             [verdict for verdict in found if verdict.round == number],
@@ -98,4 +101,4 @@ def review_of(game: Game, seat: int, adviser: Adviser) -> Review:
         for number, own in enumerate(rounds)
     ]
     known = [scores for scores in course if None not in scores]
-    return Review(told, seats, seat, adviser.effort, found, played, known)
+    return Review(told, seats, seat, adviser, found, played, known)

@@ -4,7 +4,7 @@ A verdict uses only what the seat saw, so how the round went plays no part.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from handtables.game import moves
@@ -13,7 +13,7 @@ from handtables.game.advice.notes import NEAR_TIE, THREAT
 from handtables.game.advice.weighing import Weighed, Weighing
 from handtables.game.moves import ABORT, DISCARD, MELD_NAMES, RIICHI
 from handtables.game.position import Position
-from handtables.game.state import LENGTHS, tiles_in
+from handtables.game.state import tiles_in
 from handtables.logs.choices import Choice, choices
 from handtables.logs.events import Game
 from handtables.mahjong.advising import Adviser, Row, rows_of
@@ -37,7 +37,8 @@ CHEAPER = Habit(EFFICIENCY, "a cheaper or less safe hand")
 BOLD, TIMID = Habit(DEFENCE, "too bold"), Habit(DEFENCE, "too careful")
 EAGER = Habit(CALLS, "a call too many")
 MISSED_CALL, WRONG_CALL = Habit(CALLS, "a missed call"), Habit(CALLS, "the wrong call")
-ENDING = Habit(CALLS, "ending the round or playing on")
+MISSED_END = Habit(CALLS, "a missed win or abort")
+EARLY_END = Habit(CALLS, "a win or abort to let go")
 HASTY, SILENT = Habit(DECLARING, "a riichi too many"), Habit(DECLARING, "a missed riichi")
 
 
@@ -66,8 +67,10 @@ class Verdict:
 
 
 def _habit(weighing: Weighing, played: Weighed, best: Weighed, cost: float) -> Habit:
-    if {played.type, best.type} & {moves.WIN, ABORT}:
-        return ENDING
+    if best.type in (moves.WIN, ABORT):
+        return MISSED_END
+    if played.type in (moves.WIN, ABORT):
+        return EARLY_END
     if played.type in MELD_NAMES:
         return WRONG_CALL if best.type in MELD_NAMES else EAGER
     if best.type in MELD_NAMES:
@@ -105,7 +108,6 @@ def _decisions(every: Iterator[Choice]) -> Iterator[tuple[Choice, int | None, li
 def verdicts(game: Game, seat: int, adviser: Adviser) -> Sequence[Verdict]:
     """A forced move has none, nor has one that only the game's own lobby allows."""
     found: list[Verdict] = []
-    adviser = replace(adviser, length=LENGTHS[-1 if game.last_wind is None else game.last_wind])
     for choice, discard, hands in _decisions(choices(game, [seat], adviser.folder)):
         weighing = adviser.weighing(choice.position)
         rows = weighing.rows(choice.legal)

@@ -27,7 +27,6 @@ def into_folder(
     if index.exists() and SIGNATURE.encode() not in index.read_bytes():
         raise InputError(f"{index} is there, and is no index of reviews. Name another folder.")
     for review in reviews:
-        folder.mkdir(parents=True, exist_ok=True)
         name = f"{review.game['game']}-{review.seat}.html"
         with open_output(folder / name, tables) as out:
             out.write(review_page(review, top, INDEX).encode())
