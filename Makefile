@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 HANDTABLES := $(BIN)/handtables
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
-STAGES := $(filter-out __init__ catalog,$(basename $(notdir $(wildcard pipeline/handtables/stages/*.py))))
+STAGES := $(filter-out __init__ catalog holdem_streets,$(basename $(notdir $(wildcard pipeline/handtables/stages/*.py))))
 KERNEL_TESTS := tests/support/test_bounds_checks.py tests/play/test_legal.py tests/play/test_seat.py tests/logs/test_broken.py \
 	tests/tiles/test_expected_scores.py tests/tiles/test_win_chances.py tests/tiles/test_readers.py \
 	tests/mahjong/test_advise.py tests/mahjong/test_scoring.py tests/poker/test_hands.py
@@ -12,7 +12,7 @@ SELF_PLAY := --games 800 --seed 1
 
 # Each build already uses every core, and two pips must not share an environment.
 .NOTPARALLEL:
-.PHONY: all tables tablebase verify test test-slow test-all test-bounds test-interop test-lowest lint bench docs measure clean help $(STAGES)
+.PHONY: all tables tablebase streets verify test test-slow test-all test-bounds test-interop test-lowest lint bench docs measure clean help $(STAGES)
 
 all: tables ## set up .venv and build every table
 	@echo
@@ -27,6 +27,9 @@ $(STAGES): .venv/installed
 
 tablebase: tables ## solve solitaire mahjong for every hand: minutes, 11 GB of disk, 5 GB of memory
 	@$(HANDTABLES) tablebase build
+
+streets: tables ## every hold'em hand's strength on every street: under a minute, 300 MB of disk
+	@$(HANDTABLES) streets build
 
 verify: tables ## build, then check checksums, schemas, keys and invariants
 	@$(HANDTABLES) verify
@@ -67,7 +70,7 @@ measure: .venv/installed-dev tables ## play our own games again, and measure the
 docs: .venv/installed tables ## regenerate the data dictionary, content hashes and CLI reference
 	$(BIN)/python -m tools.generate_docs
 
-clean: .venv/installed ## remove the built tables; the tablebase, your own files and database tables stay
+clean: .venv/installed ## remove the built tables; the tablebase, the streets, your own files and database tables stay
 	@$(HANDTABLES) clean
 
 help: ## show this list

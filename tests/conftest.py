@@ -17,15 +17,15 @@ ROOT = Path(__file__).parents[1]
 
 
 def copy_without_tablebase(tables, place):
-    return shutil.copytree(tables, place, ignore=shutil.ignore_patterns("tablebase"))
+    return shutil.copytree(tables, place, ignore=shutil.ignore_patterns("tablebase", "streets"))
 
 
 @pytest.fixture(scope="session", autouse=True)
 def tables(tmp_path_factory):
-    """The built tables, with no tablebase. Tests only read them."""
+    """The built tables, with no optional ones. Tests only read them."""
     path = Folder.locate(os.environ.get(ENVIRONMENT_VARIABLE) or ROOT / "tables").path
     build(Folder(path), catalog.stages(), macros())
-    if (path / "tablebase").exists():
+    if (path / "tablebase").exists() or (path / "streets").exists():
         path = copy_without_tablebase(path, tmp_path_factory.mktemp("plain") / "tables")
     os.environ[ENVIRONMENT_VARIABLE] = str(path)
     return path

@@ -59,7 +59,7 @@ def run_console(block, run):
 )
 def test_the_examples_hold(page, run, tables, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    if "$ handtables tablebase build" in page.read_text("utf-8"):
+    if re.search(r"\$ handtables (tablebase|streets) build", page.read_text("utf-8")):
         monkeypatch.setenv("HANDTABLES_DIR", str(copy_without_tablebase(tables, "tables")))
     else:
         Path("tables").symlink_to(tables)

@@ -8,6 +8,9 @@ import polars as pl
 
 from handtables import mahjong, play, poker
 from handtables.cards.holdem import matchups
+from handtables.cards.streets import strength
+from handtables.cards.streets.numbering import indexer
+from handtables.cards.streets.strength_kernel import Group, add_up
 from handtables.tiles.hand import counts, read_kinds
 from handtables.tiles.tablebase.blocks import keys
 from handtables.tiles.tablebase.solver import Solver
@@ -63,6 +66,16 @@ def wins_on_two_boards():
     return wins
 
 
+def on_one_board():
+    """A river's hands alone, since the streets have no small table."""
+    index, river = poker.hand_index("AsKs 2s3s4s5s9d"), np.zeros(indexer().count(7), np.int16)
+    strength.sweep_rivers(range(index, index + 1), river)
+    turn, sums = np.array([poker.hand_index("AsKs 2s3s4s5s")]), np.zeros((1, 2))
+    group = Group(0x8888, np.array([[51, 47]]), 1 << np.arange(52), np.empty(52, np.int64))
+    add_up(indexer().numbering, group, river, np.empty(0), sums)
+    return strength.histograms(6, turn, river, 4), strength.rivers_of(6, turn, 99)[::999], sums
+
+
 # Each gets a folder with the tablebase of small hands.
 CALLS = {
     "shanten of one": lambda _: mahjong.shanten(DRAWING[0]),
@@ -83,6 +96,7 @@ CALLS = {
     "poker ids": lambda _: poker.rank(np.array([[0, 5, 10, 15, 51], [3, 7, 11, 15, 19]], np.uint8)),
     "hold'em": lambda _: wins_on_two_boards(),
     "ranges": lambda _: poker.range_equity(["AKs", "QQ:0.5,AK", "9d9c,AsKs"], "Td7s8d2d", "", True),
+    "streets": lambda _: on_one_board(),
     "video poker": lambda _: poker.best_holds(DEALS, "jacks_or_better_9_6", ["As Ks", "", ""]),
     "advice": lambda _: advised("35m77p2s [555z] [123s] [789s]", "123m77p [555z] [123s] [789s]"),
     "a seat": lambda _: followed(games.SCRIPTED),

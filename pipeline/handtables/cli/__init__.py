@@ -31,6 +31,7 @@ from handtables.cli import (
     query,
     score,
     strategy,
+    streets,
     tablebase,
 )
 from handtables.cli.common import Tables, note
@@ -49,7 +50,7 @@ app = typer.Typer(
 )
 
 MAHJONG = (advise, danger, discard, mahjong, score, tablebase, logs, play)
-POKER = (poker, equity, paytable, strategy, bankroll)
+POKER = (poker, equity, streets, paytable, strategy, bankroll)
 for module in (folder, catalog, query, *MAHJONG, *POKER, annotate, export, plot):
     app.add_typer(module.commands)
 

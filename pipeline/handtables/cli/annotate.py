@@ -14,7 +14,7 @@ from handtables.cli.typed_cards import hinting_at_deck, typed_paytable
 from handtables.cli.typed_hands import RuleSet, Upgrades
 from handtables.cli.typed_position import Effort, Opponents
 from handtables.errors import InputError
-from handtables.store.folder import folder_path
+from handtables.store.folder import Folder, folder_path
 
 commands = typer.Typer()
 
@@ -39,7 +39,7 @@ OPTIONS = {
         "--upgrades",
         "--rules",
     },
-    GameName.POKER: {"--deck", "--paytable", "--held-column"},
+    GameName.POKER: {"--deck", "--paytable", "--held-column", "--strength", "--board-column"},
     GameName.SCORE: {"--players", "--win-column", "--rules"},
     GameName.ADVICE: {"--players", "--rules", "--effort", "--opponents"},
 }
@@ -128,6 +128,12 @@ def annotate(
     held_column: Annotated[
         str | None, _option("--held-column", "C", "Poker: the cards held; add the value lost.")
     ] = None,
+    strength: Annotated[
+        bool, typer.Option("--strength", help="Poker: add a hold'em hand's strength.")
+    ] = False,
+    board_column: Annotated[
+        str | None, _option("--board-column", "C", "Poker: the boards, for the strength.")
+    ] = None,
     input_form: Annotated[
         str | None,
         _option(
@@ -146,7 +152,7 @@ def annotate(
     sheet: Annotated[str | None, _option("--sheet", "NAME", "The sheet of an xlsx file.")] = None,
     tables: Tables = None,
 ) -> None:
-    """Add shanten and ukeire, a score, advice, or a poker category and hold to each row of a file.
+    """Add shanten and ukeire, a score, advice, or a poker hand's figures to each row of a file.
 
     Example: handtables annotate mahjong hands.csv --column tehai -o answers.parquet
     """
@@ -154,6 +160,7 @@ def annotate(
     from handtables.annotate.source import Layout
 
     columns = {"seen": seen_column, "river": river_column, "turn": turn_column, "held": held_column}
+    columns["board"], strength = board_column, strength or board_column is not None
     others = {part: selector for part, selector in columns.items() if selector is not None}
     given = {
         "--players": players != 4,
@@ -167,6 +174,7 @@ def annotate(
         "--opponents": opponents is not None,
         "--deck": deck not in (None, "standard"),
         "--paytable": paytable is not None,
+        "--strength": strength,
         **{f"--{part}-column": True for part in others},
     }
     for option in (option for option in given if given[option] and option not in OPTIONS[game]):
@@ -179,6 +187,8 @@ def annotate(
             raise InputError(f"{option} needs a turn: pass --win-at-turn or --turn-column")
     if held_column is not None and paytable is None:
         raise InputError("--held-column needs the game: pass --paytable")
+    if strength and (given["--deck"] or given["--paytable"]):
+        raise InputError("the strength is for hold'em; leave out --deck and --paytable")
     if tablebase and (seen_column or river_column):
         remark("the tablebase's columns know nothing of seen tiles or the river")
     if game is GameName.MAHJONG and not expected_score and (upgrades, rules) != (1, "tenhou"):
@@ -208,6 +218,10 @@ def annotate(
             annotators.Scoring(notation.lower(), players, rules),
             win_column or "win",
         )
+    elif strength:
+        from handtables.annotate.strength import Strength
+
+        annotator = Strength(notation.lower(), Folder.locate(tables))
     else:
         pays = None if paytable is None else typed_paytable(paytable, deck, output)
         deck = pays.deck if pays else deck or "standard"

@@ -31,7 +31,7 @@ def export(
             metavar="FORMAT",
             case_sensitive=False,
             help="sqlite: one database. csv: a folder that loads into PostgreSQL. "
-            "engine: a folder with shanten arrays and readers in C and JavaScript.",
+            "engine: a folder with shanten and poker ranks, and readers in C and JavaScript.",
         ),
     ],
     output: Annotated[

@@ -32,6 +32,12 @@ def _key_of_the_tablebase() -> None:
     discards_and_keys(np.eye(1, KINDS, dtype=np.uint8), 4)
 
 
+def _index_of_a_street() -> None:
+    from handtables import poker
+
+    poker.hand_index("AsKs")
+
+
 def _quick_policies() -> None:
     """On a hand that is not ready, where they look at its discards."""
     from handtables.play import Seat
@@ -62,6 +68,7 @@ GROUPS: list[list[Trial]] = [
     ],
     [
         _key_of_the_tablebase,
+        _index_of_a_street,
         "poker AsKsQsJs9s",
         "equity AcKh KdQs --board Td7s8d",
         "equity AK QQ+ --board Td7s8d",

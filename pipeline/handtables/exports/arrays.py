@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from handtables.cards.decks import RANKS, SUITS
+
 # Users keep exports: any change to a layout takes a new version.
 FORMAT_VERSION = 1
 
@@ -52,6 +54,8 @@ def with_readers(
     values = {
         **_layout([*header, *body]),
         **known,
+        "RANKS": RANKS,
+        "SUITS": SUITS,
         "HEADER_SIZE": len(_joined(header)),
         "FORMAT_VERSION": FORMAT_VERSION,
         "MAGIC": magic,

@@ -12,6 +12,7 @@ from handtables.errors import InputError
 from handtables.exports.arrays import FORMAT_VERSION, Array, with_readers
 from handtables.exports.destination import export_folder
 from handtables.exports.holds import hold_files
+from handtables.exports.ranks import rank_files
 from handtables.stages.mahjong_patterns import MELD_COUNTS, MERGES, PATTERN_TABLES
 from handtables.store.folder import Folder
 from handtables.store.reading import read_table
@@ -87,7 +88,7 @@ def export(
     progress("Exporting the engine")
     known = {"KINDS": KINDS, "CLASSES": CLASSES, "LOW_HALVES": LOW_HALVES}
     contents = with_readers("shanten.bin", "HTENGINE", _arrays(folder), READERS, known)
-    contents |= hold_files(game) if game else {}
+    contents |= rank_files() | (hold_files(game) if game else {})
     with export_folder(folder, target, "engine", FORMAT_VERSION, contents, force) as draft:
         for name, data in contents.items():
             (draft / name).write_bytes(data)

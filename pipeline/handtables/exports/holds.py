@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from handtables.cards.decks import FIVE, RANKS, SUITS
+from handtables.cards.decks import FIVE
 from handtables.cards.video.deals import BATCH, card_ids, numbered_sets
 from handtables.cards.video.game import Game
 from handtables.exports.arrays import Array, with_readers
@@ -22,7 +22,5 @@ def hold_files(game: Game) -> dict[str, bytes]:
     known = {
         "DECK": game.deck.name,
         "PAYS": "\n".join(f"| `{line}` | {pay} |" for line, pay in game.pays.items()),
-        "RANKS": RANKS,
-        "SUITS": SUITS,
     }
     return with_readers("holds.bin", "HTVPOKER", body, READERS, known)

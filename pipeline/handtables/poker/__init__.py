@@ -8,6 +8,7 @@ from handtables.poker.pushing import push_fold
 from handtables.poker.ranges import hits, range_equity, range_hands
 from handtables.poker.returns import PaytableAnalysis, analyze_paytable, break_even_royal, solve_pay
 from handtables.poker.strategy import StrategyChart, strategy_chart
+from handtables.poker.strengths import hand_at, hand_index, strength, strength_histogram
 
 __all__ = [
     "PaytableAnalysis",
@@ -20,6 +21,8 @@ __all__ = [
     "chance_ahead",
     "describe",
     "equity",
+    "hand_at",
+    "hand_index",
     "hits",
     "holds",
     "push_fold",
@@ -30,4 +33,6 @@ __all__ = [
     "solve_pay",
     "standard_deviation",
     "strategy_chart",
+    "strength",
+    "strength_histogram",
 ]

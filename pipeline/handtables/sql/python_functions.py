@@ -10,7 +10,8 @@ from typing import Any
 import duckdb
 import duckdb.func
 
-from handtables.errors import HandError, InputError
+from handtables.errors import HandError, InputError, TablesError
+from handtables.store.folder import Folder
 from handtables.store.macros import Macro
 from handtables.tiles.hand import read_hand
 from handtables.tiles.scoring.situation import ARGUMENTS, FACTS
@@ -63,6 +64,19 @@ MACROS = (
         "Without Python it is a shipped one that the draw tables can price, with no `deck`.",
         f"""CREATE MACRO holds(cards, paytable, deck := NULL) AS TABLE
             SELECT unnest({_or_refusal(_HOLDS_CALL)}, recursive := true)""",
+    ),
+    _macro(
+        "hand_index",
+        "cards",
+        "The class of two hole cards and a board on their street, as in holdem_streets.",
+        _or_refusal("_on_a_street(cards::VARCHAR, false)") + "::INTEGER",
+    ),
+    _macro(
+        "hand_strength",
+        "cards",
+        "The equity of two hole cards and a board against one random hand, from the streets' "
+        "tables.",
+        _or_refusal("_on_a_street(cards::VARCHAR, true)"),
     ),
     Macro(
         "range_hands",
@@ -138,6 +152,23 @@ def _range_hands(folder: str, texts: Any) -> Any:
     return pa.array(map(answer, texts.to_pylist()), kind)
 
 
+def _on_a_street(folder: str, cards: Any, wants_strength: Any) -> Any:
+    import pyarrow as pa
+
+    from handtables.poker.streets.hands import indexed, strengths
+
+    hands = indexed(cards)
+    answers = hands.indices.astype(float)
+    refusals = [None if own >= 0 else str(hands.cause(row)) for row, own in enumerate(answers)]
+    try:
+        if wants_strength[0].as_py():
+            answers = strengths(hands, Folder.locate(folder))
+    except TablesError as error:
+        refusals = [str(error)] * len(answers)
+    parts = [pa.array(answers), pa.array(refusals, pa.string())]
+    return pa.StructArray.from_arrays(parts, ["answer", "refusal"])
+
+
 def _score_hands(*columns: Any) -> Any:
     import pyarrow as pa
 
@@ -193,6 +224,13 @@ def install(connection: duckdb.DuckDBPyConnection, folder: str) -> None:
         lambda texts: _range_hands(folder, texts),
         ["VARCHAR"],
         "STRUCT(answer STRUCT(hand VARCHAR, weight DOUBLE, note VARCHAR)[], refusal VARCHAR)",
+        type=duckdb.func.ARROW,
+    )
+    connection.create_function(
+        "_on_a_street",
+        lambda cards, wants_strength: _on_a_street(folder, cards, wants_strength),
+        ["VARCHAR", "BOOLEAN"],
+        "STRUCT(answer DOUBLE, refusal VARCHAR)",
         type=duckdb.func.ARROW,
     )
     for macro in MACROS:

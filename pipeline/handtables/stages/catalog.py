@@ -20,7 +20,9 @@ def _modules() -> list[ModuleType]:
 @cache
 def stages() -> tuple[Stage, ...]:
     """The stages, each after those that it reads."""
-    found: dict[str, Stage] = {module.STAGE.name: module.STAGE for module in _modules()}
+    found: dict[str, Stage] = {
+        own.STAGE.name: own.STAGE for own in _modules() if hasattr(own, "STAGE")
+    }
     # Poker's draws take the most memory, so they come before other stages have left any in use.
     graph = {name: [source.name for source in found[name].inputs] for name in reversed(found)}
     return tuple(found[name] for name in TopologicalSorter(graph).static_order())

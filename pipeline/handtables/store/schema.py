@@ -72,10 +72,12 @@ class Table:
 class LargeTable(Table):
     """A table that only its own command builds, in a folder of that name.
 
-    The last two columns are a run of whole numbers and their values. The others name its folders.
+    The last column of its key is a run of whole numbers. The earlier ones name its folders.
     """
 
     command: str
+    # What messages call it, if not that.
+    title: str = ""
     # The command's option for each partition column.
     options: tuple[str, ...]
     # Raise it when a key or a value changes its meaning. No other change makes a part stale.

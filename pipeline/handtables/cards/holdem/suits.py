@@ -35,13 +35,13 @@ def keeping(*sets: int) -> list[Naming]:
 
 
 @cache
-def _sets(size: int) -> Keys:
+def sets_of(size: int) -> Keys:
     return numbered_sets(STANDARD, size)
 
 
 def runouts(gone: int, size: int, namings: Sequence[Naming] = NAMINGS) -> tuple[Keys, Keys]:
     """One set of live cards from each class that the namings make, and the size of that class."""
-    sets = _sets(size)[_sets(size) & (gone & hand_of(STANDARD.cards)) == 0]
+    sets = sets_of(size)[sets_of(size) & (gone & hand_of(STANDARD.cards)) == 0]
     unchanged = np.ones_like(sets)
     for naming in namings[1:]:
         others = renamed(sets, naming)

@@ -49,6 +49,16 @@ def _scores(evaluator: Evaluator) -> tuple[Keys, Scores, Scores]:
     return keys, np.ascontiguousarray(plain, np.int16), flushes.astype(np.int16)
 
 
+def boards_of(evaluator: Evaluator, masks: Keys, counts: Keys) -> Boards:
+    keys, plain, flushes = _scores(evaluator)
+    return Boards(masks, counts, keys.searchsorted(rank_keys(masks)), plain, flushes)
+
+
+def hands_of(places: Keys, weights: Weights, first_of_last: int) -> Hands:
+    facts = (own.take(places, -1) for own in (_HIGHS, _LOWS, _RANKS, _SUITED))
+    return Hands(first_of_last, MASKS[places], weights, *facts)
+
+
 def _deals(places: Sequence[Keys], hands: Hands) -> Deals:
     """`places` has each range's hands, as places in `HANDS`."""
     chosen, first = np.arange(len(places[0]))[:, None], len(places[0])
@@ -108,14 +118,12 @@ class Sweep:
         places = [self.places[at] for at in order]
         every = np.concatenate(places)
         weights = np.concatenate([self.ranges[at][self.places[at]] for at in order])
-        facts = (own.take(every, -1) for own in (_HIGHS, _LOWS, _RANKS, _SUITED))
-        hands = Hands(len(every) - len(places[-1]), MASKS[every], weights, *facts)
+        hands = hands_of(every, weights, len(every) - len(places[-1]))
         deals, sums = _deals(places, hands), {}
 
         def work(part: slice) -> None:
-            some = Boards._make((*(own[part] for own in boards[:3]), *boards[3:]))
             sums[part.start] = met, won = np.zeros((2, hands.first_of_last))
-            sweep(hands, deals, some, Room.of(hands), won, met)
+            sweep(hands, deals, boards.some(part), Room.of(hands), won, met)
 
         chunk = max(int(WORK_A_TASK / self._work_a_board(order)), len(boards.masks) // 256) + 1
         in_parallel(work, len(boards.masks), chunk)
@@ -131,10 +139,8 @@ class Sweep:
 
     def shares(self, evaluator: Evaluator, by_hand: bool) -> dict[int, Shares]:
         """By the range's place. Without `by_hand`, the widest is left out."""
-        keys, plain, flushes = _scores(evaluator)
         runouts, counts = suits.runouts(self.gone, self.left, self.namings)
-        masks = runouts | self.board
-        boards = Boards(masks, counts, keys.searchsorted(rank_keys(masks)), plain, flushes)
+        boards = boards_of(evaluator, runouts | self.board, counts)
         found: dict[int, Shares] = {}
         for order in self._orders(by_hand):
             found |= self._swept(order, boards)

@@ -55,6 +55,9 @@ class Boards(NamedTuple):
     plain: Scores  # with no flush
     flushes: Scores  # by a bit for each rank; 0 for fewer than five
 
+    def some(self, part: slice) -> "Boards":
+        return Boards(self.masks[part], self.counts[part], self.ranks[part], *self[3:])
+
 
 class Room(NamedTuple):
     scores: Keys
@@ -70,7 +73,7 @@ class Room(NamedTuple):
 
 
 @step
-def _score(hands: Hands, boards: Boards, board: int, scores: Keys) -> None:
+def score(hands: Hands, boards: Boards, board: int, scores: Keys) -> None:
     """0 for a hand that shares a card with the board."""
     cards, suit, shown = boards.masks[board], 0, 0
     for own in range(SUIT_COUNT):
@@ -86,20 +89,20 @@ def _score(hands: Hands, boards: Boards, board: int, scores: Keys) -> None:
 
 
 @step
-def _level(room: Room, score: int) -> int:
-    at = not_negative(score >> 6)
-    return word(room.lower[at]) + count_bits(low_bits(room.marks[at], score & 63))
+def level(room: Room, own: int) -> int:
+    at = not_negative(own >> 6)
+    return word(room.lower[at]) + count_bits(low_bits(room.marks[at], own & 63))
 
 
 @step
-def _pile_up(hands: Hands, room: Room) -> int:
+def pile_up(hands: Hands, room: Room) -> int:
     """Fill `below`. Its last row has the whole range, and is returned."""
     scores, below, levels = room.scores, room.below, 0
     for at in range(WORDS):
         room.marks[at] = 0
     for hand in range(hands.first_of_last, len(scores)):
-        score = scores[not_negative(hand)]
-        room.marks[not_negative(score >> 6)] |= 1 << (score & 63)
+        mark = scores[not_negative(hand)]
+        room.marks[not_negative(mark >> 6)] |= 1 << (mark & 63)
     for at in range(WORDS):
         room.lower[at] = levels
         levels += count_bits(room.marks[at])
@@ -107,7 +110,7 @@ def _pile_up(hands: Hands, room: Room) -> int:
         below[at] = 0
     for hand in range(hands.first_of_last, len(scores)):
         own = not_negative(hand)
-        row, weight = (_level(room, scores[own]) + 1) * ROW, hands.weights[own] * (scores[own] > 0)
+        row, weight = (level(room, scores[own]) + 1) * ROW, hands.weights[own] * (scores[own] > 0)
         below[not_negative(row + hands.highs[own])] += weight
         below[not_negative(row + hands.lows[own])] += weight
         below[not_negative(row + ALL)] += weight
@@ -117,7 +120,7 @@ def _pile_up(hands: Hands, room: Room) -> int:
 
 
 @step
-def _blocked(below: Floats, row: int, high: int, low: int) -> float:
+def blocked(below: Floats, row: int, high: int, low: int) -> float:
     return float(below[not_negative(row + high)] + below[not_negative(row + low)])
 
 
@@ -126,15 +129,15 @@ def sweep(hands: Hands, deals: Deals, boards: Boards, room: Room, won: Floats, m
     """Add to each dealt hand the weight of its showdowns, and of its shares of their pots."""
     scores, below, players = room.scores, room.below, deals.hands.shape[1]
     for board in range(len(boards.masks)):
-        _score(hands, boards, board, scores)
-        top = _pile_up(hands, room)
+        score(hands, boards, board, scores)
+        top = pile_up(hands, room)
         for deal in range(len(deals.masks)):
             if deals.masks[deal] & boards.masks[board]:
                 continue
             best = sharers = 0
             for player in range(players):
                 best = max(best, scores[not_negative(deals.hands[deal, player])])
-            under = _level(room, best) * ROW
+            under = level(room, best) * ROW
             upto = under + ROW * has_bit(room.marks[not_negative(best >> 6)], best & 63)
             worse, no_better = below[not_negative(under + ALL)], below[not_negative(upto + ALL)]
             every = below[not_negative(top + ALL)]
@@ -145,9 +148,9 @@ def sweep(hands: Hands, deals: Deals, boards: Boards, room: Room, won: Floats, m
                     hands.lows[hand],
                     sharers + (scores[hand] == best),
                 )
-                worse -= _blocked(below, under, high, low)
-                no_better -= _blocked(below, upto, high, low)
-                every -= _blocked(below, top, high, low)
+                worse -= blocked(below, under, high, low)
+                no_better -= blocked(below, upto, high, low)
+                every -= blocked(below, top, high, low)
             for at in range(deals.starts[deal], deals.starts[deal + 1]):
                 hand = not_negative(deals.twice[not_negative(at)])
                 worse += hands.weights[hand] * (scores[hand] < best)

@@ -95,13 +95,13 @@ def _read_in_order(
 ) -> None:
     for row in range(cards.shape[1]):
         _, size, order = _read_text(data[offsets[row] : offsets[row + 1]], following, spelled, deck)
-        for place in range(size if size <= FIVE else 0):
+        for place in range(size if size <= len(cards) else 0):
             cards[place, row] = order >> 8 * (size - 1 - place) & 255
 
 
-def cards_in_order(offsets: Keys, data: Bytes, deck: Deck) -> Keys:
-    """Up to five ids for each text, a row for each place, and then -1. A bad text has no cards."""
-    cards = np.full((FIVE, len(offsets) - 1), -1)
+def cards_in_order(offsets: Keys, data: Bytes, deck: Deck, most: int = FIVE) -> Keys:
+    """Up to `most` ids for each text, a row for each place, and then -1. A bad text has none."""
+    cards = np.full((most, len(offsets) - 1), -1)
     _read_in_order(offsets, data, *spelling_tree(), hand_of(deck.cards), cards)
     return cards
 

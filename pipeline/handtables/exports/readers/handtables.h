@@ -13,6 +13,7 @@
 #ifndef HANDTABLES_H
 #define HANDTABLES_H
 
+#include <ctype.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -39,6 +40,10 @@ enum {
     HT_BAD_CARD,
     HT_NOT_DRAWING,
     HT_NOT_DISCARDING,
+    HT_NOT_RANKS,
+    HT_OTHER_RANKS_VERSION,
+    HT_DAMAGED_RANKS,
+    HT_BAD_HAND,
     HT_NOT_HELD = 127
 };
 
@@ -78,6 +83,10 @@ static inline const char *ht_message(int status) {
     case HT_NOT_DRAWING: return "only a hand of 3n+1 tiles is about to draw";
     case HT_NOT_DISCARDING: return "only a hand of 3n+2 tiles must discard";
     case HT_NOT_HELD: return "the tile is not in the hand";
+    case HT_NOT_RANKS: return "these bytes are not a ranks.bin";
+    case HT_OTHER_RANKS_VERSION: return "ranks.bin has another format version; use its own reader";
+    case HT_DAMAGED_RANKS: return "ranks.bin is damaged; export it again";
+    case HT_BAD_HAND: return "a hand is five to seven different cards, such as As Td 10c 2h 2s";
     default: return "no error";
     }
 }
@@ -100,6 +109,23 @@ static inline int ht_check_(const uint8_t *bytes, size_t size, const char *magic
         for (int bit = 0; bit < 8; bit++) crc = crc >> 1 ^ (crc & 1) * 0xEDB88320u;
     }
     return (uint32_t)~crc == ht_u32_(bytes + $CRC_AT) ? HT_OK : HT_DAMAGED;
+}
+
+/* For the poker readers: how many cards the text has, or -1 for a bad text or too many. */
+static inline int ht_read_cards_(const char *text, uint8_t *cards, int most) {
+    const char *ranks = "$RANKS", *suits = "$SUITS", *between = " ,\t\r\n";
+    int count = 0, joker = 52;
+    for (; *(text += strspn(text, between)); count++, text += 2) {
+        int is_ten = text[0] == '1' && text[1] == '0';
+        text += is_ten;
+        if (count == most || !text[1]) return -1;
+        int first = is_ten ? 'T' : toupper((uint8_t)text[0]), second = tolower((uint8_t)text[1]);
+        const char *rank = strchr(ranks, first), *suit = strchr(suits, second);
+        if (first == 'J' && second == 'o') cards[count] = (uint8_t)joker++;
+        else if (rank && suit) cards[count] = (uint8_t)(4 * (rank - ranks) + (suit - suits));
+        else return -1;
+    }
+    return count;
 }
 
 /* Check the contents of shanten.bin. They are not copied: keep them while `tables` is in use. */

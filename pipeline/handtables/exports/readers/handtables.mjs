@@ -42,6 +42,17 @@ export function checked(contents, name, magic, sizeOf) {
   return bytes;
 }
 
+/** For the poker readers: the ids of the cards in a text, or null if it holds anything else. */
+export function cardsIn(text) {
+  const card = /(10|[$RANKS])([$SUITS])|jo/gi;
+  if (/[^\s,]/.test(text.replace(card, ""))) return null;
+  let joker = 52;
+  return [...text.matchAll(card)].map(([, rank, suit]) => {
+    if (!rank) return joker++;
+    return 4 * "$RANKS".indexOf(rank.toUpperCase().replace("10", "T")) + "$SUITS".indexOf(suit.toLowerCase());
+  });
+}
+
 /** The 34 counts of mpsz text, such as "123m406p789s1122z". Leave called melds out. */
 export function parse(text) {
   const plain = text.replace(/[ \t\r\n]/g, "").toLowerCase();

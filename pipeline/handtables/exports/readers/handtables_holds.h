@@ -13,8 +13,6 @@
 #ifndef HANDTABLES_HOLDS_H
 #define HANDTABLES_HOLDS_H
 
-#include <ctype.h>
-
 #include "handtables.h"
 
 enum { HT_HOLDS_FILE_SIZE = $FILE_SIZE, HT_JOKER = 52 };
@@ -43,20 +41,7 @@ static inline int ht_open_holds(ht_holds *holds, const void *contents, size_t si
 
 /* The ids of five cards, such as "As Td 10c 2h Jo", in the order written. */
 static inline int ht_parse_deal(const char *text, uint8_t deal[5]) {
-    const char *ranks = "$RANKS", *suits = "$SUITS", *between = " ,\t\r\n";
-    int jokers = 0;
-    for (int place = 0; place < 5; place++, text += 2) {
-        text += strspn(text, between);
-        int is_ten = text[0] == '1' && text[1] == '0';
-        text += is_ten;
-        if (!text[0] || !text[1]) return HT_BAD_DEAL;
-        int first = is_ten ? 'T' : toupper((uint8_t)text[0]), second = tolower((uint8_t)text[1]);
-        const char *rank = strchr(ranks, first), *suit = strchr(suits, second);
-        if (first == 'J' && second == 'o') deal[place] = (uint8_t)(HT_JOKER + jokers++);
-        else if (rank && suit) deal[place] = (uint8_t)(4 * (rank - ranks) + (suit - suits));
-        else return HT_BAD_DEAL;
-    }
-    return text[strspn(text, between)] ? HT_BAD_DEAL : HT_OK;
+    return ht_read_cards_(text, deal, 5) == 5 ? HT_OK : HT_BAD_DEAL;
 }
 
 /* Bit i of the result keeps deal[i]. A bad deal gives HT_ERROR or more. */

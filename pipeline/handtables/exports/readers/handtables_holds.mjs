@@ -4,9 +4,7 @@
 //     const holds = new Holds(await readFile("holds.bin"));
 //     holds.best("As Ks Qs Js 9s");  // [true, true, true, true, false]
 
-import { checked } from "./handtables.mjs";
-
-const JOKER = 52;
+import { cardsIn, checked } from "./handtables.mjs";
 
 function choose(n, k) {
   let ways = 1;
@@ -16,16 +14,9 @@ function choose(n, k) {
 
 /** The ids of five cards, such as "As Td 10c 2h Jo", in the order written. */
 export function parseDeal(text) {
-  const card = /(10|[$RANKS])([$SUITS])|jo/gi;
-  const cards = [...text.matchAll(card)];
-  if (cards.length !== 5 || /[^\s,]/.test(text.replace(card, ""))) {
-    throw new RangeError(`'${text}' is not five cards, such as As Td 10c 2h Jo`);
-  }
-  let jokers = 0;
-  return cards.map(([, rank, suit]) => {
-    if (!rank) return JOKER + jokers++;
-    return 4 * "$RANKS".indexOf(rank.toUpperCase().replace("10", "T")) + "$SUITS".indexOf(suit.toLowerCase());
-  });
+  const cards = cardsIn(text);
+  if (cards?.length !== 5) throw new RangeError(`'${text}' is not five cards, such as As Td 10c 2h Jo`);
+  return cards;
 }
 
 export class Holds {

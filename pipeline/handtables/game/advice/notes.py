@@ -124,10 +124,8 @@ class Notes:
         is_ahead, gap = gap[MERIT] > 0, gap if gap[MERIT] > 0 else -gap
         more, fewer = ("more", "less") if is_ahead else ("less", "more")
         if moves.WIN in (row.type, other.type) and self.weighing.payoffs.standing.scores:
-            ranks = (self.weighing.payoffs.rank_now + own.outlook[RANK] for own in (row, other))
-            return "the expected rank is {:.2f}, against {:.2f} after {}".format(
-                *ranks, name_of(other)
-            )
+            rank, theirs = (self.weighing.payoffs.rank_now + o.outlook[RANK] for o in (row, other))
+            return f"the expected rank is {rank:.2f}, against {theirs:.2f} after {name_of(other)}"
         if gap[POINTS] < 0:
             how = f"{'better' if is_ahead else 'worse'} for rank than {name_of(other)}"
             return f"{how}, though worth {_points(-gap[POINTS])} {fewer}"

@@ -12,25 +12,29 @@ from numpy.typing import NDArray
 from handtables.errors import TablesError
 from handtables.store.large.checked import CheckedFile, DamageError
 from handtables.store.large.shelf import FILE_ROWS, Part, Partition, Shelf, file_name
+from handtables.store.schema import Type
 from handtables.support.jit import in_parallel
 
 # What a look-up of one key must read and decode.
 GROUP_ROWS = 1 << 15
 
-Steps = NDArray[np.int32]
+Steps = NDArray[Any]
 
 
-def _steps(column: pa.ChunkedArray) -> Steps:
+def _steps(column: pa.ChunkedArray, kind: str) -> Steps:
     array = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
-    return np.frombuffer(array.buffers()[1], np.int32)[array.offset :][: len(array)]
+    return np.frombuffer(array.buffers()[1], kind)[array.offset :][: len(array)]
 
 
 class Reader:
-    """Values come as they are stored: whole numbers of the column's last decimal."""
+    """Values come as they are stored: a chance is a whole number of its last decimal."""
 
-    def __init__(self, shelf: Shelf) -> None:
+    def __init__(self, shelf: Shelf, name: str | None = None) -> None:
+        """It reads the column of that name, or else the last."""
         self.shelf, self.parts = shelf, shelf.parts()
-        self._columns = shelf.table.column_names[-1:]
+        *_, column = (own for own in shelf.table.columns if name in (None, own.name))
+        self._columns = [column.name]
+        self._kind = Type.INT32.arrow if column.type is Type.CHANCE else column.type.arrow
 
     def missing(self, partition: Partition) -> TablesError:
         """It names the one part only if its neighbours are built."""
@@ -49,11 +53,11 @@ class Reader:
 
     def whole_file(self, partition: Partition, number: int) -> Steps:
         with self._opened(partition, number) as file:
-            return _steps(file.read(self._columns, use_threads=False).column(0))
+            return _steps(file.read(self._columns, use_threads=False).column(0), self._kind)
 
     def take(self, partition: Partition, keys: NDArray[Any]) -> Steps:
         """It reads each row group that holds one of the keys, once."""
-        rows, out = keys - self.part(partition).first_key, np.empty(len(keys), np.int32)
+        rows, out = keys - self.part(partition).first_key, np.empty(len(keys), self._kind)
         groups = (rows // GROUP_ROWS).astype(np.uint16)
         order, counts = np.argsort(groups, kind="stable"), np.bincount(groups)
         ends, wanted = np.cumsum(counts), np.flatnonzero(counts)
@@ -67,7 +71,7 @@ class Reader:
                         at = order[ends[group] - counts[group] : ends[group]]
                         own = group % (FILE_ROWS // GROUP_ROWS)
                         stored = file.read_row_group(own, self._columns, use_threads=False)
-                        out[at] = _steps(stored.column(0))[rows[at] % GROUP_ROWS]
+                        out[at] = _steps(stored.column(0), self._kind)[rows[at] % GROUP_ROWS]
 
         # Threads pay only for many row groups.
         in_parallel(read, len(numbers), 1 if len(wanted) > 100 else len(numbers) + 1)

@@ -99,7 +99,7 @@ class Shelf:
 
     def not_built(self, partition: Partition = ()) -> TablesError:
         what = ", ".join(map("{}={}".format, self.table.partitions, partition))
-        problem = f"the {self.table.command} is not built in {self.folder.path}"
+        problem = f"the {self.table.title or self.table.command} is not built in {self.folder.path}"
         return self.fault(f"{problem} for {what}" if what else problem, partition)
 
     def files(self) -> list[Path]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -22,28 +23,33 @@ from handtables.store.schema import LargeTable
 from handtables.support import atomic
 from handtables.support.jit import cores
 
-# The stored values of consecutive keys.
-Values = Callable[[range], NDArray[np.int32]]
+# The stored values of consecutive keys: one column, or several.
+Stored = NDArray[Any] | tuple[NDArray[Any], ...]
+Values = Callable[[range], Stored]
 
 
-def _encoded(table: LargeTable, keys: range, steps: NDArray[np.int32]) -> memoryview:
+def _encoded(table: LargeTable, keys: range, stored: Stored) -> memoryview:
     schema = parquet.arrow_schema(table)
     for _ in table.partitions:
         schema = schema.remove(0)
-    key, value = schema
-    values = pa.Array.from_buffers(value.type, len(steps), [None, pa.py_buffer(steps)])
+    (_, *fields), columns = schema, stored if isinstance(stored, tuple) else (stored,)
+    values = (
+        pa.Array.from_buffers(field.type, len(keys), [None, pa.py_buffer(column)])
+        for field, column in zip(fields, columns, strict=True)
+    )
+    whole = [field.name for field in schema if not pa.types.is_floating(field.type)]
     out = pa.BufferOutputStream()
     pq.write_table(
-        pa.table([np.arange(keys.start, keys.stop, dtype=np.int32), values], schema=schema),
+        pa.table([np.arange(keys.start, keys.stop, dtype=np.int32), *values], schema=schema),
         out,
         row_group_size=GROUP_ROWS,
         write_batch_size=GROUP_ROWS,
         # Every reader has this encoding. Compressing the values after it would save only 2%.
         use_dictionary=False,
-        column_encoding="DELTA_BINARY_PACKED",
-        compression={key.name: "zstd", value.name: "none"},
+        column_encoding=dict.fromkeys(whole, "DELTA_BINARY_PACKED"),
+        compression=dict.fromkeys(schema.names, "zstd") | dict.fromkeys(whole[1:], "none"),
         store_decimal_as_integer=True,
-        write_statistics=[key.name],
+        write_statistics=whole[:1],
     )
     return memoryview(out.getvalue())
 

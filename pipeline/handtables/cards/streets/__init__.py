@@ -1,0 +1,1 @@
+"""Every hold'em hand on every street: its index, and its strength."""

@@ -1,0 +1,1 @@
+"""The optional tables of hand strength: building, checking and reading them."""
