@@ -1,12 +1,10 @@
 """The review in a real browser."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 from generators.log_writers import mjai_text
 from handtables import logs, mahjong
+from tests.browser import visiting
 from tests.logs.games import game
 from tests.logs.scenes import named
 
@@ -14,7 +12,6 @@ pytestmark = pytest.mark.interop
 
 NAMES = ["<script>alert(1)</script>", "{{ 7 * 7 }}&amp;", "雀士" * 16, '"><img src=x>']
 SEEDS = {4: 1337, 3: 154}
-QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
 STEP = ".step:visible"
 
 
@@ -38,28 +35,13 @@ def reviews():
 
 
 @pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
-
-
-@pytest.fixture
-def visit(browser, folder, reviews):
-    """Open a game's page. It may ask for no other file, and report no error."""
-    faults = []
-
-    def opened(players, address="", width=1200, **options):
-        page = browser.new_page(viewport={"width": width, "height": 800}, **options)
-        page.on("console", lambda message: faults.append(message.text))
-        page.on("pageerror", faults.append)
-        page.on("dialog", faults.append)
-        page.on("request", lambda own: own.is_navigation_request() or faults.append(own.url))
+def visit(folder, reviews):
+    def address(players):
         name = f"{reviews[players]['game'][0]}-1" if players else "index"
-        page.goto(f"{(folder / name).as_uri()}.html{address}")
-        return page
+        return f"{(folder / name).as_uri()}.html"
 
-    yield opened
-    assert not faults
+    with visiting() as opened:
+        yield lambda players, step="", **how: opened(address(players) + step, **how)
 
 
 def tiles(locator):

@@ -1,8 +1,10 @@
-"""A player who knows only a strategy chart's words, and shares no code with the product."""
+"""A player who knows only a strategy chart's words, in their usual sense, and none of its code."""
 
 import re
 from collections import Counter
-from itertools import combinations
+from itertools import pairwise
+
+import numpy as np
 
 from tests.cards import oracle
 from tests.cards.oracle import RANKS
@@ -24,8 +26,8 @@ class Hold:
         self.suited = len({card[1] for card in natural}) == 1
         self.highs = sum(rank in high for rank in self.kinds)
         self.straights = [s for s in STRAIGHTS if s >= set(self.ranks)]
-        open_ones = [s for s in self.straights if oracle.WILD_RANKS.get(deck) not in s]
-        self.gaps = 6 - len(natural) - len(open_ones)
+        ladders = [[own.index(rank) for rank in self.kinds] or [0] for own in (RANKS, "A" + RANKS)]
+        self.gaps = min(max(own) - min(own) + 1 - len(own) for own in ladders)
 
     def is_draw(self, goal):
         royal = set(self.ranks) <= set("TJQKA")
@@ -34,7 +36,7 @@ class Hold:
             "straight flush": self.suited and self.straights,
             "flush": self.suited,
             "straight": self.straights,
-            "open straight": self.straights and not self.gaps,
+            "open straight": not self.gaps and "A" not in self.ranks and not self.wilds,
             "suited": self.suited,
             "unsuited": royal and not self.suited,
         }
@@ -59,6 +61,10 @@ class Hold:
             (most, kickers), shape = KICKERS[kind], self.kinds.most_common()
             is_shaped = [n for _, n in shape] == [WORDS.index(count) + 2, 1]
             return is_shaped and shape[0][0] in most and shape[1][0] in kickers
+        if name.startswith("four deuces with "):
+            kicker = {"ace": "A", "joker": "Jo"}[name.split()[-1]]
+            others = [card for card in self.cards if card[0] != "2"]
+            return self.size == 5 and len(others) == 1 and others[0].startswith(kicker)
         if name == "two pair":
             return [*self.kinds.values()] == [2, 2]
         if name == "nothing: draw five" or name.endswith(" alone"):
@@ -74,34 +80,67 @@ class Hold:
         if detail in ("no ace", "10 to A"):
             return detail == "10 to A" or "A" not in self.ranks
         if re.fullmatch(f"[{RANKS}]+", detail):
-            return detail == self.ranks
+            return sorted(detail) == sorted(self.ranks)
         ends = [RANK_OF[word] for word in detail.split(" to ")]
         return ends[0] <= RANKS.index(self.ranks[0]) <= ends[-1]
 
-    def preference(self, line):
-        gaps = self.gaps if "straight" in line else 0
-        # Kickers of one line are worth the same.
-        highs = 0 if " with " in line else self.highs
-        return -self.size, gaps, -highs, [*map(RANKS.index, self.ranks)]
+    def is_in(self, details):
+        """A list means any of them, `and` both, and `not` leaves some out."""
+        wanted, _, but = (part.strip("; ") for part in details.partition("not "))
+        choices = [one.split(" and ") for one in wanted.split(", ") if one]
+        is_wanted = not choices or any(all(map(self.has, own)) for own in choices)
+        return is_wanted and not any(self.has(own) for own in but.split(", ") if own)
 
-    def fits(self, line):
-        for name, details in re.findall(r"([^,(]+)(?: \((.*?)\))?(?:, |$)", line):
-            choices = [one.split(" and ") for one in re.split(", (?:or )?", details) if one]
-            if self.is_a(name) and (not choices or any(all(map(self.has, c)) for c in choices)):
-                return True
-        return False
+    def place(self, lines, wilds):
+        """The first line that it fits, and its order under the rule for several holds."""
+        for number, (keeps_wilds, parts) in enumerate(lines):
+            if self.wilds == wilds * keeps_wilds:
+                names = [name for name, details in parts if self.is_a(name) and self.is_in(details)]
+                gaps = [self.gaps * bool(re.search("to an? .*straight", own)) for own in names]
+                if names:
+                    ranks = [*map(RANKS.index, self.ranks)]
+                    return number, -self.size, min(gaps), -self.highs, ranks
+        return (len(lines),)
 
 
-def playable(chart, deal, deck):
-    """The holds that fit the first line that any fits, and that the chart's rule prefers."""
-    high = next((rule[19:] for rule in chart.rules if rule.startswith("The high cards")), "")
-    wilds = sum(oracle.is_wild(card, deck) for card in deal)
-    holds = [Hold(cards, deck, high) for size in range(6) for cards in combinations(deal, size)]
-    for section, line in chart.lines.select("dealt", "hold").rows():
-        if section and int(section.split()[0].replace("no", "0")) != wilds:
-            continue
-        words = line.removesuffix(", with no wild card")
-        if fits := [h for h in holds if h.wilds == wilds * (words == line) and h.fits(words)]:
-            best = min(hold.preference(words) for hold in fits)
-            return {" ".join(hold.cards) for hold in fits if hold.preference(words) == best}
-    raise AssertionError(f"no line fits {deal}")
+def _parsed(line):
+    words = line.removesuffix(", with no wild card")
+    return words == line, re.findall(r"([^,(]+)(?: \((.*?)\))?(?:, |$)", words)
+
+
+def _counts(section):
+    """Of the deuces and the jokers that a section's heading names."""
+    found = {noun: n.replace("no", "0") for n, noun in re.findall(r"(\w+) (deuce|joker)", section)}
+    return int(found.get("deuce", 0)), int(found.get("joker", 0))
+
+
+def _wilds(cards, deck):
+    wild = [card for card in cards if oracle.is_wild(card, deck)]
+    return len(wild) - wild.count("Jo"), wild.count("Jo")
+
+
+def return_as_read(chart, game):
+    """Where the words leave a choice, it takes the worst. The game only deals and pays."""
+    deck, names = game.deck.name, [*oracle.CARDS, "Jo", "Jo"]
+    high = next((rule.split(": ")[1] for rule in chart.rules if rule.startswith("A high card")), "")
+    # Holds that differ only in which suits are mixed read alike.
+    alike, numbers, counts = {}, [], []
+    for mask in game.deals.held.tolist():
+        cards = [name for card, name in enumerate(names) if mask >> card & 1]
+        suits = {card[1] for card in cards if not oracle.is_wild(card, deck)}
+        look = tuple(card if card == "Jo" else card[0] for card in cards), len(suits) == 1
+        numbers.append(alike.setdefault(look, (len(alike), cards))[0])
+        counts.append(_wilds(cards, deck))
+    holds = [Hold(cards, deck, high) for _, cards in alike.values()]
+    held, dealt = np.array(numbers)[game.deals.subsets], np.array(counts)[game.deals.subsets[-1]]
+    values, total = game.values(), 0
+    for (section,), rows in chart.lines.group_by("dealt"):
+        lines, wilds = list(map(_parsed, rows["hold"])), _counts(section)
+        deals = (dealt == wilds).all(axis=1)
+        places = {own: holds[own].place(lines, sum(wilds)) for own in np.unique(held[:, deals])}
+        ranked, orders = sorted(places, key=places.get), np.zeros(len(holds), int)
+        orders[ranked] = np.cumsum([0, *(places[a] != places[b] for a, b in pairwise(ranked))])
+        own = orders[held[:, deals]]
+        worst = np.where(own == own.min(axis=0), values[:, deals], np.inf).min(axis=0)
+        total += worst @ game.deals.weights[deals]
+    return total / game.deals.weights.sum()

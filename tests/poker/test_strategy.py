@@ -6,10 +6,11 @@ from random import Random
 
 import pytest
 
-from handtables import InputError, poker
+from handtables import InputError, PaytableWarning, poker
 from handtables.cards.video.shipped import SHIPPED
+from handtables.poker.paytables import paytable_of
 from tests.cards import oracle
-from tests.poker.chart_reader import playable
+from tests.poker.chart_reader import return_as_read
 
 JACKS = "jacks_or_better_9_6"
 chart_of = cache(lambda name, lines=None: poker.strategy_chart(name, lines=lines))
@@ -34,39 +35,42 @@ def test_twenty_lines_return_as_much_as_the_best_known_simple_strategy():
     assert chart.expected_return >= 0.9946
 
 
-def test_a_chart_of_one_line_draws_five_and_returns_what_a_dealt_hand_pays():
-    dealt = [4, 36, 624, 3744, 5108, 10200, 54912, 123552, 337920]
-    pays = [800, 50, 25, 9, 6, 4, 3, 2, 1]
-    chart = chart_of(JACKS, 1)
-    assert chart.hold("As Ks Qs Js Ts") == ""
-    paid = sum(count * pay for count, pay in zip(dealt, pays, strict=True))
-    assert chart.expected_return == pytest.approx(paid / 2_598_960, abs=1e-15)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("name", SHIPPED)
-def test_every_shipped_chart_is_within_five_hundredths_of_a_point(name):
-    assert 0 <= chart_of(name).cost <= 0.0005
+def test_a_chart_that_is_asked_to_be_too_short_stays_safe_and_says_so():
+    with pytest.warns(PaytableWarning, match="1 line would lose over 1 bet"):
+        chart = poker.strategy_chart(JACKS, lines=1)
+    assert len(chart.lines) < 8 and chart.worst_loss <= 1
+    assert chart.hold("As Ks Qs Js Ts") == "As Ks Qs Js Ts"
 
 
 @pytest.mark.parametrize(
     ("name", "lines"),
     [
         (JACKS, None),
-        (JACKS, 20),
+        (JACKS, 12),
         ("deuces_wild_full_pay", None),
-        *(slow(JACKS, lines) for lines in (5, 12)),
-        *(slow(name, None) for name in ("double_bonus_10_7", "triple_double_bonus_9_7")),
-        *(slow(name, None) for name in ("joker_poker_kings_or_better", "double_joker_9_5")),
-        slow("deuces_wild_nsud", 25),
+        ("deuces_wild_nsud", 20),
+        *(slow(name, None) for name in SHIPPED if name not in (JACKS, "deuces_wild_full_pay")),
+        slow("triple_double_bonus_9_7", 10),
+        slow("joker_poker_kings_or_better", 15),
     ],
 )
-def test_a_player_who_reads_the_words_keeps_what_was_priced(name, lines):
-    chart, deck, random = chart_of(name, lines), SHIPPED[name][0].name, Random(name)
-    deals = [oracle.rich_hand(random, deck, 5) for _ in range(300)]
-    deals += [random.sample(oracle.DECK_CARDS[deck], 5) for _ in range(300)]
-    for deal in [*deals, *map(str.split, chart.lines["example"])]:
-        assert chart.hold(" ".join(deal)) in playable(chart, deal, deck), deal
+def test_a_player_who_reads_the_words_reaches_the_printed_return(name, lines):
+    chart, game = chart_of(name, lines), paytable_of(name).game
+    assert return_as_read(chart, game) == pytest.approx(chart.expected_return, abs=1e-9)
+    assert not any(" or " in words for words in chart.lines["hold"])
+    assert 0 <= chart.worst_loss <= 1
+    assert len(chart.lines) <= lines if lines else 0 <= chart.cost <= 0.0005
+
+
+def test_short_charts_keep_big_hands_and_name_their_worst_deal():
+    assert len(chart_of("deuces_wild_nsud", 20).hold("2c 2d 2h As Ks").split()) == 5
+    chart = chart_of(JACKS, 12)
+    assert chart.hold("5c 6c 7c 8c 8d") == "5c 6c 7c 8c"
+    assert chart.hold("8c 9c Tc Jc Jd") == "8c 9c Tc Jc"
+    deals = [" ".join(oracle.rich_hand(Random(n), "standard", 5)) for n in range(500)]
+    deals = [chart.worst_deal, *deals]
+    losses = poker.best_holds(deals, JACKS, list(map(chart.hold, deals)))["loss"]
+    assert losses[0] == pytest.approx(chart.worst_loss) == losses.max()
 
 
 def test_examples_are_played_as_shown_and_exceptions_lose():
@@ -93,6 +97,7 @@ def test_the_command_writes_markdown_and_a_card_on_which_a_name_stays_text(cli, 
     for words in chart_of(JACKS).lines["hold"]:
         assert f"| {words} " in done.stdout
         assert f"<span>{words}</span>" in card
+    assert "<td>royal flush<td>800<td>4,000" in card and "worst deal" in done.stdout
 
 
 def test_the_command_gives_json_and_names_a_bad_card_file(cli):

@@ -51,6 +51,6 @@ answers |= {
     "tablebase_best": mahjong.tablebase_best([SHORT, "1z", None], 6).to_dicts(),
     "logs.read": {name: summary(frame) for name, frame in logs.read("logs").items()},
     "equity": poker.equity(["AcKh", "KdQs", "7h6h"], "Td7s8d", "2c").to_dicts(),
-    "chart": [chart.lines.to_dicts(), chart.expected_return, chart.hold("4c 4d 5h 6s 7c")],
+    "chart": [chart.lines.columns, len(chart.lines), chart.hold("4c 4d 5h 6s 7c")],
 }
 report(answers)

@@ -49,10 +49,11 @@ def risk_of_ruin(
     hands: int | None = None,
     lines: int = 1,
     up_to: float = 0,
+    bet: float | None = None,
 ) -> Figure:
     """The risk of ruin by bankroll: within `hands` deals or some usual numbers, and with no end.
 
-    The axis runs until the risk is small, and at least `up_to` bets.
+    The axis runs until the risk is small, and at least `up_to` bets. With a `bet`, it is in money.
     """
     game = paytable_of(pays, deck)
     edge = bankroll.wager_of(game, None, cashback, lines).edge
@@ -62,11 +63,13 @@ def risk_of_ruin(
     most = max(up_to, min(max(set(sizes) - {inf}), 4 * sizes[-2]))
     bets = np.unique(np.linspace(1, most, 200, dtype=int))
     title = f"Risk of ruin: {game.name}, {counted(lines, 'line')}, return {float(1 + edge):.2%}"
-    figure, axes = new_axes(title, "Bankroll in bets", "Chance to lose it all")
+    figure, axes = new_axes(
+        title, f"Bankroll, at {bet:g} a bet" if bet else "Bankroll in bets", "Chance to lose it all"
+    )
     for end in ends:
         risks = [bankroll.risk_of_ruin(game, n, None, cashback, end, lines) for n in bets.tolist()]
         label = "no end" if end is None else counted(end, "hand")
-        axes.plot(bets, risks, markevery=0.1, label=label)
+        axes.plot(bets * (bet or 1), risks, markevery=0.1, label=label)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.set(xlim=(0, None), ylim=(0, 1.02))
     figure.legend(loc="outside lower center", ncols=4)

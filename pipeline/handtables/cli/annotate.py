@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from handtables.cli.common import OnError, Players, Tables, progress_console, remark, standard_or
-from handtables.cli.typed_cards import hinting_at_deck, typed_paytable
+from handtables.cli.typed_cards import Pay, hinting_at_deck, typed_paytable
 from handtables.cli.typed_hands import RuleSet, Upgrades
 from handtables.cli.typed_position import Effort, Opponents
 from handtables.errors import InputError
@@ -39,7 +39,14 @@ OPTIONS = {
         "--upgrades",
         "--rules",
     },
-    GameName.POKER: {"--deck", "--paytable", "--held-column", "--strength", "--board-column"},
+    GameName.POKER: {
+        "--deck",
+        "--paytable",
+        "--pay",
+        "--held-column",
+        "--strength",
+        "--board-column",
+    },
     GameName.SCORE: {"--players", "--win-column", "--rules"},
     GameName.ADVICE: {"--players", "--rules", "--effort", "--opponents"},
 }
@@ -125,6 +132,7 @@ def annotate(
     paytable: Annotated[
         str | None, _option("--paytable", "NAME|FILE", "Poker: add each deal's best hold.")
     ] = None,
+    changes: Pay = None,
     held_column: Annotated[
         str | None, _option("--held-column", "C", "Poker: the cards held; add the value lost.")
     ] = None,
@@ -174,6 +182,7 @@ def annotate(
         "--opponents": opponents is not None,
         "--deck": deck not in (None, "standard"),
         "--paytable": paytable is not None,
+        "--pay": bool(changes),
         "--strength": strength,
         **{f"--{part}-column": True for part in others},
     }
@@ -185,8 +194,9 @@ def annotate(
     for option in ("--expected-score", "--tablebase"):
         if given[option] and win_at_turn is None and turn_column is None:
             raise InputError(f"{option} needs a turn: pass --win-at-turn or --turn-column")
-    if held_column is not None and paytable is None:
-        raise InputError("--held-column needs the game: pass --paytable")
+    for option in ("--held-column", "--pay"):
+        if given.get(option) and paytable is None:
+            raise InputError(f"{option} needs the game: pass --paytable")
     if strength and (given["--deck"] or given["--paytable"]):
         raise InputError("the strength is for hold'em; leave out --deck and --paytable")
     if tablebase and (seen_column or river_column):
@@ -223,7 +233,7 @@ def annotate(
 
         annotator = Strength(notation.lower(), Folder.locate(tables))
     else:
-        pays = None if paytable is None else typed_paytable(paytable, deck, output)
+        pays = None if paytable is None else typed_paytable(paytable, deck, output, changes)
         deck = pays.deck if pays else deck or "standard"
         annotator = annotators.Poker(notation.lower(), deck, tables, pays)
     job = annotation.Job(

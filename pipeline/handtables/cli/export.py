@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from handtables.cli.common import Tables, remark, say, status
-from handtables.cli.typed_cards import DeckName, typed_paytable
+from handtables.cli.typed_cards import DeckName, Pay, typed_paytable
 from handtables.errors import InputError
 from handtables.store.folder import Folder
 
@@ -49,6 +49,7 @@ def export(
         typer.Option(metavar="NAME|FILE", help="For engine: add every deal's best hold."),
     ] = None,
     deck: DeckName = None,
+    pays: Pay = None,
     tables: Tables = None,
 ) -> None:
     """Write the tables for SQLite, PostgreSQL or a game engine.
@@ -63,7 +64,9 @@ def export(
         raise InputError(f"--paytable is for the engine export, not {form}")
     if deck is not None and paytable is None:
         raise InputError("--deck is the deck of a pay table. Pass --paytable too.")
-    more = {} if paytable is None else {"game": typed_paytable(paytable, deck).game}
+    if pays and paytable is None:
+        raise InputError("--pay changes a pay table. Pass --paytable too.")
+    more = {} if paytable is None else {"game": typed_paytable(paytable, deck, pays=pays).game}
     exporter = import_module(f"handtables.exports.{form}")
     folder = Folder.locate(tables)
     with status() as progress:

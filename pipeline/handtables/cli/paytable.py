@@ -8,7 +8,7 @@ import typer
 from handtables.cards.video.coins import FIVE_COINS, FULL_BET, SUSPICIOUS_RETURN
 from handtables.cli.common import OutputFormat, Tables, note
 from handtables.cli.reports import FOR_PEOPLE, report
-from handtables.cli.typed_cards import DeckName, PaytableName, typed_paytable, typed_share
+from handtables.cli.typed_cards import DeckName, Pay, PaytableName, typed_paytable, typed_share
 from handtables.errors import InputError
 from handtables.support.printing import Format, Row, amount, one_in, percent
 
@@ -48,6 +48,7 @@ def _shown_figure(name: str, value: Any) -> object:
 def paytable(
     name: PaytableName,
     deck: DeckName = None,
+    pays: Pay = None,
     break_even: Annotated[
         bool,
         typer.Option("--break-even", help="Also find the royal flush pay that returns 100%."),
@@ -82,7 +83,7 @@ def paytable(
     if target is not None and solve is None:
         raise InputError("--target goes with --solve LINE, which names the pay to change")
     goal = typed_share("--target", "1" if target is None else target, SUSPICIOUS_RETURN)
-    game = typed_paytable(name, deck)
+    game = typed_paytable(name, deck, pays=pays)
     heading = {"paytable": game.name, "deck": game.deck}
     shown = best = analyze_paytable(game, tables=tables)
     if best.expected_return > SUSPICIOUS_RETURN and not is_for_full_bet(game.pays):

@@ -9,7 +9,7 @@ import typer
 
 from handtables.cli.common import OutputFormat, Tables, note, print_rows, status
 from handtables.cli.reports import FOR_PEOPLE, fact_lines, report
-from handtables.cli.typed_cards import DeckName, PaytableName, typed_paytable
+from handtables.cli.typed_cards import DeckName, Pay, PaytableName, typed_paytable
 from handtables.errors import InputError
 from handtables.support.printing import Format, one_in, percent
 
@@ -26,6 +26,11 @@ def _print_chart(name: str, chart: StrategyChart, form: Format) -> None:
         "best_return": percent(chart.expected_return + chart.cost),
         "cost": percent(chart.cost),
     }
+    if chart.worst_loss:
+        kept = chart.hold(chart.worst_deal) or "nothing"
+        figures["worst_deal"] = (
+            f"{chart.worst_deal}, where keeping {kept} loses {chart.worst_loss:.3f} bets"
+        )
     print(fact_lines(figures, form), "\n".join(chart.rules), sep="\n\n")
     for (dealt,), lines in chart.lines.group_by("dealt", maintain_order=True):
         heading = f"### {dealt}\n\n" if form is Format.MARKDOWN else f"With {dealt}:\n"
@@ -46,12 +51,16 @@ def _print_chart(name: str, chart: StrategyChart, form: Format) -> None:
 def strategy(
     name: PaytableName,
     deck: DeckName = None,
+    pays: Pay = None,
     lines: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help="At most so many lines. Default: the full chart."),
     ] = None,
     card: Annotated[
         Path | None, typer.Option(metavar="FILE.html", help="Also write a card to print.")
+    ] = None,
+    drill: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Also write a page to practise on.")
     ] = None,
     form: OutputFormat = Format.TABLE,
     tables: Tables = None,
@@ -60,23 +69,29 @@ def strategy(
 
     Example: handtables strategy jacks_or_better_9_6 --lines 20 --card card.html
     """
-    from handtables.poker import strategy_card, strategy_chart
-    from handtables.store.outputs import open_output
+    from handtables.poker import strategy_chart, strategy_pages
+    from handtables.store.outputs import keep_off_inputs, open_output
 
-    if card and card.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"the card is a web page, so end {card} in .html. A browser prints it.")
-    game = typed_paytable(name, deck, card)
+    pages = {page: path for page, path in (("card", card), ("drill", drill)) if path}
+    for page, path in pages.items():
+        if path.suffix.lower() not in (".html", ".htm"):
+            raise InputError(f"the {page} is a web page, so end {path} in .html")
+        keep_off_inputs(path, [Path(name)])
+    if card and drill and card.resolve() == drill.resolve():
+        raise InputError(f"--card and --drill both name {card}; give each its own file")
+    game = typed_paytable(name, deck, pays=pays)
     with status() as progress:
         progress("Deriving the chart")
         chart = strategy_chart(game, lines=lines)
-    if card:
-        with open_output(card.expanduser(), tables) as out:
-            out.write(strategy_card.render(game.name, chart).encode())
-        note(f"Wrote {card}")
+    for page, path in pages.items():
+        with open_output(path.expanduser(), tables) as out:
+            out.write(getattr(strategy_pages, page)(game, chart).encode(errors="replace"))
+        note(f"Wrote {path}")
     if form in FOR_PEOPLE:
         _print_chart(game.name, chart, form)
         return
     facts = {"paytable": game.name, "expected_return": chart.expected_return, "cost": chart.cost}
+    facts |= {"worst_deal": chart.worst_deal, "worst_loss": chart.worst_loss}
     more = {"rules": chart.rules, "exceptions": chart.exceptions.to_dicts()}
     after = more if form is Format.JSON else {}
     report(facts, "lines", chart.lines.columns, chart.lines.rows(), after, form)

@@ -36,16 +36,35 @@ PaytableName = Annotated[
 ]
 
 
-def typed_paytable(name: str, deck: str | None, output: Path | None = None) -> Paytable:
+Pay = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--pay",
+        metavar="LINE=PAY",
+        help="Change a line's pay for each coin: royal_flush=940. Repeats.",
+    ),
+]
+
+
+def _change(text: str) -> tuple[str, str, str]:
+    line, sign, pay = text.rpartition("=")
+    if not sign:
+        raise InputError(f"--pay is '{text[:80]}'; give a line and its pay, as in royal_flush=940")
+    return f"--pay {text[:80]}", line.strip(), pay
+
+
+def typed_paytable(
+    name: str, deck: str | None, output: Path | None = None, pays: list[str] | None = None
+) -> Paytable:
     """`output` is what the command will write, which must not be the pay table's file."""
-    from handtables.poker.paytables import find_paytable
+    from handtables.poker.paytables import changed, find_paytable
     from handtables.store.outputs import keep_off_inputs
 
     found = find_paytable(name, deck)
     keep_off_inputs(output, [Path(name)])
     for text in found.notes:
         note(text)
-    return found
+    return changed(found, list(map(_change, pays))) if pays else found
 
 
 def typed_share(option: str, text: str, most: float) -> Fraction:

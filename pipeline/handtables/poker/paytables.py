@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from handtables.cards.decks import Deck, deck_named
 from handtables.cards.video.coins import FIVE_COINS
-from handtables.cards.video.finishes import Pays, gaps
+from handtables.cards.video.finishes import Pays, gaps, paying_lines
 from handtables.cards.video.game import Game
 from handtables.cards.video.pays import VIDEO_DECKS, exact_pays, is_for_full_bet
 from handtables.cards.video.shipped import SHIPPED
@@ -78,6 +78,19 @@ def paytable_of(pays: GivenPays, deck: str | None = None) -> Paytable:
     for doubt in (*gaps(chosen, found.pays), *[FIVE_COINS] * is_for_full_bet(found.pays)):
         warnings.warn(doubt, PaytableWarning, stacklevel=3)
     return found
+
+
+def changed(table: Paytable, changes: Sequence[tuple[str, str, str]]) -> Paytable:
+    """With other pays for some lines. A change is its place, the line's name and the pay."""
+    deck = deck_named(table.deck)
+    new = exact_pays(changes, deck)
+    pays = {**table.pays, **new}
+    for line in new.keys() - {*paying_lines(deck, pays)}:
+        raise InputError(
+            f"{line} would pay no hand of {table.name}. Its lines: {', '.join(table.pays)}."
+        )
+    told = ", ".join(f"{line} at {float(pay):.10g} a coin" for line, pay in new.items())
+    return replace(table, name=f"{table.name} with {told}", pays=pays)
 
 
 def usual_paytable(deck: str) -> str | None:

@@ -1,5 +1,6 @@
 """A pay table's strategy chart, with its exact return and its costliest exceptions."""
 
+import warnings
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,11 +11,13 @@ from handtables.cards.keys import Keys
 from handtables.cards.text.reading import DEAL, parse_cards, spell
 from handtables.cards.video.deals import KEEPS, card_ids
 from handtables.cards.video.game import Game
-from handtables.cards.video.strategy.chart import Chart, derive
+from handtables.cards.video.strategy.chart import MOST_LOSS, Chart, derive
+from handtables.errors import PaytableWarning
 from handtables.poker.draw import spelled
 from handtables.poker.paytables import GivenPays, paytable_of
 from handtables.support.forks import require_polars
 from handtables.support.numbers import whole_number
+from handtables.support.printing import counted
 
 EXCEPTIONS = 10
 
@@ -25,7 +28,7 @@ class StrategyChart:
 
     `lines` has `line, dealt, hold, example, example_hold, probability`. `exceptions` has `line,
     better, example, chart_hold, best_hold, probability, cost`, the costliest first. `rules` says
-    how to read the lines.
+    how to read the lines. On no deal does it lose more bets than `worst_loss`, as on `worst_deal`.
     """
 
     lines: pl.DataFrame
@@ -35,6 +38,10 @@ class StrategyChart:
     cost: float
     _game: Game = field(repr=False)
     _holds: Keys = field(repr=False)
+    worst_deal: str = ""
+    worst_loss: float = 0.0
+    # The line that plays each deal, from 0.
+    _played: Keys = field(repr=False, default_factory=lambda: np.empty(0, np.int64))
 
     def hold(self, cards: str) -> str:
         """The cards that the chart keeps, in the order given; '' keeps nothing."""
@@ -51,14 +58,13 @@ def _rules(game: Game, chart: Chart) -> tuple[str, ...]:
             game.deck.wild_cards
         ),
         "Play the first line that fits.": True,
-        "Where several holds fit a line, keep the one with more cards, then fewer gaps, then more "
-        "high cards, then lower cards.": True,
-        f"The high cards are {high}.": "high" in text,
-        "A gap is a straight that the cards cannot make: 8-9-T has none, 8-9-J and J-Q-K one, "
-        "8-T-Q and Q-K-A two. An open straight has no gap.": "gap" in text or "open" in text,
-        "A straight through the wild rank counts as one that they cannot make.": (
-            game.deck.wild_four and ("gap" in text or "open" in text)
-        ),
+        "Where several holds fit a line, keep the one with more cards; then, toward a straight or "
+        "a straight flush, fewer gaps; then more high cards; then lower cards.": True,
+        f"A high card is one that pays as a pair: {high}.": high,
+        "A gap is a rank that is missing between the held cards: 89T and JQK have none, 89J has "
+        "one and 8TQ two. An ace is high or low.": True,
+        "A wild card does not fill a gap.": game.deck.wild_cards,
+        "An open straight is four ranks in a row, with no ace.": "open" in text,
     }
     return tuple(rule for rule, applies in terms.items() if applies)
 
@@ -112,7 +118,10 @@ def _exceptions(chart: Chart, deals: pl.DataFrame) -> pl.DataFrame:
 def strategy_chart(
     pays: GivenPays, deck: str | None = None, lines: int | None = None
 ) -> StrategyChart:
-    """Derive a chart for any pay table, of at most `lines` lines, and price it over every deal."""
+    """Derive a chart for any pay table, of at most `lines` lines, and price it over every deal.
+
+    If so few would throw a big hand away, it is the shortest found that does not, with a warning.
+    """
     require_polars("poker.strategy_chart")
     lines = None if lines is None else whole_number("lines", lines, 0, 10**9)
     game = paytable_of(pays, deck).game
@@ -120,4 +129,9 @@ def strategy_chart(
     played, best = (game.play(holds).expected_return for holds in (chart.holds, game.best))
     deals = _deals(game, chart)
     found = _lines(chart, deals), _exceptions(chart, deals), _rules(game, chart)
-    return StrategyChart(*found, float(played), float(best - played), game, chart.holds)
+    if lines is not None and len(chart.lines) > lines:
+        cause = f"a chart of {counted(lines, 'line')} would lose over {counted(MOST_LOSS, 'bet')}"
+        warnings.warn(f"{cause} on some deals, so it has {len(chart.lines)}", PaytableWarning, 2)
+    deal, loss = deals.select(pl.col("example", "loss").get(pl.col("loss").arg_max())).row(0)
+    figures = float(played), float(best - played)
+    return StrategyChart(*found, *figures, game, chart.holds, deal, loss, chart.played)

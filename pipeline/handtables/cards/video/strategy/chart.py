@@ -6,13 +6,17 @@ from math import inf
 import numpy as np
 from numpy.typing import NDArray
 
+from handtables.cards.decks import FIVE
 from handtables.cards.keys import Keys, hand_of, sizes
 from handtables.cards.video.deals import HOLDS
 from handtables.cards.video.game import Game
 from handtables.cards.video.strategy.kinds import Family, Kind, Kinds
-from handtables.cards.video.strategy.ranking import Line, Ranking, shorten
-from handtables.cards.video.strategy.wording import section_words, words
+from handtables.cards.video.strategy.ranking import FORBIDDEN, Ranking, shorten
+from handtables.cards.video.strategy.wording import Wording, section_words, text_of, wordings
 from handtables.errors import InputError
+
+# However short a chart is, it loses no more bets than this on any one deal.
+MOST_LOSS = 1
 
 
 @dataclass(frozen=True)
@@ -27,8 +31,9 @@ class Chart:
     def kind_words(self, number: int) -> str:
         if number < 0:
             return "other cards"
-        others = self.kinds.all[:number] + self.kinds.all[number + 1 :]
-        return words([self.kinds.all[number]], others, self.kinds.high)
+        kind = self.kinds.all[number]
+        others = [own for own in self.kinds.all if own != kind and (kind.ranks or not own.ranks)]
+        return text_of(wordings([kind], others, self.kinds.high)[0])
 
 
 class _Section:
@@ -50,7 +55,11 @@ class _Section:
         _, firsts, groups = np.unique(
             np.packbits(fits, axis=0), axis=1, return_index=True, return_inverse=True
         )
-        lost = [np.bincount(groups, weights * (most - values[row, each])) for row in self._holds]
+        lost = [
+            np.bincount(groups, weights * loss)
+            + FORBIDDEN * (np.bincount(groups, loss > MOST_LOSS) > 0)
+            for loss in (most - values[row, each] for row in self._holds)
+        ]
         self._worth = [most[best == n].mean() if n != last else -1.0 for n in self._numbers]
         order = sorted(range(len(useful)), key=self._worth.__getitem__, reverse=True)
         own = [kinds.all[number] for number in self._numbers]
@@ -72,36 +81,50 @@ class _Section:
                 found[kind[self._held[hold]], each] = hold
         return found[:-1]
 
-    def finished(self) -> tuple[list[str], Keys, Keys]:
-        """The words of the lines, and each deal's line and hold."""
+    def _wordings(self) -> list[Wording]:
         self.ranking.trim()
+        every = self._kinds.all
         lines = self.ranking.by_worth(lambda line: max(self._worth[kind] for kind in line))
-        order = [kind for line in lines for kind in line]
-        first = (self._holds[order] >= 0).argmax(axis=0)
+        first = (self._holds[[kind for line in lines for kind in line]] >= 0).argmax(axis=0)
         played = np.repeat(np.arange(len(lines)), list(map(len, lines)))[first]
-        holds = self._holds[np.array(order)[first], np.arange(len(first))]
         # A kind that never gets as far as a line can be in its words or not, as reads best.
         by_class = np.full(self._kinds.numbers.shape[1], -1)
         np.maximum.at(by_class, self._held.ravel(), np.tile(played, len(HOLDS)))
-        reach = np.full(len(self._kinds.all) + 1, -1)
-        for numbers in self._kinds.numbers:
-            np.maximum.at(reach, numbers, by_class)
-        used, played = np.unique(played, return_inverse=True)
-        texts = [self._words(lines[at], reach[:-1] >= at) for at in used.tolist()]
-        return texts, played, holds.astype(np.int64)
+        reach, found = np.full(len(every) + 1, -1), []
+        for row in self._kinds.numbers:
+            np.maximum.at(reach, row, by_class)
+        for at in np.unique(played).tolist():
+            numbers = [self._numbers[k] for k in sorted(lines[at], key=lambda k: -self._worth[k])]
+            own = [every[number] for number in numbers if reach[number] >= at]
+            barred = [every[n] for n in np.flatnonzero(reach[:-1] >= at) if n not in numbers]
+            found += wordings(own, barred, self._kinds.high)
+        return found
 
-    def _words(self, line: Line, reaches: NDArray[np.bool_]) -> str:
-        every, numbers = (
-            self._kinds.all,
-            [self._numbers[kind] for kind in sorted(line, key=lambda k: -self._worth[k])],
-        )
-        own = [every[number] for number in numbers if reaches[number]]
-        barred = [every[number] for number in np.flatnonzero(reaches) if number not in numbers]
-        text = words(own, barred, self._kinds.high)
-        return text + ", with no wild card" * (own[0].wilds < self._wilds)
+    def finished(self) -> tuple[list[str], Keys, Keys]:
+        """The words of the lines, and each deal's line and hold. It plays the words themselves."""
+        lines, every = self._wordings(), self._kinds.all
+
+        def line_of(kind: Kind) -> int:
+            fits = (any(s == kind.shape and p.takes(kind) for s, p in line) for line in lines)
+            return next((at for at, own in enumerate(fits) if own), len(lines))
+
+        # The rule for several holds that fit a line, as one number for each class of held cards.
+        orders = [(line_of(kind), FIVE - kind.size, kind.gaps) for kind in every]
+        shape = len(lines) + 1, FIVE + 1, FIVE
+        by_kind = np.ravel_multi_index(np.transpose([*orders, (len(lines), 0, 0)]), shape)
+        by_class = by_kind[self._kinds.numbers].min(axis=0)
+        holds = (by_class * len(by_class) + self._kinds.ties)[self._held].argmin(axis=0)
+        played = np.unravel_index(by_class[self._held[holds, np.arange(len(holds))]], shape)[0]
+        used, played = np.unique(played, return_inverse=True)
+        texts = [
+            text_of(lines[at]) + ", with no wild card" * (lines[at][0][0].wilds < self._wilds)
+            for at in used.tolist()
+        ]
+        return texts, played, holds
 
 
 def derive(game: Game, most_lines: int | None) -> Chart:
+    """It has more lines than that only where fewer would lose over `MOST_LOSS` on some deal."""
     deck, keys, kinds = game.deck, game.deals.keys, Kinds(game)
     counts = np.array([sizes(keys & hand_of(group)) for group in deck.wild_groups] or [0 * keys])
     dealt = sorted(set(zip(*counts.tolist(), strict=True)), key=lambda c: (sum(c), c), reverse=True)
@@ -111,11 +134,18 @@ def derive(game: Game, most_lines: int | None) -> Chart:
         _Section(game, kinds, np.flatnonzero(np.equal(counts.T, wilds).all(axis=1)), sum(wilds))
         for wilds in dealt
     ]
-    shorten([section.ranking for section in sections], most_lines or inf)
+    rankings, most = [section.ranking for section in sections], most_lines or inf
+    # One line of a ranking may take two to say, so it may have to be shortened again.
+    while True:
+        shorten(rankings, most)
+        finished, ranked = [own.finished() for own in sections], sum(len(r.lines) for r in rankings)
+        over = sum(len(texts) for texts, _, _ in finished) - (most_lines or inf)
+        if over <= 0 or ranked > most:
+            break
+        most = ranked - (over + 1) // 2
     lines: list[tuple[str, str]] = []
     played, holds = np.empty((2, len(keys)), np.int64)
-    for wilds, section in zip(dealt, sections, strict=True):
-        texts, own, holds[section.deals] = section.finished()
-        played[section.deals] = own + len(lines)
+    for wilds, section, (texts, own, kept) in zip(dealt, sections, finished, strict=True):
+        played[section.deals], holds[section.deals] = own + len(lines), kept
         lines += [(section_words(deck, wilds), text) for text in texts]
     return Chart(lines, played, holds, kinds)

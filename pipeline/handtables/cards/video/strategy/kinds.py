@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from handtables.cards.decks import FIVE, SUITS, TEN
-from handtables.cards.keys import Keys, hand_of, sizes
+from handtables.cards.decks import ACE, FIVE, JOKER, SUITS, TEN
+from handtables.cards.keys import Keys, hand_of, rank_counts, rank_keys, sizes
 from handtables.cards.video.finishes import SIZES, finishes_of
 from handtables.cards.video.game import Game
 from handtables.cards.video.line_names import rank_line
@@ -39,7 +39,7 @@ class Kind(NamedTuple):
     name: str = ""
     gaps: int = 0
     highs: int = 0
-    # The highest first.
+    # The highest first. A draw to a straight has them only where it is poorer than its gaps say.
     ranks: tuple[int, ...] = ()
 
     @property
@@ -48,14 +48,14 @@ class Kind(NamedTuple):
         return Kind(self.family, self.size, self.wilds, self.name)
 
     @property
-    def is_made(self) -> bool:
-        return self.family <= Family.OF_A_KIND
+    def is_strong(self) -> bool:
+        """A made hand, or one card short of a royal or a straight flush."""
+        is_near = self.family <= Family.STRAIGHT_FLUSH and self.size == FIVE - 1
+        return self.family <= Family.OF_A_KIND or is_near
 
     def shares_a_line_with(self, other: "Kind") -> bool:
-        if self.shape == other.shape or (self.is_made and other.is_made):
-            return self.wilds == other.wilds
-        # Else a short chart would drop the rare royal, and its first line would break one.
-        return {self.shape, other.shape} == {ROYAL, Kind(Family.ROYAL_FLUSH, FIVE - 1, 0)}
+        is_alike = self.shape == other.shape or (self.is_strong and other.is_strong)
+        return is_alike and self.wilds == other.wilds
 
     @property
     def names_its_cards(self) -> bool:
@@ -67,7 +67,10 @@ class Kind(NamedTuple):
         return -self.size, self.gaps, -self.highs, self.ranks, self
 
 
-ROYAL = Kind(Family.PAT, FIVE, 0, "royal_flush")
+def gaps_in(ranks: tuple[int, ...]) -> int:
+    """The ranks that are missing between those of a draw to a straight. An ace may be low."""
+    ace_low = [-1 if rank == ACE else rank for rank in ranks]
+    return min(max(own) - min(own) for own in (ranks, ace_low)) + 1 - len(ranks)
 
 
 class Kinds:
@@ -116,6 +119,10 @@ class Kinds:
                 pats[number, wilds] = places.setdefault(kind, len(places))
         self.numbers[0, -len(of_hand) :] = pats[of_hand, sizes(game.deals.keys & self._wild_cards)]
         self.all = list(places)
+        # Each class's place when those with more high cards come first, and then the lower cards.
+        ranks = rank_keys(held & ~self._wild_cards)
+        highs = sum((rank_counts(ranks)[rank] > 0 for rank in self.high), 0 * ranks)
+        self.ties: Keys = np.unique((FIVE - highs) << JOKER | ranks, return_inverse=True)[1]
 
     @property
     def _never_pat(self) -> tuple[str, ...]:
@@ -148,14 +155,15 @@ class Kinds:
         highs = len(self.high.intersection(ranks))
         straights = [straight for straight in self._straights if straight.issuperset(ranks)]
         # A straight through the wild rank needs a wild card for it, so it hardly counts.
-        gaps = FIVE + 1 - len(ranks) - sum(self._deck.wild_rank not in s for s in straights)
+        gaps, open_to = gaps_in(ranks), sum(self._deck.wild_rank not in s for s in straights)
+        named = ranks if open_to < FIVE + 1 - len(ranks) - gaps else ()
         if is_suited and min(ranks) >= TEN:
             yield Kind(Family.ROYAL_FLUSH, size, wilds, highs=highs, ranks=ranks)
         if is_suited and straights:
-            yield Kind(Family.STRAIGHT_FLUSH, size, wilds, gaps=gaps, highs=highs)
+            yield Kind(Family.STRAIGHT_FLUSH, size, wilds, gaps=gaps, highs=highs, ranks=named)
         if is_suited:
             yield Kind(Family.FLUSH, size, wilds, highs=highs)
         elif min(ranks) >= TEN and size < FIVE - 1:
             yield Kind(Family.UNSUITED, size, wilds, highs=highs, ranks=ranks)
         if straights:
-            yield Kind(Family.STRAIGHT, size, wilds, gaps=gaps, highs=highs)
+            yield Kind(Family.STRAIGHT, size, wilds, gaps=gaps, highs=highs, ranks=named)

@@ -21,6 +21,10 @@ WORTH_A_LINE = 3e-7
 # different names on one line.
 TO_DROP, TO_MIX = WORTH_A_LINE / 2, WORTH_A_LINE * 2
 ROUNDING = 1e-15
+# The price of throwing a big hand away, which is more than any chart can otherwise cost.
+FORBIDDEN = 2.0
+# Losses are whole numbers of these, so that their sums are exact beside that price.
+GRAIN = 2.0**-36
 
 
 class Change(NamedTuple):
@@ -37,7 +41,7 @@ class Ranking:
     """
 
     def __init__(self, kinds: Sequence[Kind], losses: Floats, order: Sequence[int]) -> None:
-        self._kinds, self._by_kind = kinds, losses
+        self._kinds, self._by_kind = kinds, np.round(losses / GRAIN) * GRAIN
         self._loss = lru_cache(4 * len(kinds))(self._first_fitting)
         self._arrange([(kind,) for kind in order])
         self.settle()
@@ -132,7 +136,10 @@ class Ranking:
 
 
 def shorten(rankings: Sequence[Ranking], most: float) -> None:
-    """Merge and drop the lines that are not worth learning, then the cheapest down to `most`."""
+    """Merge and drop the lines that are not worth learning, then the cheapest down to `most`.
+
+    It stops early where any further saving is forbidden.
+    """
 
     def is_long() -> bool:
         return sum(len(ranking.lines) for ranking in rankings) > most
@@ -140,10 +147,10 @@ def shorten(rankings: Sequence[Ranking], most: float) -> None:
     offers = {ranking: list(ranking.savings()) for ranking in rankings}
     while any(offers.values()):
         cheapest = min(change.price for changes in offers.values() for change in changes)
-        if cheapest > WORTH_A_LINE and not is_long():
+        if cheapest > (FORBIDDEN / 2 if is_long() else WORTH_A_LINE):
             return
         # Pricing every offer is the slow part, so each round takes all that are about as cheap.
-        bar = max(1.3 * cheapest, TO_DROP / 2)
+        bar = min(max(1.3 * cheapest, TO_DROP / 2), FORBIDDEN / 2)
         for ranking, changes in offers.items():
             taken = sorted((c for c in changes if c.price <= bar), key=lambda c: c.price)
             for offer in taken:

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from handtables.cards.decks import ACE, FIVE, RANK_PLURALS, RANK_WORDS, RANKS, Deck
+from handtables.cards.decks import ACE, FIVE, RANK_PLURALS, RANK_WORDS, RANKS, TEN, Deck
 from handtables.cards.video.rank_lines import ANY, Ranks
 from handtables.cards.video.strategy.kinds import Family, Kind
 
 EVERY_COUNT = range(FIVE + 1)
+TO_STRAIGHTS = (Family.STRAIGHT, Family.STRAIGHT_FLUSH)
 
 
 class Phrase(NamedTuple):
@@ -21,12 +22,25 @@ class Phrase(NamedTuple):
     ranks: tuple[int, ...] | None = None
     gaps: range = EVERY_COUNT
     highs: range = EVERY_COUNT
+    # The holds that it leaves out by name.
+    but: tuple[tuple[int, ...], ...] = ()
+    # Whether it lists cards, as several may in one pair of brackets.
+    is_listed: bool = False
 
     def takes(self, kind: Kind) -> bool:
-        has_ranks = self.ranks in (None, kind.ranks)
-        has_top = self.tops is None or kind.ranks[0] in self.tops
+        has_ranks = self.ranks in (None, kind.ranks) and kind.ranks not in self.but
+        has_top = self.tops is None or not kind.ranks or kind.ranks[0] in self.tops
         return has_ranks and has_top and kind.gaps in self.gaps and kind.highs in self.highs
 
+    @property
+    def words(self) -> str:
+        """What stands in its brackets."""
+        but = f"not {', '.join(map(_spelled, self.but))}" * bool(self.but)
+        return "; ".join(filter(None, (self.detail, but)))
+
+
+# The phrases of one line of a chart, each with the shape that it is about.
+Wording = list[tuple[Kind, Phrase]]
 
 OF_A_KIND = {2: "pair", 3: "three of a kind", 4: "four of a kind", 5: "five of a kind"}
 
@@ -55,7 +69,7 @@ def _by_rank(name: str, ranks: tuple[str, ...]) -> Iterator[Phrase]:
     for length in range(ACE):
         for low in range(ACE + 1 - length):
             ends = dict.fromkeys((ranks[low], ranks[low + length]))
-            yield Phrase(name, " to ".join(ends), range(low, low + length + 1))
+            yield Phrase(name, " to ".join(ends), range(low, low + length + 1), is_listed=True)
 
 
 def _high_or_low(name: str, high: Ranks) -> Iterator[Phrase]:
@@ -64,11 +78,21 @@ def _high_or_low(name: str, high: Ranks) -> Iterator[Phrase]:
         yield Phrase(name.format("low"), tops=ANY - high)
 
 
+def _spelled(ranks: tuple[int, ...]) -> str:
+    """As printed cards do: KQJ, but A23."""
+    is_low = ranks[ranks[0] == ACE] < TEN
+    rising = sorted(ranks, key=lambda rank: (rank + 1) % len(RANKS))
+    return "".join(RANKS[rank] for rank in (rising if is_low else ranks))
+
+
+def _listed(name: str, kinds: Collection[Kind]) -> Iterator[Phrase]:
+    for ranks in sorted({kind.ranks for kind in kinds if kind.ranks}, reverse=True):
+        yield Phrase(name, _spelled(ranks), ranks=ranks, is_listed=True)
+
+
 def _by_cards(name: str, high_name: str, kinds: Collection[Kind]) -> Iterator[Phrase]:
-    size = max(kind.size for kind in kinds)
-    for kind in sorted(kinds, key=lambda kind: kind.ranks, reverse=True):
-        yield Phrase(name, "".join(RANKS[rank] for rank in kind.ranks), ranks=kind.ranks)
-    yield Phrase(high_name, highs=range(size, FIVE))
+    yield from _listed(name, kinds)
+    yield Phrase(high_name, highs=range(max(kind.size for kind in kinds), FIVE))
 
 
 def _counts(noun: str, better: str) -> Iterator[tuple[str, range]]:
@@ -120,25 +144,58 @@ def _phrases(shape: Kind, kinds: Collection[Kind], high: Ranks) -> Iterator[Phra
         case Family.NOTHING:
             yield Phrase(f"{wild} alone" if shape.wilds else "nothing: draw five")
         case _:
-            if family is Family.STRAIGHT and size == FIVE - 1:
-                yield Phrase("4 to an open straight", gaps=range(1))
+            if (family, size, shape.wilds) == (Family.STRAIGHT, FIVE - 1, 0):
+                yield Phrase("4 to an open straight", tops=range(ACE), gaps=range(1))
             yield from _by_gaps(draw)
+            yield from _listed(draw, kinds)
 
 
-def words(played: Collection[Kind], barred: Collection[Kind], high: Ranks) -> str:
-    """Words that take in every kind played and none that is barred."""
-    details: dict[str, list[str]] = {}
+def _avoiding(phrase: Phrase, rivals: Collection[Kind]) -> Phrase | None:
+    """The phrase with its exceptions, if those have names."""
+    taken = [kind for kind in rivals if phrase.takes(kind)]
+    if not all(kind.family in TO_STRAIGHTS and kind.ranks for kind in taken):
+        return None
+    return phrase._replace(but=tuple(sorted((kind.ranks for kind in taken), reverse=True)))
+
+
+def _covering(shape: Kind, left: set[Kind], rivals: Collection[Kind], high: Ranks) -> list[Phrase]:
+    def merit(phrase: Phrase) -> tuple[int, int]:
+        """Each hold that must be named is one more thing to learn."""
+        taken = [kind for kind in left if phrase.takes(kind)]
+        plain = sum(not kind.ranks for kind in taken)
+        return (plain, len(taken) - len(phrase.but)) if taken else (-1, 0)
+
+    phrases, found = (
+        [*filter(None, (_avoiding(p, rivals) for p in _phrases(shape, left, high)))],
+        [],
+    )
+    while left:
+        found.append(max(phrases, key=merit))
+        left = {kind for kind in left if not found[-1].takes(kind)}
+    return found
+
+
+def wordings(played: Collection[Kind], barred: Collection[Kind], high: Ranks) -> list[Wording]:
+    """Lines that take in every kind played and none that is barred.
+
+    A name has one condition or one list of cards in a line; a further one starts the next line.
+    """
+    lines: list[Wording] = []
     for shape in dict.fromkeys(kind.shape for kind in played):
-        left = {kind for kind in played if kind.shape == shape}
-        rivals = [kind for kind in barred if kind.shape == shape]
-        phrases = [p for p in _phrases(shape, left, high) if not any(map(p.takes, rivals))]
-        while left:
-            phrase = max(phrases, key=lambda p: sum(map(p.takes, left)))
-            details.setdefault(phrase.name, []).append(phrase.detail)
-            left = {kind for kind in left if not phrase.takes(kind)}
+        left, rivals = ([kind for kind in own if kind.shape == shape] for own in (played, barred))
+        places: dict[str, dict[object, int]] = {}
+        for phrase in _covering(shape, set(left), rivals, high):
+            own = places.setdefault(phrase.name, {})
+            at = own.setdefault(phrase.is_listed or phrase.words, len(own))
+            lines += [[]] if at == len(lines) else []
+            lines[at].append((shape, phrase))
+    return lines
+
+
+def text_of(line: Wording) -> str:
+    details: dict[str, list[str]] = {}
+    for _, phrase in line:
+        details.setdefault(phrase.name, []).append(phrase.words)
     return ", ".join(
-        f"{name} ({(', or ' if ' ' in ''.join(found) else ', ').join(found)})"
-        if all(found)
-        else name
-        for name, found in details.items()
+        f"{name} ({', '.join(found)})" if all(found) else name for name, found in details.items()
     )

@@ -1,0 +1,28 @@
+"""Debian's Chromium, for the tests of pages."""
+
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+
+
+@contextmanager
+def visiting():
+    """It opens files. A page may ask for no other one, and report no error."""
+    faults = []
+
+    def opened(address, width=1200, **options):
+        page = browser.new_page(viewport={"width": width, "height": 800}, **options)
+        page.on("console", lambda message: faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: faults.append(dialog))
+        page.on("request", lambda own: own.is_navigation_request() or faults.append(own.url))
+        page.goto(address)
+        return page
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        yield opened
+    assert not faults
