@@ -60,7 +60,7 @@ lint: .venv/installed-dev ## run ruff, mypy and the check of the layers
 bench: .venv/installed-dev tables ## measure speed beside the peers; ONLY=name picks benchmarks
 	$(BIN)/python -m benchmarks $(ONLY)
 
-measure: .venv/installed-dev tables ## play our own games again, and measure them for the tables: half an hour
+measure: .venv/installed-dev tables ## play our own games again, and measure them for the tables: about half an hour
 	$(HANDTABLES) arena $(POLICY) $(POLICY) $(POLICY) $(POLICY) $(SELF_PLAY) -o build/self-play/four
 	$(HANDTABLES) arena $(POLICY) $(POLICY) $(POLICY) $(SELF_PLAY) -o build/self-play/three
 	$(HANDTABLES) logs import build/self-play/four build/self-play/three -o build/self-play/games

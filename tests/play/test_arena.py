@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +16,6 @@ import psutil
 import pytest
 
 from handtables import InputError, logs, mahjong, play
-from handtables.play.arena import referee
-from handtables.play.arena.results import mean_and_error
 
 UKEIRE = ["ukeire"] * 3
 
@@ -188,3 +187,17 @@ def test_bad_players_are_refused(players, cause):
 def test_without_the_referee_the_error_says_how_to_install_it(cli, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "riichienv", None)
     assert "pip install -e '.[arena]'" in arena(cli, UKEIRE, tmp_path, 1, status=1)[1]
+
+
+def test_a_player_is_never_asked_with_no_events_and_sees_the_end():
+    def ask(seat, seen, events):
+        assert events
+        seen += events
+        seat.see(events)
+        return seat.decide()
+
+    for walls in range(12):
+        seen = [[] for _ in range(4)]
+        asks = [partial(ask, play.Seat(n, policy="ukeire"), own) for n, own in enumerate(seen)]
+        referee.play(asks, walls << 40, pytest.fail)
+        assert all("end_game" in own[-1] for own in seen)
