@@ -16,6 +16,8 @@ import psutil
 import pytest
 
 from handtables import InputError, logs, mahjong, play
+from handtables.play.arena import referee
+from handtables.play.arena.results import mean_and_error
 
 UKEIRE = ["ukeire"] * 3
 

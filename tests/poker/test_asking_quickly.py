@@ -4,7 +4,9 @@ import json
 
 import pytest
 
+from handtables import PaytableWarning
 from handtables.cards.video.shipped import SHIPPED
+from handtables.poker.paytables import changed, paytable_of
 
 JACKS = "jacks_or_better_9_6"
 CHANGES = "--pay", "Royal Flush = 9400/5", "--pay", "four aces=80"
@@ -68,6 +70,11 @@ def test_annotate_and_export_take_it_too(file, cli, tmp_path):
 )
 def test_a_bad_change_or_sum_is_refused(words, cause, cli):
     assert cause in cli(*words, status=1).stderr
+
+
+def test_a_pay_that_looks_like_that_for_five_coins_gets_a_warning():
+    with pytest.warns(PaytableWarning, match="write 4000/5"):
+        changed(paytable_of(JACKS), [("", "royal_flush", "4000")])
 
 
 def test_a_bankroll_in_money_is_that_in_bets_times_the_bet(cli):

@@ -57,6 +57,8 @@ def by_class(text):
         ("2%", "AA KK QQ JJ"),
         ("KK, Top 0.1 %", "AA KK"),
         ("1%-2%", "QQ JJ"),
+        ("1%:50%", "AA:0.5 KK:0.5"),
+        ("1%:0.5, QQ@50,77,AK", "AA:0.5 KK:0.5 QQ:0.5 77 AKs AKo"),
     ],
 )
 def test_a_range_is_read_as_people_paste_it(text, wanted):
@@ -74,7 +76,10 @@ def test_ways_to_write_every_hand(text):
     ("text", "cause"),
     [
         ("QQ:50", "for 50%, write it with the %"),
-        ("75: 99", "above 1"),
+        ("75: 99", "75%: 99 for a weight in front"),
+        ("top 25", "'top' is no hand"),
+        ("AA@33,33", "decimal comma"),
+        ("[50]AA[/25]", "stray"),
         ("QQ@0.5", "may mean 0.5% or 50%"),
         ("[1]AA[/1]", "may mean 1% or 100%"),
         ("AA,QQ:0,75", "decimal comma"),
@@ -220,7 +225,10 @@ def test_the_command_takes_hands_and_ranges_and_says_how_it_counted(cli):
     assert "Sampled: 2,000 showdowns, with seed 7" in said and "error" in said
     rows = json.loads(cli("equity", "AKs", "QQ", "--by-hand", "--format", "json").stdout)
     assert rows == poker.range_equity(["AKs", "QQ"], by_hand=True).to_dicts()
-    assert "Exact" in cli("equity", "AsKs,AdKd", "QQ").stdout
+    for hands in ("AsKs,AdKd", "AsKs AdKd", "AsKs;AdKd"):
+        assert "Exact" in cli("equity", hands, "QdQc").stdout
+    assert "86s and 87s alone" in cli("equity", "86s+", "QQ").stderr
+    assert "put quotes" in cli("equity", "22+,", "KQs", "QQ", status=1).stderr
     assert "unknown card" in cli("equity", "AsKx", "QdQc", status=1).stderr
 
 

@@ -98,6 +98,7 @@ def test_the_command_writes_markdown_and_a_card_on_which_a_name_stays_text(cli, 
         assert f"| {words} " in done.stdout
         assert f"<span>{words}</span>" in card
     assert "<td>royal flush<td>800<td>4,000" in card and "worst deal" in done.stdout
+    assert "<td>four of a kind<" in card
 
 
 def test_the_command_gives_json_and_names_a_bad_card_file(cli):

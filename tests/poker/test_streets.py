@@ -198,6 +198,9 @@ def test_annotate_adds_the_strength(streets, cli):
         cause in (said or "") for cause, said in zip(causes, found["error"][2:], strict=True)
     )
     assert "row 4" in cli(*words, input=text, status=1).stderr
+    assert (
+        ",turn," in cli(*words, input="hole,flop,turn,river\nAcKh,Td7s8d,2c,\n").stdout.split()[-1]
+    )
     assert "river" in cli(*words, input="AcKh Td7s8d2cKs\n").stdout
 
 

@@ -146,7 +146,9 @@ class Annotation:
             self._pass_over_numbered_winds()
         if game.optional_columns:
             read = ", ".join([self.column, *(names[self.others[part][0]] for part in self.others)])
-            self.report.notes.append(f"the columns read are {read}; all else is as by default")
+            lacks_board = "board" in game.optional_columns and not self.others
+            rest = "for boards, pass --board-column" if lacks_board else "all else is as by default"
+            self.report.notes.append(f"the columns read are {read}; {rest}")
 
     def _pass_over_numbered_winds(self) -> None:
         """The `seat` and `round` of a game's log are numbers, which do not tell the winds."""

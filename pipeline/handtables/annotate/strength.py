@@ -29,7 +29,7 @@ class Strength:
     example = "As Kd"
     in_parts = Poker.in_parts
     batch_rows = None
-    optional_columns = ("board",)
+    optional_columns = ("board", "flop", "turn", "river")
     default_winds = NO_WINDS
 
     def check(self, hands: pl.Series) -> pl.Series:
@@ -39,8 +39,11 @@ class Strength:
     def answer(self, hands: pl.Series, others: Others) -> pl.DataFrame:
         shelves(self.folder)[0].files()
         cards, causes = card_column(hands, self.notation)
-        if "board" in others:
-            boards, faults = card_column(others["board"], self.notation)
+        if others:
+            # A column of whole boards comes before those of the streets.
+            parts = [others["board"]] if "board" in others else others.values()
+            joined = pl.select(pl.concat_str(parts, separator=" ", ignore_nulls=True)).to_series()
+            boards, faults = card_column(joined.replace("", None), self.notation)
             holes, has_board = indexed(cards), boards.is_not_null()
             is_long = pl.Series(holes.sizes > STREETS["preflop"]) & has_board
             causes = causes.fill_null(_causes(holes, cards)).fill_null("has a board that " + faults)
@@ -53,6 +56,6 @@ class Strength:
             "street": pl.Series(found.sizes).replace_strict(NAMES, default=None).set(is_bad, None),
             "hand_index": pl.Series(found.indices, dtype=pl.Int32).set(is_bad, None),
             "strength": pl.Series(strengths(found, self.folder), nan_to_null=True),
-            "error": causes.fill_null("with its board, " + faults if "board" in others else faults),
+            "error": causes.fill_null("with its board, " + faults if others else faults),
         }
         return pl.DataFrame(columns, schema_overrides={"street": pl.String})

@@ -28,7 +28,11 @@ def _shown(name: str, value: Any, sign: str = "") -> object:
     if name in ("bet", "bankroll", "expected_gain", "standard_deviation"):
         if value is None:
             return Figure("none is enough")
-        return Figure(f"{'-' * (value < 0)}{sign}{abs(value):,.2f}") if sign else amount(value)
+        return (
+            Figure(f"{'-' * (value < 0)}{sign}{abs(value):,.2f}")
+            if sign
+            else amount(round(value, 2) + 0)
+        )
     return Figure(f"{amount(100 * value, 4)}%") if isinstance(value, float) else value
 
 

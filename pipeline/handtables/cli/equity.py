@@ -8,6 +8,7 @@ import typer
 
 from handtables.cli.common import OutputFormat, Tables, note, print_rows, remark
 from handtables.cli.reports import FOR_PEOPLE
+from handtables.errors import InputError
 from handtables.support.printing import Format, amount, percent
 
 commands = typer.Typer()
@@ -81,6 +82,8 @@ def equity(
             rows = [(hand, *map(amount, counts), percent(share)) for hand, *counts, share in rows]
         print_rows(found.columns, rows, form)
         return
+    for text in (text for text in hands[:-1] if text.endswith(",")):
+        raise InputError(f"'{text:.80}' ends in a comma; put quotes round a range with spaces")
     found = poker.range_equity(hands, *cards, by_hand, tables, samples=samples, seed=seed)
     _say_how_read(hands, tables)
     count = (found.filter(player=1) if by_hand else found[0])["samples"].sum()

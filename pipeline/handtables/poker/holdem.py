@@ -11,10 +11,11 @@ from handtables.cards.decks import STANDARD
 from handtables.cards.games import HOLDEM, Game, game_named
 from handtables.cards.holdem.hands import hand_name
 from handtables.cards.holdem.showdown import PLAYERS, showdown
+from handtables.cards.holdem.terms import known_hand
 from handtables.cards.keys import hand_of
 from handtables.cards.text.reading import parse_cards
 from handtables.errors import HandError, InputError
-from handtables.poker.deals import ANY_SIZE, board_and_dead, cards_at
+from handtables.poker.deals import board_and_dead, cards_at
 from handtables.poker.hands import evaluator_of
 from handtables.store.folder import Location, folder_path
 
@@ -25,8 +26,10 @@ RANGE = re.compile(r"(?i)[-+%:@\[{]|(?<![a-z])(10|[2-9TJQKA]) ?(10|[2-9TJQKAX])|
 def is_range(text: str) -> bool:
     """Cards with a slip in them are no range, so that the error speaks of cards."""
     with suppress(HandError):
-        return len(parse_cards(text, STANDARD, ANY_SIZE)) > 2 and "," in text
-    return bool(RANGE.search(text) or ("," in text and len(text) > len("10s, 10d")))
+        parse_cards(text, STANDARD, range(HOLDEM.hole_cards + 1))
+        return False
+    parts = re.split(r"[\s,;]+", text.strip())
+    return bool(RANGE.search(text)) or (len(parts) > 1 and known_hand(parts[0]) is not None)
 
 
 def _hand(place: str, text: str, game: Game) -> list[int]:

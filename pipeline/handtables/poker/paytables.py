@@ -6,10 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
+from math import inf
 from pathlib import Path
 
 from handtables.cards.decks import Deck, deck_named
-from handtables.cards.video.coins import FIVE_COINS
+from handtables.cards.video.coins import FIVE_COINS, FULL_BET
 from handtables.cards.video.finishes import Pays, gaps, paying_lines
 from handtables.cards.video.game import Game
 from handtables.cards.video.pays import VIDEO_DECKS, exact_pays, is_for_full_bet
@@ -89,6 +90,9 @@ def changed(table: Paytable, changes: Sequence[tuple[str, str, str]]) -> Paytabl
         raise InputError(
             f"{line} would pay no hand of {table.name}. Its lines: {', '.join(table.pays)}."
         )
+    for line in (line for line in new if new[line] >= FULL_BET * (table.pays.get(line) or inf)):
+        doubt = f"{line} now pays {new[line]} for each coin. If that is for {FULL_BET} coins,"
+        warnings.warn(f"{doubt} write {new[line]}/{FULL_BET}.", PaytableWarning, stacklevel=2)
     told = ", ".join(f"{line} at {float(pay):.10g} a coin" for line, pay in new.items())
     return replace(table, name=f"{table.name} with {told}", pays=pays)
 

@@ -117,7 +117,9 @@ def _figures(found: Found) -> tuple[Weights, Weights]:
         equity = (found.won / found.met).clip(0, 1)
         if found.squares is None:
             return equity, np.zeros_like(equity)
-        return equity, np.sqrt((found.squares / found.met - equity**2).clip(0) / (found.met - 1))
+        # Few samples may all agree, and only an exact answer has an error of 0.
+        variance = np.maximum(found.squares / found.met - equity**2, 1 / (4 * found.met))
+        return equity, np.sqrt(variance / found.met)
 
 
 def _by_hand(ranges: Sequence[Range], found: Found) -> Iterator[tuple[object, ...]]:
@@ -143,7 +145,7 @@ def range_equity(
     """Each `range` with its `equity`, the standard `error`, `samples`, and a `note` on its reading.
 
     Two ranges are exact, with an error and samples of 0, and so are more if that takes seconds.
-    `by_hand` gives a row for each `hand` that can be dealt, with its written `weight`, its `share`
+    `by_hand` gives a row for each `hand` that is dealt, with its written `weight`, its `share`
     of the range's showdowns, and the `player`, from 1.
     """
     if isinstance(ranges, str) or not isinstance(ranges, Iterable):
@@ -164,7 +166,7 @@ def range_equity(
         )
     if by_hand:
         names = ("range", "hand", "weight", "equity", "error", "share", "samples", "player")
-        return pl.DataFrame(list(_by_hand(read, found)), names, orient="row").fill_nan(None)
+        return pl.DataFrame(list(_by_hand(read, found)), names, orient="row")
     totals = Found._make(None if own is None else own.sum(axis=1) for own in found)
     equity, error = _figures(totals)
     count = totals.met.astype(np.int64) * (found.squares is not None)

@@ -9,7 +9,7 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from handtables.cards.holdem.hands import HANDS, OF_CLASS
+from handtables.cards.holdem.hands import HANDS, OF_CLASS, class_name
 from handtables.cards.holdem.terms import CONNECTORS, hands_of, known_hand, written
 from handtables.errors import HandError, require_text
 
@@ -20,16 +20,17 @@ Order = Callable[[], Sequence[str]]
 MAX_CHARACTERS = 100_000
 NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e-\d+)?"
 TERM = r"[^\s,;{}\[\]:@]+"
+END = r"(?![^\s,;}\[])"
 # A piece is a bracket, a weight for all that follows, or a term with any weight of its own.
 PIECE = re.compile(
     rf"""\[(?P<slash>/?)\ ?(?P<bracket>{NUMBER}%?)?\ ?\]
-    | (?P<heading>{NUMBER}%|{NUMBER}(?!:{NUMBER}%?(?![^\s,;}}\[]))):
+    | (?P<heading>{NUMBER}%(?!:(?:{NUMBER}%|[01]?\.\d+|[01]){END})|{NUMBER}(?!:{NUMBER}%?{END})):
     | (?P<term>{TERM})(?:(?P<sign>[:@])(?P<weight>{NUMBER}%?)(?!{TERM}))?
     | (?P<stray>[^\s,;{{}}])""",
     re.VERBOSE | re.IGNORECASE,
 )
 TOP = re.compile(rf"(?:({NUMBER})%?-)?({NUMBER})%")
-DECIMAL_COMMA = re.compile(rf"{TERM}[:@]0,\d+(?!{TERM}|[:@])")
+DECIMAL_COMMA = re.compile(rf"{TERM}(?::0|@0|@\d+(?=,\d+(?:, |$| )))(?:,\d+)(?!{TERM}|[:@])")
 LOOSE_PERCENTAGE = re.compile(rf"(?<!{TERM[:-1]}){TERM} {NUMBER}%(?!:)")
 
 
@@ -45,7 +46,7 @@ def _tidy(text: str) -> str:
     text = " ".join(normalize("NFKC", text).replace("\ufeff", "").split())
     text = re.sub(r" ?([-:@]) ?", r"\1", re.sub("[–—−]", "-", text))
     text = re.sub(r" (?=[+%])", "", text)
-    text = re.sub(r"(?i)\btop ?(?=[\d.])", ",", text)
+    text = re.sub(rf"(?i)\btop ?(?=(?:{NUMBER}%?-)?{NUMBER}%)", ",", text)
     return re.sub(r"(?i)\bany (?:two|2)\b(?: cards)?", "any", text)
 
 
@@ -56,7 +57,8 @@ def _weight(piece: str, number: str, is_percent: bool, shows_percent: bool) -> f
         cause = f"may mean {value:g}% or {100 * value:g}%; write the one that you mean, with its %"
         raise HandError(piece, cause)
     if not has_sign and not is_percent and value > 1:
-        raise HandError(piece, f"has a weight above 1; for {value:g}%, write it with the %")
+        heading = f", or {piece.replace(':', '%: ')} for a weight in front" * piece[:2].isdigit()
+        raise HandError(piece, f"has a weight above 1; for {number}%, write it with the %{heading}")
     if value > 100:
         raise HandError(piece, "has a weight above 100%")
     return value / 100 if has_sign or is_percent else value
@@ -64,7 +66,7 @@ def _weight(piece: str, number: str, is_percent: bool, shows_percent: bool) -> f
 
 def _terms(text: str) -> Iterator[tuple[str, float | None]]:
     """Each with its weight, where one is written."""
-    pieces, heading, bracket = list(PIECE.finditer(text)), None, None
+    pieces, heading, bracket, opened = list(PIECE.finditer(text)), None, None, None
     percents = (
         own["bracket"] or own["heading"] or (own["sign"] == "@" and own["weight"]) for own in pieces
     )
@@ -79,10 +81,13 @@ def _terms(text: str) -> Iterator[tuple[str, float | None]]:
             yield piece["term"], heading if bracket is None else bracket
         elif piece["heading"]:
             heading = _weight(piece[0], piece["heading"], True, shows_percent)
-        elif piece["slash"] and bracket is not None:
+        elif piece["slash"] and bracket is not None and piece["bracket"] in (None, opened):
             bracket = None
         elif piece["bracket"] and not piece["slash"] and bracket is None:
-            bracket = _weight(piece[0], piece["bracket"], True, shows_percent)
+            bracket, opened = (
+                _weight(piece[0], piece["bracket"], True, shows_percent),
+                piece["bracket"],
+            )
         else:
             near = text[max(piece.start() - 8, 0) : piece.end() + 8]
             raise HandError(
@@ -107,9 +112,10 @@ def _hands(term: str, order: Order, notes: list[str]) -> Sequence[int]:
         notes.append(f"{term} is {written(classes) or 'no hand'}.")
         return [hand for name in classes for hand in OF_CLASS[name]]
     if (above := CONNECTORS.get(term.upper().replace("10", "T"))) is not None:
+        taken = " and ".join(dict.fromkeys(class_name(HANDS[hand]) for hand in hands_of(term)))
         notes.append(
-            f"{term} is {term[:-1]} alone, since + raises only the lower card. "
-            f"For the connectors above it too, write {term[:-1]}-{above}."
+            f"{term} is {taken} alone, since + raises only the lower card. "
+            f"For the connectors above it, write {term[:-1]}-{above}."
         )
     return hands_of(term)
 
@@ -121,7 +127,7 @@ def read_range(text: str, order: Order) -> Range:
         raise HandError(text, f"is longer than {MAX_CHARACTERS:,} characters")
     tidy, notes = _tidy(text), list[str]()
     if found := DECIMAL_COMMA.search(tidy) if "0," in tidy else None:
-        raise HandError(found[0], "may have a decimal comma; write 0.5, or put a space after 0,")
+        raise HandError(found[0], "may have a decimal comma; write a point, or a space after it")
     if found := LOOSE_PERCENTAGE.search(tidy) if "%" in tidy else None:
         raise HandError(found[0], "may be a weight or the best hands; write AA:50% or AA, 50%")
     plain, given = list[int](), dict[int, float]()

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby
 
-from handtables.cards.decks import ACE, CARD_NAMES, RANKS, STANDARD
+from handtables.cards.decks import ACE, CARD_NAMES, KING, RANKS, SEVEN, STANDARD
 from handtables.cards.holdem.hands import HANDS, HOLE_CARDS, OF_CLASS, PLACES
 from handtables.cards.text.reading import parse_cards
 from handtables.errors import HandError
@@ -14,10 +14,12 @@ from handtables.errors import HandError
 EVERY_HAND = ("RANDOM", "ANY", "XX")
 CLASS = re.compile(f"([{RANKS}])([{RANKS}X])([SO]?)")
 LONGEST_HAND = 16
-# Other tools let + raise both cards of these. Each has the last connector of its kind.
+# Other tools let + raise both cards of these. Each has the last connector of its kind. With a gap
+# it is only the low ones, since everyone reads QTs+ as we do.
 CONNECTORS = {
-    f"{high}{low}{suits}+".upper(): f"AK{suits}"
-    for low, high in pairwise(RANKS[:ACE])
+    f"{RANKS[low + apart]}{RANKS[low]}{suits}+".upper(): f"A{RANKS[ACE - apart]}{suits}"
+    for apart, lows in ((1, range(KING)), (2, range(SEVEN)))
+    for low in lows
     for suits in ("s", "o", "")
 }
 

@@ -57,6 +57,13 @@ class Indexed(NamedTuple):
         return found if found.ndim else found.item()
 
 
+def _array(numbers: Any) -> NDArray[Any]:
+    try:
+        return np.asanyarray(numbers)
+    except ValueError:
+        raise InputError("the lists of numbers are not all of one length") from None
+
+
 def _column(cards: Any) -> tuple[Texts | NDArray[Any], tuple[int, ...]]:
     if isinstance(cards, str):
         return read_hands([cards]), ()
@@ -65,7 +72,7 @@ def _column(cards: Any) -> tuple[Texts | NDArray[Any], tuple[int, ...]]:
     except (TypeError, ValueError, KeyError):
         is_ids = False
     if is_ids and np.ndim(cards[:1]) != 2:
-        ids = np.asanyarray(cards)
+        ids = _array(cards)
         return read_hands(ids.reshape(-1, ids.shape[-1] or 1)), ids.shape[:-1]
     column = read_hands(cards)
     return column, (len(column),)
@@ -113,7 +120,7 @@ def histograms(hands: Indexed, bins: int, folder: Folder) -> NDArray[np.int32]:
 
 
 def cards_at(index: object, cards: int) -> NDArray[np.int8]:
-    known, indices = indexer(), np.asarray(index)
+    known, indices = indexer(), _array(index)
     if indices.size and indices.dtype.kind not in "iu":
         raise InputError(f"an index is a whole number, not {indices.flat[0]!r:.40}")
     for wrong in indices[(indices < 0) | (indices >= known.count(cards))]:

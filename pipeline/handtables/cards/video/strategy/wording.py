@@ -51,7 +51,7 @@ def line_words(line: str) -> str:
     text = words[0]
     for before, word in pairwise(words):
         text += ("-" if not before.islower() and not word.islower() else " ") + word
-    return text
+    return text.replace("of A kind", "of a kind")
 
 
 def section_words(deck: Deck, counts: Collection[int]) -> str:
