@@ -8,7 +8,7 @@ KERNEL_TESTS := tests/support/test_bounds_checks.py tests/play/test_legal.py tes
 	tests/mahjong/test_advise.py tests/mahjong/test_scoring.py tests/poker/test_hands.py
 
 POLICY := handtables:quick
-SELF_PLAY := --games 800 --seed 1
+SELF_PLAY := --games 1000 --seed 1
 
 # Each build already uses every core, and two pips must not share an environment.
 .NOTPARALLEL:

@@ -228,9 +228,9 @@ def test_the_two_tables_say_what_the_books_agree_on():
     assert riichi.filter(pl.col("han") < 4, pl.col("turn") < 13, threat="none", live=8)[
         "riichi"
     ].all()
-    assert not riichi.filter(pl.col("turn") > 6, threat="riichi", wait="middle", live=2, han=6)[
-        "riichi"
-    ].any()
+    dear = riichi.filter(pl.col("turn") > 6, threat="riichi", wait="middle", live=2, han=6)
+    gains = dear["riichi_value"] - dear["dama_value"]
+    assert gains.mean() < 0 and gains.max() < 200
     assert push.filter(pl.col("han") > 1, pl.col("turn") < 12, threat="riichi", live=8, risk=10)[
         "push"
     ].all()

@@ -72,7 +72,9 @@ def _progress_bar(shown: bool) -> Iterator[Callable[[int, float | None], None]]:
 
 @commands.command()
 def annotate(
-    game: Annotated[GameName, typer.Argument(metavar="mahjong|poker|score", case_sensitive=False)],
+    game: Annotated[
+        GameName, typer.Argument(metavar="mahjong|score|advice|poker", case_sensitive=False)
+    ],
     file: Annotated[
         Path,
         typer.Argument(

@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 
 from handtables.cards.decks import FIVE, STANDARD
-from handtables.cards.holdem.hands import HAND_NAMES, HANDS, HOLE_CARDS, MASKS
-from handtables.cards.holdem.ranges import Range, Weights, read_range
+from handtables.cards.holdem.hands import HAND_NAMES, HANDS, HOLE_CARDS, MASKS, Weights
+from handtables.cards.holdem.ranges import Range, read_range
 from handtables.cards.keys import hand_of
 from handtables.errors import HandError, InputError
 from handtables.poker.deals import board_and_dead

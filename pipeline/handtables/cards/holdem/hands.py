@@ -5,9 +5,13 @@ from itertools import combinations
 from math import comb
 
 import numpy as np
+from numpy.typing import NDArray
 
 from handtables.cards.decks import CARD_NAMES, FIVE, RANKS, STANDARD
 from handtables.cards.keys import Keys, hand_of
+
+# A figure for each hand, or for each class.
+Weights = NDArray[np.float64]
 
 HOLE_CARDS = 2
 # The higher card first.

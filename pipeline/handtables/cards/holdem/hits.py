@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from handtables.cards.decks import ACE, FIVE, RANKS, STANDARD
 from handtables.cards.holdem import suits
-from handtables.cards.holdem.hands import HANDS, MASKS, OF_CLASS
-from handtables.cards.holdem.ranges import Weights
+from handtables.cards.holdem.hands import HANDS, MASKS, OF_CLASS, Weights
 from handtables.cards.keys import CLUBS, DIGIT_BITS, Keys, rank_keys, sizes, suit_keys
 from handtables.cards.ranking.classes import RANK_CEILING, hand_classes
 from handtables.cards.ranking.kernel import Scorer

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import highspy
 import numpy as np
 
-from handtables.cards.holdem.ranges import Weights
+from handtables.cards.holdem.hands import Weights
 
 SMALL_BLIND, BIG_BLIND = 0.5, 1.0
 

@@ -7,13 +7,11 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
-from numpy.typing import NDArray
 
-from handtables.cards.holdem.hands import HANDS, OF_CLASS, class_name
+from handtables.cards.holdem.hands import HANDS, OF_CLASS, Weights, class_name
 from handtables.cards.holdem.terms import CONNECTORS, hands_of, known_hand, written
 from handtables.errors import HandError, require_text
 
-Weights = NDArray[np.float64]
 # It gives the classes, best first.
 Order = Callable[[], Sequence[str]]
 
@@ -30,7 +28,9 @@ PIECE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 TOP = re.compile(rf"(?:({NUMBER})%?-)?({NUMBER})%")
-DECIMAL_COMMA = re.compile(rf"{TERM}(?::0|@0|@\d+(?=,\d+(?:, |$| )))(?:,\d+)(?!{TERM}|[:@])")
+DECIMAL_COMMA = re.compile(
+    rf"(?<!{TERM[:-1]}){TERM}(?::0|@0|@\d+(?=,\d+(?:, |$| )))(?:,\d+)(?!{TERM}|[:@])"
+)
 LOOSE_PERCENTAGE = re.compile(rf"(?<!{TERM[:-1]}){TERM} {NUMBER}%(?!:)")
 
 
@@ -126,9 +126,9 @@ def read_range(text: str, order: Order) -> Range:
     if len(text) > MAX_CHARACTERS:
         raise HandError(text, f"is longer than {MAX_CHARACTERS:,} characters")
     tidy, notes = _tidy(text), list[str]()
-    if found := DECIMAL_COMMA.search(tidy) if "0," in tidy else None:
+    if found := DECIMAL_COMMA.search(tidy):
         raise HandError(found[0], "may have a decimal comma; write a point, or a space after it")
-    if found := LOOSE_PERCENTAGE.search(tidy) if "%" in tidy else None:
+    if found := LOOSE_PERCENTAGE.search(tidy):
         raise HandError(found[0], "may be a weight or the best hands; write AA:50% or AA, 50%")
     plain, given = list[int](), dict[int, float]()
     terms = [(tidy, None)] if known_hand(tidy) is not None else dict.fromkeys(_terms(tidy))

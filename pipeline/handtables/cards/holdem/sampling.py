@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from handtables.cards.decks import FIVE, STANDARD
-from handtables.cards.holdem.hands import HANDS, MASKS
-from handtables.cards.holdem.ranges import Weights
+from handtables.cards.holdem.hands import HANDS, MASKS, Weights
 from handtables.cards.keys import Keys
 from handtables.cards.ranking.kernel import Scorer
 

@@ -10,8 +10,7 @@ import numpy as np
 
 from handtables.cards.decks import FIVE, RANKS, STANDARD, SUITS
 from handtables.cards.holdem import suits
-from handtables.cards.holdem.hands import HANDS, MASKS
-from handtables.cards.holdem.ranges import Weights
+from handtables.cards.holdem.hands import HANDS, MASKS, Weights
 from handtables.cards.holdem.sweep_kernel import Boards, Deals, Hands, Room, sweep
 from handtables.cards.keys import Keys, multisets, one_of_each, rank_keys
 from handtables.cards.ranking.evaluator import Evaluator

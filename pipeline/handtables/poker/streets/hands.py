@@ -59,9 +59,10 @@ class Indexed(NamedTuple):
 
 def _array(numbers: Any) -> NDArray[Any]:
     try:
-        return np.asanyarray(numbers)
+        found: NDArray[Any] = np.asanyarray(numbers)
     except ValueError:
         raise InputError("the lists of numbers are not all of one length") from None
+    return found
 
 
 def _column(cards: Any) -> tuple[Texts | NDArray[Any], tuple[int, ...]]:
