@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from playwright.sync_api import sync_playwright
 
 QUIET = ["--disable-gpu", "--disable-background-networking", "--disable-component-update"]
+SEEDED = "{ let seed = 1; Math.random = () => (seed = seed * 48271 % 2147483647) / 2147483647 }"
 
 
 @contextmanager
@@ -19,6 +20,7 @@ def visiting():
         page.on("pageerror", lambda error: faults.append(error))
         page.on("dialog", lambda dialog: faults.append(dialog))
         page.on("request", lambda own: own.is_navigation_request() or faults.append(own.url))
+        page.add_init_script(SEEDED)
         page.goto(address)
         return page
 

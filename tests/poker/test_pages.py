@@ -63,7 +63,7 @@ def test_a_missed_kind_comes_back(game):
     later = [play(page, right)[-1] for _ in range(11)]
     lines = [re.search(r"line \d+", said)[0] for said in (missed[-1], *later)]
     assert all(said.startswith("✓") for said in later)
-    assert lines[0] == lines[3] == lines[11] or missed[-1].startswith("✓")
+    assert missed[-1].startswith("✗") and lines[0] == lines[3] == lines[11]
 
 
 def test_hard_hands_are_closer_calls(game):

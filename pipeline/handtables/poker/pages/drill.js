@@ -27,6 +27,8 @@ function nextDeal() {
 }
 
 function remember(isRight) {
+  // A hand of that line that came early by chance does not count as its return.
+  if (isRight && due.get(deal.line)?.at >= tally.hands) return;
   const round = isRight ? due.get(deal.line)?.round + 1 : 0;
   due.delete(deal.line);
   if (round < RETURNS.length) due.set(deal.line, { round, at: tally.hands + RETURNS[round] - 1 });
