@@ -5,8 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from handtables.game.opponents import measures
-from handtables.game.opponents.measures import ENDINGS, MOVES, READY, TENPAI, Measured
+from handtables.game.opponents.measures import (
+    ENDINGS,
+    FORCED_DISCARD,
+    MOVES,
+    READY,
+    TENPAI,
+    Measured,
+)
 from handtables.game.opponents.reading import OPEN
 from handtables.game.opponents.waits import Floats
 from handtables.tiles.rules import MELDS, TURNS
@@ -20,7 +26,7 @@ class Course(NamedTuple):
     ready: Floats
     declares: Floats
     tenpai: Floats
-    # If ready, its chance to win by self-draw and from one third seat: [way, state, turn, step].
+    # If ready, its chance to win on one tile, as [drawn, chosen or forced, state, turn, step].
     wins: Floats
 
 
@@ -29,7 +35,7 @@ def course_of(measured: Measured) -> Course:
     values, samples = measured.grids[READY]
     ready = np.average(values, 2, samples + 0.01).transpose(1, 2, 0)
     declares, calls = measured[MOVES].transpose(0, 2, 3, 1)
-    wins = measured[ENDINGS].transpose(1, 0, 2)[: measures.FORCED_DISCARD]
+    wins = measured[ENDINGS].transpose(1, 0, 2)
     turns = np.minimum(np.arange(TURNS)[:, None] + np.arange(MOST_STEPS), TURNS - 1)
     # As [facing, melds now, turn now, melds then].
     melds = np.broadcast_to(np.eye(MELDS + 1)[:, None], (2, MELDS + 1, TURNS, MELDS + 1))
@@ -41,7 +47,8 @@ def course_of(measured: Measured) -> Course:
             measured[TENPAI][:, None, None],
         )
         found[..., step] = [(melds * figure).sum(-1) for figure in figures]
-        staying = melds * (1 - figures[1] - figures[0] * wins[:, OPEN, then].sum(0)[:, None])
+        winning = figures[0] * wins[:FORCED_DISCARD, OPEN, then].sum(0)[:, None]
+        staying = melds * (1 - figures[1] - winning)
         calling = staying * calls[:, None, then] * (np.arange(MELDS + 1) < MELDS)
         melds = staying - calling + np.roll(calling, 1, -1)
         melds = melds / melds.sum(-1, keepdims=True)

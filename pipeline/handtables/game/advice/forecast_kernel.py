@@ -20,6 +20,7 @@ from handtables.game.advice.graph import (
     Forecast,
 )
 from handtables.game.opponents import waits
+from handtables.game.opponents.measures import FORCED_DISCARD, FREE_DISCARD, SELF_DRAW
 from handtables.game.opponents.reading import IN_RIICHI, OPEN
 from handtables.game.state import Record
 from handtables.support.bits import has_bit
@@ -32,10 +33,17 @@ FADING = 0.75
 # A second further riichi is not followed; so many turns' chance of one count as there already.
 LATER_TURNS = 2.5
 # A fold needs its safest held tile with the first chance, and each next with the second.
-NEEDED = (0.75, 0.67)
+NEEDED = (0.75, 0.58)
+# A riichi that is yet to come will have a longer river, which leaves so much of a fold's risk.
+LONGER_RIVER = 0.75
+# A hand that is not in riichi can at times keep a drawn tile and throw a safer one, which leaves
+# so much of the risk.
+SWAPPING = 0.85
 # Late in a round the others guard their tiles. A seat that is not in riichi is offered the first
 # share of them after its last draw, and the second more for each draw that is left.
-GUARDED = (0.35, 0.065)
+GUARDED = (0.55, 0.035)
+# A riichi is offered this share at any turn: a seat that has kept its tile back goes on doing so.
+KEPT_BACK = 0.88
 # How a source wins: on the seat's plain tile or dora, by self-draw, or from a third seat.
 ON_PLAIN, ON_DORA, DRAWN, FROM_A_THIRD = range(4)
 WAYS = FROM_A_THIRD + 1
@@ -144,14 +152,21 @@ def _outcome(sources: Sources, stance: int, source: int, way: int) -> Lanes:
 
 
 @step
-def _wins(course: Course, sources: Sources, source: int, way: int, k: int) -> float:
-    """In one go-round, if ready."""
-    count = len(sources.others)
+def _wins(
+    course: Course, sources: Sources, ready: waits.Floats, source: int, way: int, k: int
+) -> float:
+    """In one go-round. A third seat that is in riichi cannot keep a tile back."""
+    count, forced = len(sources.others), 0.0
     other = sources.others[source % count]
     state = IN_RIICHI if other.in_riichi or (source >= count and not other.calls) else OPEN
-    return float(course.wins[way - DRAWN, state, other.next_turn, k]) * (
-        1 if way == DRAWN else count - 1
-    )
+    rates = course.wins[:, state, other.next_turn, k]
+    if way == DRAWN:
+        return float(ready[source] * rates[SELF_DRAW])
+    for third in range(count):
+        if third != source % count:
+            forced += max(ready[count + third], sources.others[third].in_riichi)
+    chosen = count - 1 - forced
+    return float(ready[source] * (chosen * rates[FREE_DISCARD] + forced * rates[FORCED_DISCARD]))
 
 
 @step
@@ -162,11 +177,11 @@ def _add_endings(
     k, stance, total = cell // 4, cell // 2 % 2, 1e-12
     for source in range(len(ready)):
         for way in (DRAWN, FROM_A_THIRD):
-            total += ready[source] * turns * _wins(course, sources, source, way, k)
+            total += turns * _wins(course, sources, ready, source, way, k)
     ahead.ends[cell] = -expm1(-total)
     for source in range(len(ready)):
         for way in (DRAWN, FROM_A_THIRD):
-            part = ready[source] * turns * _wins(course, sources, source, way, k) / total
+            part = turns * _wins(course, sources, ready, source, way, k) / total
             add_to_row(
                 ahead.ended, cell, part * ahead.ends[cell], _outcome(sources, stance, source, way)
             )
@@ -180,7 +195,7 @@ def _add_harms(sources: Sources, weights: Weights, k: int, table: int, ahead: Fo
             weights.ready[k, FREE, table, source],
             weights.ready[k, DECLARED, table, source],
         )
-        is_exposed = table == AS_IT_IS or source >= len(sources.others)
+        exposed = 1.0 if table == AS_IT_IS else LONGER_RIVER * (source >= len(sources.others))
         for kind in range(KINDS if free or declared else 0):
             way, chance = has_bit(sources.dora_kinds, kind), sources.chances[source, kind]
             harm, share = (
@@ -188,14 +203,15 @@ def _add_harms(sources: Sources, weights: Weights, k: int, table: int, ahead: Fo
                 sources.shares[kind],
             )
             add_to_row(ahead.harms, harms + kind, 1.0, harm)
-            add_to_row(ahead.exposed, 2 * k + table, share * is_exposed, harm)
+            add_to_row(ahead.exposed, 2 * k + table, share * exposed, harm)
             forced = _outcome(sources, DECLARED, source, way)
             add_to_row(ahead.thrown, thrown + THIRDS, share * declared * chance, forced)
     for kind in range(KINDS):
         harm = row_of(ahead.harms, harms + kind)
         add_to_row(ahead.harms, harms + ANY_KIND, sources.shares[kind], harm)
         for third in range(THIRDS):
-            add_to_row(ahead.thrown, thrown + third, weights.thirds[table, third, kind], harm)
+            share = SWAPPING * weights.thirds[table, third, kind]
+            add_to_row(ahead.thrown, thrown + third, share, harm)
 
 
 @step
@@ -236,8 +252,9 @@ def forecast(
                 _add_endings(course, sources, weights.ready[k, stance, table], turns, cell, ahead)
                 # The seat's own win comes before another's half of the time.
                 offered = (further[stance] if table else 1) * (1 + ahead.ends[cell] / 2)
-                late = min(GUARDED[0] + GUARDED[1] * (draws - k), 1) if stance == FREE else 1
-                ahead.claims[cell] = turns / (unseen - k) * offered * late
+                late = min(GUARDED[0] + GUARDED[1] * (draws - k), 1)
+                share = late if stance == FREE else KEPT_BACK
+                ahead.claims[cell] = turns / (unseen - k) * offered * share
         for table in range(2 * (k < draws)):
             _add_harms(sources, weights, k, table, ahead)
     _add_the_draw(weights.tenpai[draws], exhaustive, ahead)
