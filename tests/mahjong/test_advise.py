@@ -8,8 +8,13 @@ import pytest
 import handtables
 from handtables import InputError, charts, logs, mahjong, play
 from handtables.game.advice import search
+from handtables.game.advice.forecast import Timeline
 from handtables.game.advice.graph import MERIT, POINTS, Forecast
 from handtables.game.advice.sketch import Sketch, Sketched
+from handtables.game.opponents.measures import ENDINGS, FORCED_DISCARD, SELF_DRAW, TURN
+from handtables.game.opponents.reading import IN_RIICHI
+from handtables.mahjong.advising import Adviser
+from handtables.store.folder import folder_path
 from handtables.tiles.hand import counts, mpsz, read_kinds
 from tests.logs.games import SEEDS, game
 from tests.mahjong.advice_oracle import plain_outlooks
@@ -107,6 +112,16 @@ def test_with_no_opponents_it_gives_the_released_values(tiles, melds, draws):
     found = Sketched(sketch).solved(Forecast(*map(np.float32, parts)), np.float32(paid))[0]
     wanted = mahjong.expected_scores(f"{tiles} {melds}", turns=draws, rules=rules)["score"][0]
     assert found[:2, POINTS].max() == found[:2, MERIT].max() == pytest.approx(wanted, rel=1e-5)
+
+
+def test_seats_in_riichi_win_from_each_other_at_the_rate_of_forced_discards():
+    rivers = {"right": "9s 1p 2z 3m*", "across": "1z 9m 2p 4s*", "left": "1m 6z 8p 7s*"}
+    position = mahjong.position("1357m2446p34489s2z", seat="E", **rivers)
+    horizon = Adviser(folder_path(None)).weighing(position).horizon
+    ends = horizon.forecast(Timeline(5, 3, 0)).ends
+    # Each of the three draws once in its fifth turn, and sees two discards of the others.
+    own = horizon.measured[ENDINGS][IN_RIICHI, :, TURN.place(5)]
+    assert ends[0] == pytest.approx(1 - np.exp(-3 * (own[SELF_DRAW] + 2 * own[FORCED_DISCARD])))
 
 
 def test_verdicts_that_any_strong_player_would_give():
