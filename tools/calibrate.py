@@ -2,6 +2,7 @@
 
     python -m tools.calibrate advice LOGS [EVERY]     of the default bot's self-play
     python -m tools.calibrate danger LOGS [EVERY]     of any games that show every hand
+    python -m tools.calibrate suji LOGS [EVERY]       the same, by kind of tile and live suji
 
 It takes one decision in EVERY.
 """
@@ -9,6 +10,7 @@ It takes one decision in EVERY.
 import sys
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -20,6 +22,21 @@ from handtables.tiles.encoding import NAMES
 from handtables.tiles.hand import read_kinds
 
 SEAT = ["game", "round", "seat"]
+# The kinds of tile, by number and reason, and the live suji that have published figures.
+SUJI_KINDS = {"19": "not suji", "456": "not suji", "37": "suji"}
+LIVE_SUJI = (16, 12, 9, 6, 3)
+FEWEST_FOR_TENTHS = 2_000
+
+
+class HeldTile(NamedTuple):
+    """Against one opponent."""
+
+    in_riichi: bool
+    live_suji: int
+    tile: str
+    reason: str
+    chance: float
+    deals_in: bool
 
 
 def advice_samples(path: str, every: int) -> Iterator[tuple[str, float, float]]:
@@ -39,7 +56,7 @@ def advice_samples(path: str, every: int) -> Iterator[tuple[str, float, float]]:
             yield "value", best["value"], delta - stick
 
 
-def danger_samples(path: str, every: int) -> Iterator[tuple[str, float, float]]:
+def held_tiles(path: str, every: int) -> Iterator[HeldTile]:
     """Each held tile that is not proved safe, at a draw of a seat that is not in riichi."""
     tables = logs.read(path)
     ready = tables["positions"].select(
@@ -59,9 +76,9 @@ def danger_samples(path: str, every: int) -> Iterator[tuple[str, float, float]]:
             check_sortedness=False,
         )
     )
-    listed = threats.select(*SEAT, "step", "opponent", "riichi", "waits", "can_win").rows_by_key(
-        [*SEAT, "step"]
-    )
+    listed = threats.select(
+        *SEAT, "step", "opponent", "riichi", "live_suji", "waits", "can_win"
+    ).rows_by_key([*SEAT, "step"])
     for own in islice(logs.decisions(path), 0, None, every):
         position, others = own.position, listed.get((own.game, own.round, own.seat, own.step), [])
         if (
@@ -72,13 +89,27 @@ def danger_samples(path: str, every: int) -> Iterator[tuple[str, float, float]]:
             continue
         held = {NAMES[kind] for kind in read_kinds(position.hand.split()[0])}
         rows = mahjong.danger(position).filter(pl.col("tile").is_in(held), pl.col("deal_in") > 0)
-        for opponent, in_riichi, waits, can_win in others:
+        for opponent, in_riichi, live_suji, waits, can_win in others:
             if in_riichi and sum(other[1] for other in others) > 1:
                 continue
             side = SIDES[position.players][(opponent - own.seat) % position.players - 1]
             winning = {NAMES[kind] for kind in read_kinds(waits if can_win else "")}
-            for tile, chance in rows.filter(opponent=side)["tile", "deal_in"].rows():
-                yield "a lone riichi" if in_riichi else "melds", chance, tile in winning
+            against = rows.filter(opponent=side)["tile", "reason", "deal_in"]
+            for tile, reason, chance in against.rows():
+                yield HeldTile(in_riichi, live_suji, tile, reason, chance, tile in winning)
+
+
+def danger_samples(path: str, every: int) -> Iterator[tuple[str, float, float]]:
+    for own in held_tiles(path, every):
+        yield "a lone riichi" if own.in_riichi else "melds", own.chance, own.deals_in
+
+
+def suji_samples(path: str, every: int) -> Iterator[tuple[str, float, float]]:
+    for own in held_tiles(path, every):
+        for numbers, reason in SUJI_KINDS.items():
+            is_of_the_kind = own.tile[0] in numbers and own.reason.removesuffix("; dora") == reason
+            if own.in_riichi and own.live_suji in LIVE_SUJI and is_of_the_kind:
+                yield f"{numbers} {reason}, {own.live_suji} live", own.chance, own.deals_in
 
 
 def log_loss(chances: np.ndarray, happened: np.ndarray) -> float:
@@ -90,6 +121,8 @@ def report(name: str, samples: np.ndarray) -> Iterator[str]:
     unit, form = (1, ",.0f") if name == "value" else (100, ".1f")
     means = (f"{unit * own.mean():{form}}" for own in (predicted, happened))
     yield "{}: {:,} samples, {} predicted, {} happened".format(name, len(samples), *means)
+    if len(samples) < FEWEST_FOR_TENTHS:
+        return
     if name != "value":
         losses = (log_loss(own, happened) for own in (predicted, happened.mean()))
         yield "log loss {:.4f}, and {:.4f} with one constant".format(*losses)
@@ -100,11 +133,11 @@ def report(name: str, samples: np.ndarray) -> Iterator[str]:
 
 
 def main(subject: str, path: str, every: str = "1") -> None:
-    sampler = {"advice": advice_samples, "danger": danger_samples}[subject]
+    sampler = {"advice": advice_samples, "danger": danger_samples, "suji": suji_samples}[subject]
     by_name: dict[str, list[list[float]]] = {}
     for name, *sample in sampler(path, int(every)):
         by_name.setdefault(name, []).append(sample)
-    for name, samples in by_name.items():
+    for name, samples in sorted(by_name.items()):
         print(*report(name, np.array(samples, float)), sep="\n")
 
 
