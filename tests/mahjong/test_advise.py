@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
@@ -166,6 +167,22 @@ def test_a_note_says_what_the_action_does():
         "Folds; 4s is safe (across: in"
     )
     assert not note("1357m2446p34489s2z", "5m", across=RIICHI).startswith("Folds")
+
+
+def test_a_note_says_that_a_win_is_let_go_and_promises_no_tile_after_the_last():
+    late = dict(advice("234m567p23478s55s", offered="9s", wall=6)["action", "note"].rows())
+    assert late["chi"].startswith("Lets the win go, and with") and "it is worth" in late["win"]
+    last = advice("234m567p13s555s11z", offered="2s", wall=0).filter(action="pass")
+    assert last["note"].item().startswith("Lets the win go, and stays ready, for the payment")
+
+
+def test_a_note_gives_both_chances_that_it_compares():
+    rows = advice("234m567p3478s11s9s1z", across=RIICHI, seat="W")
+    back = rows.filter(action="discard", tile="7s").row(0, named=True)
+    own, theirs = re.search(r"it wins ([\d.]+)%, against ([\d.]+)% after", back["note"]).groups()
+    assert [float(own), float(theirs)] == pytest.approx(
+        [100 * back["win"], 100 * rows["win"][0]], abs=0.5
+    )
 
 
 def test_ura_dora_count_though_no_indicator_is_given():

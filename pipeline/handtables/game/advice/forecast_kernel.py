@@ -155,7 +155,11 @@ def _outcome(sources: Sources, stance: int, source: int, way: int) -> Lanes:
 def _wins(
     course: Course, sources: Sources, ready: waits.Floats, source: int, way: int, k: int
 ) -> float:
-    """In one go-round. A third seat that is in riichi cannot keep a tile back."""
+    """In one go-round. A third seat that is in riichi cannot keep a tile back.
+
+    The seats count as independent, though only one makes the further riichi. So that riichi
+    wins somewhat too often, and the shares above were fitted with this in place.
+    """
     count, forced = len(sources.others), 0.0
     other = sources.others[source % count]
     state = IN_RIICHI if other.in_riichi or (source >= count and not other.calls) else OPEN

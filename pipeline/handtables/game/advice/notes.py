@@ -38,6 +38,12 @@ def _share(chance: float) -> str:
     return rough_percent(chance) if chance < 0.095 else f"{chance:.0%}"
 
 
+def _against(chance: float, other: float) -> str:
+    """Two chances, with the digits that tell them apart."""
+    own, theirs = _share(chance), _share(other)
+    return f"{own}, against {theirs}" if own != theirs else f"{chance:.1%}, against {other:.1%}"
+
+
 def name_of(row: Weighed) -> str:
     tile = "" if row.discard is None else NAMES[row.discard]
     names = {
@@ -71,6 +77,8 @@ class Notes:
 
     def _state(self, row: Weighed) -> str:
         own, ukeire = self.sight.seats[0], self.weighing.ukeire_of(row)
+        if not self.weighing.wall:
+            return f"{row.shanten}-shanten" if row.shanten > 0 else "ready"
         if row.shanten > 0:
             aim = AIMS.get(WAYS[row.way]) if row.outlook[WIN] > GIVEN_UP else None
             return f"{row.shanten}-shanten with {ukeire} tiles" + f", toward {aim}" * bool(aim)
@@ -81,9 +89,11 @@ class Notes:
         return f"ready on {waits} with {ukeire} live{flaws}"
 
     def _verb(self, row: Weighed, rows: Sequence[Weighed]) -> str:
-        if row.type == PASS and any(other.type == moves.WIN for other in rows):
+        may_win = any(other.type == moves.WIN for other in rows)
+        if may_win and row.type == PASS:
             how_long = "for good" if self.sight.seats[0].in_riichi else "until its next draw"
-            return f"Lets the win go, which makes it furiten {how_long}, and stays"
+            furiten = f", which makes it furiten {how_long}" * bool(self.weighing.wall)
+            return f"Lets the win go{furiten}, and stays"
         if row.type != DISCARD:
             then = (
                 "a new dora and a draw"
@@ -91,7 +101,8 @@ class Notes:
                 else f"{NAMES[row.discard]} discarded"
             )
             verbs = {RIICHI: "Declares,", PASS: "Stays", NORTH: "Takes a han and a draw,"}
-            return verbs.get(row.type, f"With {then}, is")
+            start = "Lets the win go, and with" if may_win else "With"
+            return verbs.get(row.type, f"{start} {then}, is")
         if row.shanten > min(other.shanten for other in rows if other.type == DISCARD):
             return "Goes back to"
         for other in rows:
@@ -113,7 +124,7 @@ class Notes:
             return "Folds" if is_safest else "Has little to play for"
         start = f"{self._verb(row, rows)} {self._state(row)}"
         if win < 0.005:
-            return start + f", for {_share(tenpai)} to be ready at the end" * bool(tenpai > 0.05)
+            return start + ", for the payment at an exhaustive draw" * bool(tenpai > 0.05)
         return f"{start}, and wins {_share(win)} for {_points(mean_win(row))}"
 
     def _difference(self, row: Weighed, other: Weighed) -> str:
@@ -129,17 +140,20 @@ class Notes:
         if gap[POINTS] < 0:
             how = f"{'better' if is_ahead else 'worse'} for rank than {name_of(other)}"
             return f"{how}, though worth {_points(-gap[POINTS])} {fewer}"
+        worth = f"it is worth {_points(gap[POINTS])} {more} than"
+        if moves.WIN in (row.type, other.type):
+            return f"{worth} {name_of(other)}"
+        wins, deals_in, ready = (
+            _against(row.outlook[lane], other.outlook[lane]) for lane in (WIN, DEAL_IN, TENPAI)
+        )
         scores, chance = (mean_win(row), mean_win(other)), min(row.outlook[WIN], other.outlook[WIN])
         richer = (scores[0] - scores[1]) * (1 if is_ahead else -1)
         causes = {
-            f"it wins {_share(gap[WIN])} {more} often than": gap[WIN]
-            * (min(scores) or max(scores)),
+            f"it wins {wins} after": gap[WIN] * (min(scores) or max(scores)),
             f"a win pays {_points(richer)} {more} than after": richer * chance,
-            f"it deals in {_share(-gap[DEAL_IN])} {fewer} often than": -gap[DEAL_IN]
-            * self.weighing.usual_loss,
-            f"it is ready at the end {_share(gap[TENPAI])} {more} often than after": gap[TENPAI]
-            * 2000,
-            f"it is worth {_points(gap[POINTS])} {more} than": gap[POINTS] / 4,
+            f"it deals in {deals_in} after": -gap[DEAL_IN] * self.weighing.usual_loss,
+            f"its chance to be ready at the end is {ready} after": gap[TENPAI] * 2000,
+            worth: gap[POINTS] / 4,
         }
         return f"{max(causes, key=causes.__getitem__)} {name_of(other)}"
 
