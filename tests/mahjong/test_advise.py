@@ -1,6 +1,6 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 import polars as pl
@@ -183,6 +183,13 @@ def test_a_note_gives_both_chances_that_it_compares():
     assert [float(own), float(theirs)] == pytest.approx(
         [100 * back["win"], 100 * rows["win"][0]], abs=0.5
     )
+
+
+def test_a_note_names_no_gap_that_rounds_to_nothing():
+    decisions = islice(logs.decisions(game(*SEEDS[0]), 1), 0, None, 2)
+    notes = pl.concat(mahjong.advise(own.position, "quick")["note"] for own in decisions)
+    assert notes.str.contains("for rank than").any()
+    assert not notes.str.contains(" -?0 (more|less)").any()
 
 
 def test_ura_dora_count_though_no_indicator_is_given():

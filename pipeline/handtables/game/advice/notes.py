@@ -137,9 +137,10 @@ class Notes:
         if moves.WIN in (row.type, other.type) and self.weighing.payoffs.standing.scores:
             rank, theirs = (self.weighing.payoffs.rank_now + o.outlook[RANK] for o in (row, other))
             return f"the expected rank is {rank:.2f}, against {theirs:.2f} after {name_of(other)}"
-        if gap[POINTS] < 0:
+        if gap[POINTS] < NEAR_TIE:
             how = f"{'better' if is_ahead else 'worse'} for rank than {name_of(other)}"
-            return f"{how}, though worth {_points(-gap[POINTS])} {fewer}"
+            price = f", though worth {_points(-gap[POINTS])} {fewer}"
+            return how + price * bool(gap[POINTS] <= -NEAR_TIE)
         worth = f"it is worth {_points(gap[POINTS])} {more} than"
         if moves.WIN in (row.type, other.type):
             return f"{worth} {name_of(other)}"
