@@ -41,7 +41,7 @@ def test_a_flipped_bit_never_changes_an_answer_in_silence(is_sealed, tmp_path, c
         make_format_1(out)
     file, wanted = out / "parts/000001/positions.parquet", released(out)["positions"]
     whole, named = file.read_bytes(), 0
-    for _ in range(6):
+    for _ in range(20):
         damaged = bytearray(whole)
         damaged[chance.randrange(len(whole))] ^= 1 << chance.randrange(8)
         file.write_bytes(damaged)
@@ -50,7 +50,7 @@ def test_a_flipped_bit_never_changes_an_answer_in_silence(is_sealed, tmp_path, c
                 assert connection.sql("FROM positions").pl()[wanted.columns].equals(wanted)
         except TablesError as error:
             named += str(out) in str(error)
-    assert named == 6 if is_sealed else named > 1
+    assert named == 20 if is_sealed else named > 5
 
 
 def test_verify_names_each_damaged_file(tmp_path, cli):

@@ -55,7 +55,7 @@ def old(tmp_path, cli):
 def assert_refuses(cli, folder):
     asked = ["SELECT count(*) FROM calls", "SELECT seat FROM threats WHERE ready LIMIT 1"]
     asked += ["SELECT count(after) FROM positions", "SELECT r.all_last FROM rounds r"]
-    for query in (*asked, "logs_last_hand_ranks"):
+    for query in (*asked, "logs_push_or_fold", "logs_last_hand_ranks"):
         assert "Import the same logs" in cli("query", query, "--logs", folder, status=1).stderr
     with (
         handtables.connect(logs=folder) as connection,
