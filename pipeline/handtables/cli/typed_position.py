@@ -60,6 +60,9 @@ def _position(
     called: Annotated[str, _text("TILE", "The tile just called into the last meld.")] = "",
     offered: Annotated[str, _text("TILE", "Another's discard, for a hand of 13.")] = "",
     offered_by: Annotated[str, _text("SIDE", "left, across or right.")] = "left",
+    offered_as: Annotated[
+        str, _text("HOW", "discard; or added_kan, closed_kan or north, to rob it.")
+    ] = "discard",
     scores: Annotated[str | None, _text("E,S,W,N", "By seat wind.")] = None,
     counters: Annotated[int, typer.Option("--counters", "--honba", help="On the table.")] = 0,
     sticks: Annotated[int, typer.Option(help="Riichi sticks from earlier rounds.")] = 0,
