@@ -204,6 +204,47 @@ def test_annotate_adds_the_strength(streets, cli):
     assert "river" in cli(*words, input="AcKh Td7s8d2cKs\n").stdout
 
 
+BOARDS = {
+    "Td7s8d,,2c,3c": "Td7s8d2c3c",
+    "Td7s8d,,2c,-": "Td7s8d2c",
+    "Td7s8d2c,,,3c": "Td7s8d2c3c",
+    ",Td7s8d,,": "Td7s8d",
+    ",['Td' '7s' '8d'],2c,3c": "Td7s8d2c3c",
+    "2c3c7s8dTd,10d 7s 8d,2♣,3C": "Td7s8d2c3c",
+    "Td7s8d2c3c,Td7s8d,,": "Td7s8d2c3c",
+    ",,[],": "",
+}
+BAD_BOARDS = {
+    "Td7s8d,,,3c": "has a river but no turn",
+    ",Td7s8d,,3c": "has a river but no turn",
+    ",,2c,": "has a turn but no flop",
+    "Td7s8d,Td7s9d,,": "has a flop that its board lacks",
+    "Td7s8d2c3c,,2c,4c": "has a river that its board lacks",
+    "Td7s8d,,8d,": "has a turn that is dealt already",
+    "Td7s8d2c3c,,2c,2c": "has a river that is dealt already",
+    ",Td7s,8d,": "has a flop that has 2 cards, not 3",
+    "Td7s8d,,2x,": "has a turn that has the unknown card '2x'",
+    "Td7s8d,,Ac,": "has Ac twice",
+}
+
+
+def test_annotate_joins_each_rows_board_and_streets(streets, cli):
+    text = "hand,board,flop,turn,river\n" + "".join(f"AcKh,{row}\n" for row in BOARDS | BAD_BOARDS)
+    words = "annotate", "poker", "--strength", "--tables", streets, "--on-error", "keep"
+    rows = pl.read_csv(cli(*words, input=text).stdout.encode())
+    wanted = poker.strength([f"AcKh {board}" for board in BOARDS.values()], streets).tolist()
+    assert rows["strength"].to_list() == wanted + [None] * len(BAD_BOARDS)
+    assert (
+        wanted[0]
+        == by_phevaluator(list(map(CARDS.index, ["Ac", "Kh", "Td", "7s", "8d", "2c", "3c"]))) / 1980
+    )
+    for cause, said in zip(BAD_BOARDS.values(), rows["error"][len(BOARDS) :], strict=True):
+        assert cause in said
+    text = "hand,flop,turn,river\nAcKh,Td7s8d,2c,3c\n"
+    flop = cli(*words, "--board-column", "flop", input=text)
+    assert ",flop,421390," in flop.stdout and "read are hand, flop;" in flop.stderr
+
+
 def test_damage_is_an_error_until_it_is_mended_and_remove_leaves_nothing(streets, cli, tmp_path):
     copy = shutil.copytree(streets / "streets", tmp_path / "streets", copy_function=os.link)
     file, hand = copy / "part=14/000.parquet", poker.hand_at(14 << 23, "river")

@@ -142,13 +142,21 @@ class Annotation:
             }
         except InputError as error:
             raise InputError(f"{file_name(job.input)}: {error}") from None
+        if "board" in job.others:
+            self._pass_over_streets()
         if game.default_winds:
             self._pass_over_numbered_winds()
         if game.optional_columns:
-            read = ", ".join([self.column, *(names[self.others[part][0]] for part in self.others)])
+            read = ", ".join([self.column, *(names[at] for at in chain(*self.others.values()))])
             lacks_board = "board" in game.optional_columns and not self.others
             rest = "for boards, pass --board-column" if lacks_board else "all else is as by default"
             self.report.notes.append(f"the columns read are {read}; {rest}")
+
+    def _pass_over_streets(self) -> None:
+        """`--board-column flop` asks about the flop, whatever came after it."""
+        board = self.others["board"]
+        if any(columns[0] in board for part, columns in self.others.items() if part != "board"):
+            self.others = {"board": board}
 
     def _pass_over_numbered_winds(self) -> None:
         """The `seat` and `round` of a game's log are numbers, which do not tell the winds."""

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from handtables.annotate.annotators import NO_WINDS, Others, Poker
+from handtables.annotate.boards import DEALT, boards
 from handtables.cards.streets.numbering import STREETS
 from handtables.cards.text.notations import card_column
 from handtables.poker.streets.hands import Indexed, indexed, strengths
@@ -29,7 +30,7 @@ class Strength:
     example = "As Kd"
     in_parts = Poker.in_parts
     batch_rows = None
-    optional_columns = ("board", "flop", "turn", "river")
+    optional_columns = ("board", *DEALT)
     default_winds = NO_WINDS
 
     def check(self, hands: pl.Series) -> pl.Series:
@@ -40,15 +41,12 @@ class Strength:
         shelves(self.folder)[0].files()
         cards, causes = card_column(hands, self.notation)
         if others:
-            # A column of whole boards comes before those of the streets.
-            parts = [others["board"]] if "board" in others else others.values()
-            joined = pl.select(pl.concat_str(parts, separator=" ", ignore_nulls=True)).to_series()
-            boards, faults = card_column(joined.replace("", None), self.notation)
-            holes, has_board = indexed(cards), boards.is_not_null()
+            shown, faults = boards(others, self.notation)
+            holes, has_board = indexed(cards), shown != ""
             is_long = pl.Series(holes.sizes > STREETS["preflop"]) & has_board
-            causes = causes.fill_null(_causes(holes, cards)).fill_null("has a board that " + faults)
+            causes = causes.fill_null(_causes(holes, cards)).fill_null(faults)
             causes = causes.set(is_long, "has more than two hole cards, and a board beside them")
-            causes, cards = causes.set(hands.is_null(), None), cards + " " + boards.fill_null("")
+            causes, cards = causes.set(hands.is_null(), None), cards + " " + shown
         cards = cards.set(causes.is_not_null(), None)
         found = indexed(cards)
         faults, is_bad = _causes(found, cards), pl.Series(found.indices < 0)
