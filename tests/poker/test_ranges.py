@@ -57,6 +57,17 @@ def by_class(text):
         ("2%", "AA KK QQ JJ"),
         ("KK, Top 0.1 %", "AA KK"),
         ("1%-2%", "QQ JJ"),
+        ('"QQ", "KK", “AKs”', "QQ KK AKs"),
+        ("['QQ', 'A5s-A4s']", "QQ A5s A4s"),
+        ('{"AA": 1, "AKs": 0.5}', "AA AKs:0.5"),
+        ("QQ+ !KK", "QQ AA"),
+        ("2%!AA, ! JJ", "KK QQ"),
+        ("!AA, [50]QQ+[/50]", "QQ:0.5 KK:0.5"),
+        ("4xs-3xs", "43s 42s 32s"),
+        ("1%, KK+", "AA KK"),
+        ("1%, 22", "AA KK 22"),
+        ("0%-0.9%, 33-22", "AA KK 33 22"),
+        ("0.7%, 33, 22:0.5", "33 22:0.5"),
         ("1%:50%", "AA:0.5 KK:0.5"),
         ("1%:0.5, QQ@50,77,AK", "AA:0.5 KK:0.5 QQ:0.5 77 AKs AKo"),
     ],
@@ -91,9 +102,15 @@ def test_ways_to_write_every_hand(text):
         ("AA:-1", "stray"),
         ("AA@150", "above 100%"),
         ("120%", "no share"),
-        ("Ax+", "no hand or range"),
+        ("Kx-K5", "no hand or range"),
         ("AhKh-AsQs", "no hand or range"),
-        ("QQ+ !KK", "'!KK' is no hand"),
+        ("!AA", "say from what, as in random,!AA"),
+        ("QQ+,!", "'!' is no hand"),
+        ("QQ+,!AA:0.5", "both ! and a weight"),
+        ("15%,!QQ+,KK", "'KK' names again a hand that ! took out"),
+        ("16%, 22+ A2s+ KTs+ A7o+", "which is 16.7%, .* write 0%-16%"),
+        ("22+ A2s+ KTs+ A7o+, 16.7%", "may be the size of the list"),
+        ("1%, AK", "may be the size of the list"),
         ("AA:0", "is empty"),
         (" ", "is empty"),
         ("AA," * 40_000, "longer than"),
@@ -103,6 +120,39 @@ def test_ways_to_write_every_hand(text):
 def test_an_ambiguous_or_bad_range_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
         poker.range_hands(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "same", "count"),
+    [
+        ("22+ Kx+ Q2s+ Q8o+", "22+ A2+ K2+ Q2s+ Q8o+", 78 + 16 * 23 + 4 * 10 + 12 * 4),
+        ("Qxs+ Axo+", "A2+ K2s+ Q2s+", 16 * 12 + 4 * 21),
+        ("15%,!AA", "KK-55 A5s+ K9s+ QJs A9o+ KJo+", 6 * 9 + 4 * 14 + 12 * 7),
+        *(
+            (f"{label} 22+ A2s+ KTs+ A7o+", "22+ A2s+ KTs+ A7o+", 222)
+            for label in ("16.7%,", "16.74%", "17%;", "Top 16.7 %,")
+        ),
+        ("65.6%, 22+ Kx+ Q2s+ Q5o+ J2s+ J7o+", "0%-65.6%, 22+ A2+ K2+ Q2s+ Q5o+ J2s+ J7o+", 866),
+    ],
+)
+def test_a_range_from_a_tool_is_the_one_written_out(text, same, count):
+    hands = poker.range_hands(text)
+    assert hands.equals(poker.range_hands(same)) and len(hands) == count
+
+
+def test_a_percentage_that_fits_its_list_is_a_label_and_the_note_says_so():
+    equity, note = poker.range_equity(["16.7%, 22+ A2s+ KTs+ A7o+", "KK"])["equity", "note"].row(0)
+    assert round(equity, 4) == 0.2760 and note.startswith("16.7% is the size of the list")
+    union, kings = poker.range_equity(["10%, 22+", "Kx+"])["note"]
+    assert union.endswith("The list after 10% is 5.9%, and the range is both.")
+    assert kings == "Kx+ is A2s+, K2s+, A2o+, K2o+."
+
+
+@pytest.mark.parametrize("start", ["", "KK@", "KK:", "KK:0,", "KK ", "top ", "[", "1%-", "1e-"])
+def test_a_number_as_long_as_a_range_may_be_is_refused(start):
+    """An expression that tried each way to part the digits would not finish."""
+    with pytest.raises(InputError, match=r"no hand or range|stray"):
+        poker.range_hands(start + "7" * 99_990 + "y")
 
 
 def test_the_answer_says_how_a_percentage_and_a_connector_were_read(cli):

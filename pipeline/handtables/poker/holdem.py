@@ -20,7 +20,7 @@ from handtables.poker.hands import evaluator_of
 from handtables.store.folder import Location, folder_path
 
 # What only a range has: a sign of its own, two ranks in a row, or a word for every hand.
-RANGE = re.compile(r"(?i)[-+%:@\[{]|(?<![a-z])(10|[2-9TJQKA]) ?(10|[2-9TJQKAX])|random|any|xx")
+RANGE = re.compile(r"(?i)[-+%:@!\[{]|(?<![a-z])(10|[2-9TJQKA]) ?(10|[2-9TJQKAX])|random|any|xx")
 
 
 def is_range(text: str) -> bool:

@@ -47,10 +47,13 @@ def _end(text: str) -> End | None:
 
 
 def _between(one: End, other: End) -> list[tuple[int, int]]:
-    """Either both ranks move together, or the lower one alone."""
+    """Either both ranks move together, or the lower one alone, or the higher one beside an x."""
     (high, low, suits), (last_high, last_low, last_suits) = one, other
-    if low is None or last_low is None or suits != last_suits:
+    if suits != last_suits:
         return []
+    if low is None or last_low is None:
+        highs = range(min(high, last_high), max(high, last_high) + 1) if low == last_low else ()
+        return [(higher, lower) for higher in highs for lower in range(higher)]
     lows = range(min(low, last_low), max(low, last_low) + 1)
     if high - low == last_high - last_low:
         return [(own + high - low, own) for own in lows]
@@ -62,7 +65,7 @@ def _ranks(first: End, last: End | None, is_open: bool) -> list[tuple[int, int]]
     if last:
         return _between(first, last)
     if low is None:
-        return [] if is_open else [(high, own) for own in range(high)]
+        return _between(first, (ACE, None, suits) if is_open else first)
     top = (ACE, ACE, suits) if high == low else (high, high - 1, suits)
     return _between(first, top if is_open else first)
 
