@@ -100,6 +100,61 @@ def test_a_bad_file_is_refused_with_its_row_and_cause(read, text, message):
         read(text)
 
 
+BONUS = {"Royal flush": 800, "Four 2-4": 40, "Four 5s - Ks": 25, "Three of a kind": 3, "Flush": 0.5}
+LEADERS = [" - ", "-", " – ", "—", " -- ", ": ", "：", " = ", "....", " . . . ", "……", " -> ", "  "]
+
+
+@pytest.mark.parametrize("leader", LEADERS)
+def test_plain_text_is_read_with_any_mark_before_the_pay(read, leader):
+    rows = [f"{line}{leader}{pay}" for line, pay in BONUS.items()]
+    wanted = dict(zip(map(find_line, BONUS), BONUS.values(), strict=True))
+    assert read("\n".join([f"Jacks or Better{leader}9/6", f"Hand{leader}Pay", *rows])) == wanted
+    for bad in (f"Straight{leader} -4", "Straight -4", "Four 6-8", "Four 6 - 8", "Four 6 7 8"):
+        for text in ([bad, *rows], [*rows, bad]):
+            with pytest.raises(InputError, match=r"row [16]\b"):
+                read("\n".join(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Royal Flush: 800 coins\nQuads: x25\nTwo Pair: 2,0",
+        "Royal Flush - 250 500 750 1000 4000\nQuads - 25 50 75 100 125\n2 pair - 2 4 6 8 10",
+        "Event\tPays\tProbability\nRoyal\t800\t0.000025\nQuads\t25\t0.002\n2 pair\t2\t0.1",
+        "Cards held,Pays,Odds\nRoyal,800,1\nQuads,25,2\n2 pair,2,3",
+        "Odds,Winning hand,Payout (per coin)\n1,Royal,800\n2,Quads,25\n3,2 pair,2",
+        "役,配当,確率\nロイヤルストレートフラッシュ,800,0.1\nフォーカード,25,0.2\nツーペア,2,0.3",
+        "ﾛｲﾔﾙﾌﾗｯｼｭ，８００倍\nﾌｫｰｶｰﾄﾞ，２５倍\nﾂｰﾍﾟｱ，２倍",
+        "ロイヤル・フラッシュ・・・800\n4カード・・・25\n2ペア・・・2",
+    ],
+    ids=range(8),
+)
+def test_other_headers_units_and_languages(read, text):
+    assert read(text) == PAYS | {"two_pair": 2}
+
+
+@pytest.mark.parametrize(
+    ("japanese", "english"),
+    [
+        ("ファイブカード", "five of a kind"),
+        ("ストレート フラッシュ", "straight flush"),
+        ("フォー・オブ・ア・カインド", "four of a kind"),
+        ("ｽﾘｰｶｰﾄﾞ", "three of a kind"),
+        ("フルハウス", "full house"),
+        ("ジャックス・オア・ベター", "jacks or better"),
+        ("ワンペア（Ｊ以上）", "jacks or better"),
+        ("10以上のワンペア", "tens or better"),
+        ("Aのフォーカード", "four aces"),
+        ("2〜4のフォーカード", "four 2-4"),
+        ("フォーデュース", "four deuces"),
+        ("ロイヤルストレートフラッシュ（ジョーカーあり）", "wild royal"),
+        ("役なし", "nothing"),
+    ],
+)
+def test_a_line_has_japanese_names(japanese, english):
+    assert find_line(japanese) == find_line(english) is not None
+
+
 def test_a_file_in_another_encoding_is_refused(read):
     with pytest.raises(InputError, match="save it as CSV UTF-8"):
         read(CLEAN, "utf-16")

@@ -12,6 +12,8 @@ MOST_COINS = 10
 COIN_LABEL = re.compile(
     r"(?:coins?|bet|credits?)? ?([0-9]{1,2})(?:st|nd|rd|th)? ?(?:coins?|credits?)?"
 )
+# What may follow a pay without changing it.
+UNIT = " ?(?:coins?|credits?|for 1|[x×倍枚])"
 WHOLE = re.compile(r"[0-9]{1,9}|[1-9][0-9]{0,2}([,. \u00a0\u202f][0-9]{3}){1,2}")
 
 
@@ -24,6 +26,12 @@ def coin_header(cells: Sequence[str]) -> list[int] | None:
     is_counted = all(labels[1:]) and len(coins) > 1 and sorted(coins) == [*range(1, len(coins) + 1)]
     is_header = (is_named or is_counted) and 0 not in coins and len(set(coins)) == len(coins)
     return coins if is_header and len(coins) <= MOST_COINS else None
+
+
+def without_unit(cell: str) -> str:
+    """800 coins, 800x and x800 are 800."""
+    pay = re.fullmatch(rf"(?i)[x×] ?([0-9][0-9.,/]*+)|([0-9][0-9.,/]*+){UNIT}", cell)
+    return pay[1] or pay[2] if pay else cell
 
 
 def without_thousands(pay: str, row: Iterable[str]) -> str:

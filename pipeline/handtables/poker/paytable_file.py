@@ -1,26 +1,42 @@
-"""A user's pay table: a CSV file or Markdown table of line and pay, with or without a header."""
+"""A user's pay table: lines and their pays as CSV, Markdown or plain text, with any header."""
 
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from unicodedata import normalize
 
-from handtables.cards.video.line_names import MAX_NAME, find_line
+from handtables.cards.video.line_names import find_line
 from handtables.errors import InputError
 from handtables.poker.pay_columns import (
     MACHINE_COINS,
     coin_header,
     pay_at_full_bet,
     without_thousands,
+    without_unit,
 )
+from handtables.poker.pay_leaders import DASH, LONGEST_ROW, is_game_name, readings
 from handtables.support.separators import sniff
 
 MAX_BYTES = 64_000
-LINE_HEADERS = {"line", "hand", "category", "outcome", "name"}
-PAY_HEADERS = {"pay", "pays", "payout", "payoff", "prize", "win"}
-TOTALS = {"total", "totals", "total return", "sum", "return", "expected return"}
-NO_PAY = {"", "-", "–", "—"}
-# A game is called by its least pay and the pays of a full house and a flush: Jacks or Better, 9/6.
-GAME_FIGURES = "[0-9]{1,2}(/[0-9]{1,2})+"
+# The second names of each count only in a row that has none of the first.
+LINE_HEADERS = (
+    re.compile("line|hand|category|outcome|name"),
+    re.compile(
+        "event|result|combination|hands|hand (name|type|rank)|(poker|winning|final) hands?"
+        "|役名?|ハンド"
+    ),
+)
+PAY_HEADERS = (
+    re.compile("pays?|payout|payoff|prize|win"),
+    re.compile(
+        r"(pays?|pay[ -]?outs?|payoffs?|prizes?|wins?|paid|payment|award|multiplier)"
+        r"( \(?(per coin|per credit|for 1|x)\)?)?|配当|倍率|配当倍率|払い?戻し?"
+    ),
+)
+TOTALS = {"total", "totals", "total return", "sum", "return", "expected return", "合計"}
+NO_PAY = re.compile(f"{DASH}?")
+# Full-width digits and signs. All of NFKC would make a footnote's ¹ a digit of the pay.
+WIDE = re.compile("[\uff01-\uffef]+")
 # What Markdown and other text tables draw under the header.
 RULE = re.compile("[-=:+| ]+")
 WAY_OUT = "Write a line and its pay on each row, like: Full House,9"
@@ -36,7 +52,7 @@ def _text(path: Path) -> str:
     if len(data) > MAX_BYTES:
         raise InputError(f"{path} is over {MAX_BYTES:,} bytes, too long for a pay table. {WAY_OUT}")
     try:
-        return data.decode("utf-8-sig")
+        return WIDE.sub(lambda wide: normalize("NFKC", wide[0]), data.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text; save it as CSV UTF-8") from None
 
@@ -63,20 +79,27 @@ def _paying_rows(records: list[list[str]]) -> int:
     return sum(len(cells) > 1 and _names_a_line(cells) for cells in _filled(records).values())
 
 
+def _headed(cells: Cells, headers: Sequence[re.Pattern[str]]) -> list[int]:
+    columns = (
+        [column for column, cell in cells.items() if names.fullmatch(cell.lower().rstrip(":"))]
+        for names in headers
+    )
+    return next(filter(None, columns), [])
+
+
 def _is_entry(cells: Cells) -> bool:
     """A line with a pay, even if one of the two is mistyped."""
-    if next(iter(cells.values())).lower() in LINE_HEADERS:
+    if min(cells) in _headed(cells, LINE_HEADERS):
         return False
     has_number = any(re.fullmatch(r"[\d.,]+", cell) for cell in cells.values())
     return len(cells) > 1 and (_names_a_line(cells) or has_number)
 
 
 def _header_columns(cells: Cells) -> tuple[int, int] | None:
-    """The columns of line and pay, if this row names each once."""
-    lines, pays = (
-        [column for column, cell in cells.items() if cell.lower() in names]
-        for names in (LINE_HEADERS, PAY_HEADERS)
-    )
+    """The columns of line and pay, if this row names each once. Else the lines come first."""
+    lines, pays = _headed(cells, LINE_HEADERS), _headed(cells, PAY_HEADERS)
+    if not lines and len(cells) > 2 and min(cells) not in pays and not _is_entry(cells):
+        lines = [min(cells)]
     return (lines[0], pays[0]) if len(lines) == len(pays) == 1 else None
 
 
@@ -88,7 +111,7 @@ def _line_and_pay(
     line, *pays = cells.values()
     if named:
         line, pays = cells.get(named[0], ""), [cells.get(named[1], "")]
-    if find_line(line) == "nothing" and set(pays) <= NO_PAY:
+    if find_line(line) == "nothing" and all(map(NO_PAY.fullmatch, pays)):
         return line, "0"
     if not named and (pay := pay_at_full_bet(place, pays, coins)):
         return line, pay
@@ -111,25 +134,18 @@ def _is_for_each_bet(place: str, cells: Cells, header: Cells, coins: Sequence[in
     return not header and pay_at_full_bet(place, list(cells.values())[1:], coins) is not None
 
 
-def _is_least_pair(cell: str) -> bool:
-    return str(find_line(cell)).endswith("_or_better")
-
-
-def _line_before_a_number(cell: str) -> str | None:
-    found = re.fullmatch(
-        r"(?i)(.*?)[\s:=.]+([0-9][0-9.,/]*)(?: ?(?:coin|credit)s?)?", cell[: 2 * MAX_NAME]
-    )
-    if not found or (_is_least_pair(found[1]) and re.fullmatch(GAME_FIGURES, found[2])):
-        return None
-    return find_line(found[1])
+def _lines_before_a_number(cell: str) -> set[str | None]:
+    numbers = re.finditer("[0-9][0-9.,/]*", cell[:LONGEST_ROW])
+    parts = ((cell[: number.start()].rstrip(" ._"), number[0]) for number in numbers)
+    return {find_line(name) for name, pay in parts if not is_game_name(name, pay)} - {None}
 
 
 def _is_title(place: str, cells: Cells, is_above_header: bool, listed: set[str | None]) -> bool:
     """Of a row above the first pay. `listed` has the lines of the rows that hold a pay."""
     first, *others = cells.values()
-    if not others and _line_before_a_number(first) not in (None, *listed):
+    if not others and _lines_before_a_number(first) - listed:
         raise InputError(f"{place} has '{first}' in one cell, which reads like a pay. {WAY_OUT}")
-    if others and _is_least_pair(first) and re.fullmatch(GAME_FIGURES, others[0]):
+    if others and is_game_name(first, others[0]):
         raise InputError(
             f"{place} may be a title, or a pay of {others[0]} for '{first}'. Remove a title, or "
             "put it in one cell; write a pay as a decimal."
@@ -142,7 +158,9 @@ def _is_title(place: str, cells: Cells, is_above_header: bool, listed: set[str |
 
 def read_paytable(path: Path) -> tuple[list[tuple[str, str, str]], tuple[str, ...]]:
     """The place, line and pay of each row as text, and notes on the rows that are left out."""
-    rows = _filled(sniff(_text(path), _paying_rows, skipinitialspace=True)[1])
+    text = _text(path)
+    delimited = sniff(text, _paying_rows, skipinitialspace=True)[1]
+    rows = _filled(max(delimited, *readings(text), key=_paying_rows))
     listed = {find_line(cell) for row in rows.values() if len(row) > 1 for cell in row.values()}
     header_row = next((number for number, cells in rows.items() if _header_columns(cells)), 0)
     header, coins = rows.pop(header_row, {}), MACHINE_COINS
@@ -156,7 +174,7 @@ def read_paytable(path: Path) -> tuple[list[tuple[str, str, str]], tuple[str, ..
         elif at_top and _is_title(place, cells, is_above, listed):
             notes.append(f"{place} is taken for a title, and left out.")
         elif next(iter(cells.values())).lower().rstrip(":") not in TOTALS:
-            entries[place] = cells
+            entries[place] = {column: without_unit(cell) for column, cell in cells.items()}
     if not entries:
         raise InputError(f"{path} has no lines of a pay table. {WAY_OUT}")
     numeric = set.intersection(

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from handtables.cards.decks import ACE, RANK_PLURALS, RANK_WORDS, RANKS, TEN
+from handtables.cards.video.japanese_names import in_english
 from handtables.cards.video.outcomes import LINES
 from handtables.cards.video.rank_lines import ANY, FIVE_WILDS, OWN_NAMES, RankLine, Ranks
 
@@ -95,7 +96,8 @@ ABBREVIATIONS = {
 
 def _letters(name: str) -> str:
     """What stays of a line's name however it is typed."""
-    text = re.sub(r"['’]s\b", "", name.lower()).replace("w/o", "no ")
+    text = re.sub(r"['’]s\b", "", in_english(name).lower()).replace("w/o", "no ")
+    text = re.sub("royal[ _-]straight[ _-]flush", "royal flush", text)
     words = re.findall(r"[^\W_]+", re.sub(r"\+\s*$", " or better", text))
     return "".join(WORDS.get(word, word) for word in words)
 
@@ -132,16 +134,16 @@ REWRITES = (
 
 
 def _words(name: str) -> list[str]:
-    text = re.sub(r"['’]s\b", "s", name.lower())
+    text = re.sub(r"['’]s\b", "s", in_english(name).lower())
     text = re.sub(r"\bw/o\b|\bwithout\b", " no ", text)
     text = re.sub(r"\+\s*$|\bor[ _-](?:better|higher)\b|_or_better", " better", text)
     text = re.sub(r"\bw/|\bw\b|\+|\bplus\b", " with ", text)
     text = re.sub(r"\band (?=an? \w)", "with ", text)
     # In our own names, an underscore between two ranks is a range.
     text = re.sub(r"(?<=_)(10|[2-9jqka])_(?=(?:10|[2-9jqka])(?:_|$))", r"\1-", text)
-    words = re.findall(r"[^\W_]+|[-–—/&,]|\.\.", re.sub(r"[ -]of[ -]a[ -]", " of a ", text))
+    words = re.findall(r"[^\W_]+|[-‐‑‒–—―−/&,]|\.\.", re.sub(r"[ -]of[ -]a[ -]", " of a ", text))
     marks = dict.fromkeys(["/", "&", "and", "or"], ",")
-    marks |= dict.fromkeys(["–", "—", "..", "to", "thru", "through"], "-")
+    marks |= dict.fromkeys([*"‐‑‒–—―−", "..", "to", "thru", "through"], "-")
     return [marks.get(word, word) for word in words]
 
 
@@ -201,7 +203,7 @@ def rank_line(name: str) -> RankLine | None:
     if own := [line for line, known in OWN_NAMES.items() if known == name]:
         return own[0]
     # A number such as 4.5 is a pay.
-    text = _plain_words(name) if re.search("[a-zA-Z]", name) else ""
+    text = _plain_words(name) if re.search("[a-zA-Z]", in_english(name)) else ""
     if is_five_wilds(name):
         return FIVE_WILDS
     # A bare "5" is no five of a kind.
