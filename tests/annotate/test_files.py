@@ -6,6 +6,7 @@ import gzip
 import io
 import json
 import random
+import warnings
 import zipfile
 from decimal import Decimal
 
@@ -307,3 +308,13 @@ def test_each_repeated_name_is_tried_once(monkeypatch):
     names = _output_schema(blank, pa.schema([]), "parquet", notes).names
     assert (len(set(names)), names[-1], len(notes)) == (2000, "_2000", 21)
     assert len(looked_at) < 10 * 2000
+
+
+def test_reading_leaves_the_settings_of_the_process_as_they_were(run):
+    limit, filters = csv.field_size_limit(), list(warnings.filters)
+    book = openpyxl.Workbook()
+    book.active.append([ROYAL])
+    book.save(saved := io.BytesIO())
+    assert run(CLEAN) == ANSWER and "royal_flush" in run(saved.getvalue(), "in.xlsx")[1]
+    assert (csv.field_size_limit(), warnings.filters) == (limit, filters)
+    assert limit < text.LINE_LIMIT

@@ -1,6 +1,8 @@
 """Push or fold, against another linear programme's figures."""
 
 import json
+import subprocess
+import sys
 
 import pytest
 
@@ -32,6 +34,26 @@ def test_the_function_gives_the_tables_rows(rows, stack, ante):
         "SELECT push, call FROM holdem_push_fold WHERE (stack, ante) = (?, ?)", stack, ante
     )
     assert found["push", "call"].rows() == wanted
+
+
+@pytest.mark.parametrize("order", ["theirs(); ours(); theirs()", "ours(); theirs(); ours()"])
+def test_the_caller_may_use_highs_with_other_threads(order):
+    program = f"""
+import highspy
+from handtables import poker
+
+def theirs():
+    solver = highspy.Highs()
+    solver.silent()
+    solver.setOptionValue("threads", 2)
+    solver.addVar(1, 3)
+    assert solver.run() == highspy.HighsStatus.kOk
+
+def ours():
+    assert round(poker.push_fold(10)["value"][0], 6) == -0.045371
+
+{order}"""
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_antes_loosen_play_and_a_stack_of_one_blind_always_calls(sql):

@@ -1,6 +1,5 @@
 """CSV, TSV, fields between spaces, and one hand a line. Every cell is text."""
 
-import csv
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, islice
@@ -9,7 +8,7 @@ from typing import BinaryIO
 from handtables.annotate import headers
 from handtables.annotate.grid import read_grid
 from handtables.annotate.source import Layout, Source, Wanted, is_empty
-from handtables.annotate.text import LINE_LIMIT, blocks, lines_of
+from handtables.annotate.text import blocks, lines_of
 from handtables.errors import InputError
 from handtables.support.separators import SEPARATORS, Rows, records, sniff
 
@@ -44,7 +43,6 @@ def read_delimited(file: BinaryIO, layout: Layout, wanted: Wanted) -> Source:
         header = headers.find_header(rows, wanted, layout)
         return (True, header.merit) if header else (False, _width(rows))
 
-    csv.field_size_limit(2 * LINE_LIMIT + 2)
     separators, rest = _separators(layout), blocks(file, layout.encoding)
     top = next(rest, "")
     if top.lstrip().startswith('{"'):

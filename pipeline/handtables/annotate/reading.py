@@ -1,10 +1,12 @@
 """Opening a user's file, or standard input, with the reader that suits it."""
 
+import csv
 import gzip
 import os
 import shutil
 import sys
 import tempfile
+import warnings
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -18,6 +20,7 @@ from handtables.annotate.delimited import read_delimited, read_lines
 from handtables.annotate.json_lines import read_json, read_json_lines
 from handtables.annotate.parquet import read_parquet
 from handtables.annotate.source import Batch, Layout, Source, Wanted
+from handtables.annotate.text import LINE_LIMIT
 from handtables.errors import InputError
 from handtables.support.names import unknown
 
@@ -88,7 +91,11 @@ def _naming_the_file(path: Path | None, form: str) -> Iterator[None]:
 def open_source(path: Path | None, layout: Layout, wanted: Wanted) -> Iterator[Source]:
     """None is standard input."""
     form = _form(path, layout)
-    with ExitStack() as stack:
+    with ExitStack() as stack, warnings.catch_warnings():
+        # Both settings are the whole process's, so they are put back. openpyxl warns of styles and
+        # extensions, which are not read.
+        warnings.filterwarnings("ignore", module="openpyxl")
+        stack.callback(csv.field_size_limit, csv.field_size_limit(2 * LINE_LIMIT + 2))
         file = raw = stack.enter_context(path.open("rb")) if path else sys.stdin.buffer
         is_zstd = path is not None and path.suffix.lower() == ".zst"
         if is_zstd or (READERS[form].seeks and not raw.seekable()):

@@ -2,7 +2,6 @@
 
 import datetime
 import re
-import warnings
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any, BinaryIO
@@ -106,8 +105,6 @@ def _choose(book: Any, file: BinaryIO, layout: Layout, wanted: Wanted) -> Sheet:
 
 
 def read_workbook(file: BinaryIO, layout: Layout, wanted: Wanted) -> Source:
-    # Its warnings are about styles and extensions, which are not read.
-    warnings.filterwarnings("ignore", module="openpyxl")
     book = openpyxl.load_workbook(file, read_only=True, data_only=True)
     sheet = _choose(book, file, layout, wanted)
     if sheet.header:

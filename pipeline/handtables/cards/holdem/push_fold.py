@@ -7,12 +7,14 @@ blind maximises its gain from folds less the sum of t[b] >= max(that gain, 0). T
 programme, and the prices of its rows are the shares that call.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import highspy
 import numpy as np
 
 from handtables.cards.holdem.hands import Weights
+from handtables.errors import HandtablesError
 
 SMALL_BLIND, BIG_BLIND = 0.5, 1.0
 
@@ -57,8 +59,12 @@ class PushOrFold:
         self._solver.passModel(self._programme(gains, losses))
         if self._basis is not None:
             self._solver.setBasis(self._basis)
-        self._solver.run()
-        assert self._solver.getModelStatus() == highspy.HighsModelStatus.kOptimal
+        # A thread's first solve fixes the `threads` of its later ones, so ours gets its own.
+        with ThreadPoolExecutor(1) as apart:
+            apart.submit(self._solver.run).result()
+        if (status := self._solver.getModelStatus()) != highspy.HighsModelStatus.kOptimal:
+            cause = self._solver.modelStatusToString(status)
+            raise HandtablesError(f"HiGHS found no equilibrium for a stack of {stack:g}: {cause}")
         solution, self._basis = self._solver.getSolution(), self._solver.getBasis()
         push = np.array(solution.col_value[: len(gains)]).clip(0, 1)
         call = (-np.array(solution.row_dual)).clip(0, 1)
