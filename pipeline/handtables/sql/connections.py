@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from handtables.logs.parts import Part
 
 # A macro refuses its input through a failing cast (see queries/macros/common.sql).
-REFUSAL = re.compile(r"Could not convert string .handtables: (.*). to INT8", re.DOTALL)
+REFUSAL = re.compile(r"(?>.*?Could not convert string .handtables: )(.*). to INT8", re.DOTALL)
 VOLATILE = 'Alias "_volatile" referenced'
 MISSING = re.compile(r"with name \"?(\w+)\"? does not exist")
 
@@ -129,7 +129,7 @@ def _needs_format_2(error: duckdb.Error, logs: Location) -> bool:
 def _explain(error: duckdb.Error, folder: Folder) -> Exception:
     from handtables.stages import catalog
 
-    if refusal := REFUSAL.search(str(error)):
+    if refusal := REFUSAL.match(str(error)):
         return InputError(refusal[1])
     if VOLATILE in str(error):
         return InputError(

@@ -14,7 +14,7 @@ from handtables.sql.macros import sql_files
 from handtables.store.macros import comment_text
 
 PARAMETER = re.compile(r"^-- \$(\w+)(?: = (.*?))?: (.*)\n", re.MULTILINE)
-OPENING_COMMENT = re.compile(r"(?:--.*\n)*")
+OPENING_COMMENT = re.compile(r"(?:--.*\n)+")
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class SavedQuery:
 
     @staticmethod
     def parse(sql: str, file: Path | None = None) -> "SavedQuery":
-        comment = OPENING_COMMENT.findall(sql)[0]
+        comment = opening[0] if (opening := OPENING_COMMENT.match(sql)) else ""
         parameters = tuple(Parameter(*match.groups()) for match in PARAMETER.finditer(comment))
         declared = {parameter.name for parameter in parameters}
         if reads_hands := "file" in declared and bool(
