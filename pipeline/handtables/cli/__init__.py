@@ -35,6 +35,7 @@ from handtables.cli import (
     tablebase,
 )
 from handtables.cli.common import Tables, note
+from handtables.cli.repeats import keep_repeats
 from handtables.cli.stopping import stoppable
 from handtables.errors import HandtablesError, PaytableWarning
 from handtables.store.folder import ENVIRONMENT_VARIABLE
@@ -53,6 +54,7 @@ MAHJONG = (advise, danger, discard, mahjong, score, tablebase, logs, play)
 POKER = (poker, equity, streets, paytable, strategy, bankroll)
 for module in (folder, catalog, query, *MAHJONG, *POKER, annotate, export, plot):
     app.add_typer(module.commands)
+keep_repeats(app)
 
 
 def _print_version(asked: bool) -> None:

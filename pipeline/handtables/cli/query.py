@@ -10,6 +10,7 @@ from typing import Annotated, TextIO, cast
 import typer
 
 from handtables.cli.common import Tables, note, print_rows, remark, standard_or
+from handtables.cli.repeats import given_twice
 from handtables.errors import InputError
 from handtables.support.printing import Format, write_rows
 
@@ -37,10 +38,14 @@ commands = typer.Typer()
 
 
 def _parameters(pairs: list[str]) -> dict[str, str]:
+    values: dict[str, str] = {}
     for pair in pairs:
         if "=" not in pair:
             raise InputError(f"--param {pair} has no value; write --param {pair}=VALUE")
-    return dict(pair.split("=", 1) for pair in pairs)
+        name, value = pair.split("=", 1)
+        if values.setdefault(name, value) != value:
+            raise given_twice(f"--param {name}", values[name], value)
+    return values
 
 
 def _file_format(output: Path) -> Output:

@@ -64,7 +64,7 @@ def typed_paytable(
     keep_off_inputs(output, [Path(name)])
     for text in found.notes:
         note(text)
-    return changed(found, list(map(_change, pays))) if pays else found
+    return changed(found, list(map(_change, dict.fromkeys(pays)))) if pays else found
 
 
 def typed_share(option: str, text: str, most: float) -> Fraction:
