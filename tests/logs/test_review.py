@@ -93,12 +93,26 @@ def test_the_command_needs_one_game_and_a_seat_that_is_shown(tmp_path, cli):
     assert "both name" in cli(*words[:-1], "t.csv", "--table", "./t.csv", status=1).stderr
     cli(*words[:-1], f"{tmp_path}/new/", "--table", tmp_path / "new/t.csv", "--length", "East")
     assert "an East game" in next(tmp_path.glob("new/*-0.html")).read_text("utf-8")
-    log.write_text(log.read_text() + mjai_text(named(SCRIPTED[:12], NAMES)))
+    log.write_text(log.read_text() + mjai_text(named(scene(*CASES[0][:-2]), NAMES)))
     assert "--game" in cli(*words, status=1).stderr
     assert not page.exists()
-    cli(*words, "--game", 2, "--seat", 1, "--top", 1, "--upgrades", 0)
+    cli(*words, "--game", 2, "--seat", 1, "--top", 1, "--effort", "quick")
     assert f"Review of <bdi>{NAMES[1]}" in page.read_text("utf-8")
     assert cli(*words[:-1], "-", "--game", 1).stdout.startswith("<!doctype html>")
+
+
+@pytest.mark.parametrize("name", ["reviews", "2026.12"])
+def test_a_name_that_is_no_pages_is_a_folder_for_one_game_as_for_several(name, tmp_path, cli):
+    for number, case in enumerate(CASES[:2], 1):
+        (tmp_path / f"{number}.jsonl").write_text(mjai_text(scene(*case[:-2])))
+        games = sorted(tmp_path.glob("*.jsonl"))
+        cli("logs", "review", *games, "--seat", 1, "-o", tmp_path / name)
+        assert len([*tmp_path.glob(f"{name}/*-1.html")]) == number
+        assert (tmp_path / name / "index.html").is_file()
+    cli("logs", "review", games[0], "-o", tmp_path / "page.HTM")
+    assert (tmp_path / "page.HTM").is_file()
+    file = (tmp_path / "page.HTM").rename(tmp_path / "page")
+    assert f"{file} is a file" in cli("logs", "review", *games, "-o", file, status=1).stderr
 
 
 def test_several_games_get_a_page_each_an_index_and_one_table(tmp_path, cli):

@@ -54,7 +54,7 @@ def _quick_policies() -> None:
 GROUPS: list[list[Trial]] = [
     [
         "logs import game.jsonl -o games",
-        "logs review game.jsonl --upgrades 0 -o review.html",
+        "logs review game.jsonl --effort quick -o review.html",
     ],
     [
         f"score {WON} --win 3s --tsumo",

@@ -13,14 +13,12 @@ from handtables.cli.common import OnError, Tables, note, say, standard_or, statu
 from handtables.cli.typed_position import Effort, Opponents
 from handtables.errors import InputError
 from handtables.store.folder import folder_path
-from handtables.tiles.rules import MAX_UPGRADES
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
     from handtables.logs.review.reviewing import Review
 
-EFFORT_BY_UPGRADES = ("quick", "normal", "deep")
 TABLE_SUFFIXES = (".parquet", ".csv")
 
 
@@ -30,17 +28,19 @@ def _write_table(rows: "pa.Table", suffix: str, out: BinaryIO) -> None:
     (csv.write_csv if suffix == ".csv" else parquet.write_table)(rows, out)
 
 
-def _is_folder(destination: str, reviews: int) -> bool:
+def _is_folder(destination: str) -> bool:
     path = Path(destination)
     is_file = not standard_or(path) or path.suffix.lower() in (".html", ".htm") or path.exists()
-    return path.is_dir() or destination.endswith("/") or (reviews > 1 and not is_file)
+    return path.is_dir() or destination.endswith("/") or not is_file
 
 
-def _too_many(seats: Sequence[tuple[object, int]]) -> InputError:
+def _too_many(seats: Sequence[tuple[object, int]], output: Path) -> InputError:
     (first, seat), (second, other) = seats
     choice = "there are several games. Choose one with --game, such as --game 1"
     if first is second:
         choice = f"seats {seat} and {other} have that name. Choose one with --seat"
+    if output.is_file():
+        return InputError(f"{choice}, or name a folder with -o: {output} is a file.")
     return InputError(f"{choice}, or name a folder with -o.")
 
 
@@ -51,7 +51,7 @@ def review(
     destination: Annotated[
         str | None,
         typer.Option(
-            "--output", "-o", metavar="FILE.html|DIR", help="The page; for several games, a folder."
+            "--output", "-o", metavar="FILE.html|DIR", help="One page, or a folder of pages."
         ),
     ] = None,
     player: Annotated[
@@ -70,10 +70,6 @@ def review(
     ] = None,
     top: Annotated[int, typer.Option(min=1, help="How many mistakes the summary lists.")] = 10,
     effort: Effort = "normal",
-    upgrades: Annotated[
-        int | None,
-        typer.Option(min=0, max=MAX_UPGRADES, help="The effort as a number: 0 is quick, 2 deep."),
-    ] = None,
     length: Annotated[
         str | None, typer.Option(metavar="WIND", help="east or south. Default: as the log tells.")
     ] = None,
@@ -111,21 +107,21 @@ def review(
         raise InputError("name a page with -o, or a table with --table")
     if table and table.suffix.lower() not in TABLE_SUFFIXES:
         raise InputError(f"--table writes {' or '.join(TABLE_SUFFIXES)} files, not {table.name}")
-    if upgrades is not None:
-        effort = EFFORT_BY_UPGRADES[min(upgrades, len(EFFORT_BY_UPGRADES) - 1)]
     adviser, target = Adviser(folder_path(tables), effort.lower(), opponents), standard_or(output)
     for written in [target] * bool(output) + [table] * bool(table):
         read = (own for path in paths for own in files_of_logs(path, written))
         keep_off_inputs(written, [*paths, *read, *filter(None, [opponents])])
+    is_folder = destination is not None and _is_folder(destination)
+    if output and is_folder:
+        writing.check_folder(output, tables)
     games = picking.games_in(logs_of(paths), game)
     seats = picking.Wanted(seat, player).seats_in(games, adviser.folder, on_broken)
     with ExitStack() as stack:
         progress, first, reviews = stack.enter_context(status()), [*islice(seats, 2)], reviewed()
-        is_folder = destination is not None and _is_folder(destination, len(first))
         if output and is_folder:
             output.mkdir(parents=True, exist_ok=True)
         elif output and first[1:]:
-            raise _too_many(first)
+            raise _too_many(first, output)
         out = table and stack.enter_context(open_output(table, tables))
         if output and is_folder:
             reviews = writing.into_folder(reviews, output, top, tables)

@@ -18,14 +18,17 @@ def into_file(review: Review, path: Path | None, top: int, tables: Location) -> 
         out.write(review_page(review, top).encode())
 
 
+def check_folder(folder: Path, tables: Location) -> None:
+    keep_off_tables(index := folder / INDEX, tables)
+    if index.exists() and SIGNATURE.encode() not in index.read_bytes():
+        raise InputError(f"{index} is there, and is no index of reviews. Name another folder.")
+
+
 def into_folder(
     reviews: Iterable[Review], folder: Path, top: int, tables: Location
 ) -> Iterator[Review]:
     """Passes each review on once its page is written. The index comes last."""
     index, habits = folder / INDEX, Habits()
-    keep_off_tables(index, tables)
-    if index.exists() and SIGNATURE.encode() not in index.read_bytes():
-        raise InputError(f"{index} is there, and is no index of reviews. Name another folder.")
     for review in reviews:
         name = f"{review.game['game']}-{review.seat}.html"
         with open_output(folder / name, tables) as out:
