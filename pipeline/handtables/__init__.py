@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
     from handtables.store.folder import Location
 
-__version__ = "0.1.0"
+__version__ = "0.4.0"
 __all__ = [
     "HandError",
     "HandtablesError",

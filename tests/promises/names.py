@@ -19,11 +19,13 @@ import handtables.stages
 from handtables.cli import app
 from handtables.store.schema import Stage, Table
 
-MODULES = ["", ".mahjong", ".mahjong.compiled", ".poker", ".charts", ".logs", ".store.schema"]
+MODULES = ["", ".mahjong", ".mahjong.compiled", ".play", ".poker", ".charts", ".logs"]
+MODULES += [".store.schema"]
 # A call of each table macro, for its columns.
 TABLE_MACROS = [
     "discards('11m')",
     "holds('AsKsQsJsTs', 'jacks_or_better_9_6')",
+    "range_hands('AA')",
     "stage_probabilities([8], 1)",
 ]
 
@@ -32,7 +34,17 @@ def _arguments(name, function):
     for place, argument in enumerate(inspect.signature(function).parameters.values()):
         where = "by name" if argument.kind is argument.KEYWORD_ONLY else f"at {place}"
         given = "required" if argument.default is argument.empty else f"= {argument.default!r}"
-        yield f"python {name}({argument.name}) {where} {given}"
+        if not argument.name.startswith("_"):
+            yield f"{name}({argument.name}) {where} {given}"
+
+
+def _methods(name, kind):
+    """A dataclass's own arguments are listed under its name."""
+    for short, method in inspect.getmembers_static(kind, inspect.isfunction):
+        is_constructor = short == "__init__" and not dataclasses.is_dataclass(kind)
+        if is_constructor or not short.startswith("_"):
+            yield f"method {name}.{short}"
+            yield from _arguments(f"method {name}.{short}", method)
 
 
 def _exported(module):
@@ -49,9 +61,10 @@ def _python():
             name, value = f"{module.__name__}.{short}", getattr(module, short)
             yield f"python {name}"
             if inspect.isfunction(value) or dataclasses.is_dataclass(value):
-                yield from _arguments(name, value)
+                yield from _arguments(f"python {name}", value)
             if inspect.isclass(value):
                 yield from (f"python {name} is a {base.__name__}" for base in value.__mro__[1:-1])
+                yield from _methods(name, value)
                 members = {*vars(value), *inspect.get_annotations(value)}
                 yield from (f"python {name}.{m}" for m in members if not m.startswith("_"))
     for found in pkgutil.iter_modules(handtables.stages.__path__, "handtables.stages."):

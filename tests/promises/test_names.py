@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.conftest import ROOT
 from tests.promises.names import public_names
 
 RELEASES = sorted(Path(__file__).parent.glob("release_*.txt"))
@@ -12,6 +13,8 @@ RELEASES = sorted(Path(__file__).parent.glob("release_*.txt"))
 OWNER = re.compile(r"(.*?)(?:\(| \$| -| argument )")
 # These still default to the standard deck, except beside the name of a pay table for another.
 WIDER = re.compile(r"python handtables.poker.(analyze_paytable|break_even_royal|holds)\(deck\)")
+# The only released lines that may be gone, each with the words that CHANGELOG.md has for it.
+BREAKS = {"command handtables logs review --upgrades value": "`logs review --upgrades`"}
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +33,14 @@ def test_every_released_name_is_still_there(released, today):
     kept = today | {f"{line} required" for line in relaxed}
     kept |= {line.replace("= None", "= 'standard'") for line in today if WIDER.match(line)}
     assert len(released) > 500
-    assert sorted(released - kept) == []
+    assert sorted(released - kept) == sorted(released & BREAKS.keys())
+
+
+def test_the_changelog_has_this_version_and_every_break(cli):
+    changelog = (ROOT / "CHANGELOG.md").read_text("utf-8")
+    newest = re.search(r"^## (.*)", changelog, re.MULTILINE)[1]
+    assert cli("--version").stdout == f"handtables {newest}\n"
+    assert [words for words in BREAKS.values() if words not in changelog] == []
 
 
 def test_nothing_released_requires_a_new_argument(released, today):

@@ -1,7 +1,9 @@
 """What a release stored opens today, with the same answers. The releases come from git."""
 
+import gzip
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,14 +14,15 @@ import pytest
 import handtables
 from generators.log_writers import mjai_text, tenhou_json, tenhou_xml
 from handtables import logs
-from tests.conftest import ROOT
+from tests.conftest import ROOT, copy_without_tablebase
 from tests.logs.games import NAMES, SCRIPTED, SEEDS, game
 from tests.promises.asking import summary
 from tests.promises.views import seen_from
 
 pytestmark = pytest.mark.slow
 
-COMMITS = {1: "03c896a", 2: "1cabbda"}
+COMMITS = {1: "03c896a", 2: "1cabbda", 3: "f3ff744"}
+STORED_3 = Path(__file__).with_name("stored_3")
 MINE = """
     CREATE TABLE mine AS FROM (VALUES ('23m11z'), ('159m1z'), ('8z')) t(hand);
     CREATE VIEW my_ready_hands AS FROM mine WHERE try_shanten(hand) = 0;
@@ -182,3 +185,42 @@ def test_the_tables_tablebase_and_logs_of_release_2_give_the_same_answers_and_ta
     with handtables.connect("tables", logs="games") as connection:
         for name, frame in frames.items():
             assert summary(connection.sql(f"FROM {name}").pl()) == summary(frame), name
+
+
+def test_the_streets_logs_matches_and_measured_play_of_release_3_give_the_same_answers(
+    releases, tables, tmp_path
+):
+    old, today = releases(3)
+    shutil.copytree(STORED_3, tmp_path, dirs_exist_ok=True)
+    # Its own measured play came from its `logs measure`, as a user's does.
+    shutil.copy(old.source / "handtables/store/measured_play.txt", tmp_path / "opponents.txt")
+    old.handtables("streets build")
+    copy_without_tablebase(tables, tmp_path / "others")
+    for file in (tmp_path / "others").iterdir():
+        file.rename(tmp_path / "tables" / file.name)
+    assert_holds(json.loads((STORED_3 / "answers.json").read_bytes()), today.program([]))
+    today.handtables("streets verify")
+    assert "Wrote" not in today.handtables("streets build")
+
+
+def test_a_match_of_release_3_goes_on_and_its_logs_folder_takes_the_new_games(cli, tmp_path):
+    home = shutil.copytree(STORED_3, tmp_path / "home")
+    assert cli("logs", "verify", "games", cwd=home).stdout.startswith("ok ")
+    words = "arena thumb thumb ukeire ukeire --games 4 --seed 1 -o match --format json"
+    rows = json.loads(cli(*words.split(), cwd=home).stdout)
+    assert [row["games"] for row in rows] == [4, 4]
+    for log in STORED_3.glob("match/*.gz"):
+        assert (home / "match" / log.name).read_bytes() == log.read_bytes()
+    # The four seatings share their walls.
+    played = [gzip.decompress(log.read_bytes()) for log in home.glob("match/*.gz")]
+    first, *others = (json.loads(text.splitlines()[1])["tehais"] for text in played)
+    assert others == [first] * 3
+
+    said = cli("logs", "import", "match", "advised", "-o", "games", cwd=home).stdout
+    assert "Added 3 games" in said and "2 already there" in said
+    cli("logs", "verify", "games", cwd=home)
+    frames = logs.read([home / "match", home / "advised"])
+    with handtables.connect(logs=home / "games") as connection:
+        for name, frame in frames.items():
+            stored = connection.sql(f"FROM {name}").pl().drop("source", strict=False)
+            assert summary(stored) == summary(frame.drop("source", strict=False)), name
