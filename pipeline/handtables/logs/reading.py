@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from handtables.game.fields import BrokenError
-from handtables.logs import packing
+from handtables.logs import archives, packing
 from handtables.logs.events import Game, game_id
 from handtables.logs.formats import mjai, tenhou_json, tenhou_xml
-from handtables.logs.packing import SQLITE, ZIP
-from handtables.logs.sources import MOST_BYTES, Log, files_in, logs_in
+from handtables.logs.packing import CHUNK
+from handtables.logs.sources import MOST_BYTES, SQLITE, Log, files_in, logs_in
 from handtables.tiles.rules import DEALT
 
 # Each of several logs, with its games; None for a file that is no log.
@@ -19,8 +19,8 @@ Read = list[tuple[str, list[Game] | None]]
 TENHOU_ID = re.compile(r"\d{10}gm-[0-9a-f]{4}-\d{4,5}-x?[0-9a-f]{8,12}")
 ROUNDS = re.compile(r'"log"\s*:\s*\[\s*[\[\]]')
 EVENT = re.compile(r'"type"\s*:')
+FIRST_EVENT = re.compile(r'"type": ?"start_(?:game|kyoku)"')
 XML = re.compile(r"<(?:mjloggm|INIT)\b")
-CHUNK = 1 << 18
 MOST_PIECES = 2_000_000
 LIMIT = "the limit for one log; split it between its games"
 
@@ -41,6 +41,8 @@ def _reader(text: str) -> Callable[[str], Iterator[Game]] | None:
     start = text[:1000].lstrip()[:1]
     if start == "<":
         return tenhou_xml.games if XML.search(text) else None
+    if start in ("{", "[") and FIRST_EVENT.search(text, 0, 1000):
+        return mjai.games
     if start in ("{", "[") and '"log"' in text and ROUNDS.search(text):
         return tenhou_json.games
     if start in ("{", "["):
@@ -52,7 +54,7 @@ def _games(log: Log) -> list[Game]:
     if log.fault:
         raise BrokenError(log.fault)
     data = _unpacked(log.data)
-    if data.startswith((ZIP, SQLITE)) or packing.is_tar(data):
+    if data.startswith((archives.ZIP, SQLITE)) or archives.is_tar(data):
         raise BrokenError("it is an archive or a collection inside another; unpack it first")
     if len(data) > MOST_BYTES:
         raise BrokenError(f"it is over {MOST_BYTES // 10**6} MB unpacked, {LIMIT}")

@@ -9,19 +9,19 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path, PurePath
-from typing import IO, NamedTuple, Self
+from typing import IO, NamedTuple
 
 from handtables.errors import InputError
-from handtables.logs import packing
-from handtables.logs.packing import SQLITE, ZIP
+from handtables.logs import archives, packing
 from handtables.store.folder import LOGS_MANIFEST, LOGS_PARTS, MATCH_MANIFEST
 
+SQLITE = b"SQLite format 3\0"
 # Of one log, unpacked. A game takes 10 to 100 kB, or 2 MB with its bots' comments.
 MOST_BYTES = 64_000_000
 BUNDLE_LOGS, BUNDLE_BYTES = 64, 4_000_000
 # A file with one of these that cannot be read is a broken log. Any other is skipped.
 SUFFIXES = {".json", ".jsonl", ".mjson", ".mjai", ".mjlog", ".xml"}
-SUFFIXES |= {".gz", ".bz2", ".xz", ".zst", ".zip", ".tar", ".tgz"}
+SUFFIXES |= {".gz", ".bz2", ".xz", ".zst", ".zip", ".tar", ".tgz", ".tbz2", ".txz", ".tzst"}
 # zipfile has no error of its own for a password or an unknown method.
 ZIP_ERRORS = zipfile.BadZipFile, RuntimeError, ValueError, EOFError, zlib.error, lzma.LZMAError
 
@@ -33,18 +33,6 @@ class Log(NamedTuple):
     data: bytes = b""
     fault: str | None = None
     is_stray: bool = False
-
-
-class _Member(tarfile.TarInfo):
-    @classmethod
-    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Self:
-        """tarfile would take a cut or damaged header for the end of the archive."""
-        try:
-            return super().frombuf(buf, encoding, errors)
-        except tarfile.HeaderError as error:
-            if buf == bytes(packing.TAR_HEADER):
-                raise
-            raise tarfile.ReadError(str(error)) from None
 
 
 def _is_hidden(name: str) -> bool:
@@ -88,27 +76,31 @@ def _holds_tar(path: str, head: bytes) -> bool:
     """A pipe cannot be looked into twice."""
     if packing.is_packed(head) and Path(path).is_file():
         with suppress(*packing.ERRORS), Path(path).open("rb") as file:
-            head = packing.unpacking(file, head).read(packing.TAR_HEADER)
-    return packing.is_tar(head)
+            head = packing.unpacking(file, head).read(archives.BLOCK)
+    return archives.is_tar(head)
 
 
-def _in_tar(stream: IO[bytes], source: str) -> Iterator[Log]:
+def _read_through(path: str, head: bytes) -> None:
+    """The checksum stands at the end, and no log may be handed on before it has been checked."""
+    with Path(path).open("rb") as file, packing.unpacking(file, head) as stream:
+        while stream.read(packing.CHUNK):
+            pass
+
+
+def _in_tar(file: IO[bytes], head: bytes, path: str, source: str) -> Iterator[Log]:
     try:
-        with tarfile.open(fileobj=stream, mode="r|", tarinfo=_Member) as archive:
-            while member := archive.next():
-                # It would keep every member's header.
-                archive.members.clear()  # type: ignore[attr-defined]
-                inner = PurePath(os.fsencode(member.name).decode(errors="replace"))
-                file = archive.extractfile(member) if member.isfile() else None
-                if file and not _is_hidden_member(inner):
-                    data = file.read(min(member.size, MOST_BYTES + 1))
-                    yield Log(f"{source}/{inner}", data, is_stray=_is_stray(inner))
-    except (tarfile.TarError, *packing.ERRORS) as error:
+        if packing.is_packed(head):
+            _read_through(path, head)
+        for name, data in archives.in_tar(packing.unpacking(file, head), MOST_BYTES + 1):
+            if not _is_hidden_member(inner := PurePath(name)):
+                yield Log(f"{source}/{inner}", data, is_stray=_is_stray(inner))
+    except (tarfile.TarError, ValueError, *packing.ERRORS) as error:
         yield Log(source, fault=f"the tar archive is damaged: {error}")
 
 
-def _in_archive(path: str, source: str) -> Iterator[Log]:
-    with zipfile.ZipFile(path) as archive:
+def _in_zip(packed: IO[bytes], source: str) -> Iterator[Log]:
+    with zipfile.ZipFile(packed) as archive:
+        archives.check_zip(archive, packed)
         for member in archive.infolist():
             inner, name = PurePath(member.filename), f"{source}/{member.filename}"
             if member.is_dir() or _is_hidden_member(inner):
@@ -142,13 +134,13 @@ def logs_in(path: str, is_named: bool) -> Iterator[Log]:
     is_stray = not is_named and _is_stray(PurePath(path))
     try:
         with Path(path).open("rb") as file:
-            head = file.peek(packing.TAR_HEADER)
-            if head.startswith(ZIP):
-                yield from _in_archive(path, source)
+            head = file.peek(archives.BLOCK)
+            if head.startswith(archives.ZIP):
+                yield from _in_zip(file, source)
             elif head.startswith(SQLITE):
                 yield from _in_collection(path, source)
             elif _holds_tar(path, head):
-                yield from _in_tar(packing.unpacking(file, head), source)
+                yield from _in_tar(file, head, path, source)
             else:
                 size = os.fstat(file.fileno()).st_size or MOST_BYTES
                 yield Log(source, file.read(min(size, MOST_BYTES) + 1), is_stray=is_stray)
