@@ -84,6 +84,7 @@ class Game:
     rounds: list[Round] = field(default_factory=list)
     finished: bool = False
     final_scores: list[int] | None = None
+    final_place: int = 0
     fault: str | None = None
     # What the ledger had to assume, once for each round.
     assumed: list[str] = field(default_factory=list)

@@ -8,7 +8,7 @@ import numpy as np
 
 from handtables.game import moves
 from handtables.game.fields import BrokenError
-from handtables.game.state import STARTING_SCORES, STICK, TERMINALS_TO_ABORT
+from handtables.game.state import LENGTHS, STARTING_SCORES, STICK, TERMINALS_TO_ABORT
 from handtables.game.table import refusal
 from handtables.logs import mending
 from handtables.logs.events import Game, Round
@@ -131,6 +131,28 @@ def _may_be_whole(game: Game, last_scores: list[int] | None) -> bool:
     return is_over and not (first.wind or first.dealer or first.counters)
 
 
+def _reaches_its_end(game: Game, scores: list[int]) -> bool:
+    last, winds = game.rounds[-1], LENGTHS.index(game.length or LENGTHS[0]) + 1
+    hands = (last.wind or 0) * game.players + (last.dealer or 0) + 1
+    return _may_be_whole(game, scores) and (hands >= winds * game.players or min(scores) < 0)
+
+
+def _check_final_scores(game: Game, told: list[int], scores: list[int], sticks: int) -> None:
+    """`scores` are what the rounds leave, and `sticks` is what those on the table are worth."""
+    gains = list(map(sub, told, scores))
+    if min(gains) >= 0 and sum(gains) in (0, sticks):
+        return
+    if mending.has_placement_points(told, scores, sticks):
+        game.final_scores = None
+        game.assumed.append(mending.PLACEMENT)
+    elif game.format == "tenhou_json" and not _reaches_its_end(game, scores):
+        # An editor that cuts rounds out of a game leaves its final scores.
+        game.finished = False
+    else:
+        cause = f"the final scores are {told}, but the rounds leave {scores}"
+        raise BrokenError(cause, game.final_place or game.rounds[-1].moves[-1] >> moves.PLACE)
+
+
 def _settle(game: Game, ends: Sequence[tuple[End, list[Seat]]]) -> None:
     scores: list[int] | None = [STARTING_SCORES[game.players]] * game.players
     sticks, before = 0, None
@@ -165,10 +187,15 @@ def _settle(game: Game, ends: Sequence[tuple[End, list[Seat]]]) -> None:
         if is_chained and scores and after and after.scores and after.scores != scores:
             cause = f"the scores are {after.scores}, but the round before leaves {scores}"
             raise BrokenError(cause, after.place)
+        if is_chained and scores and after and after.sticks not in (None, sticks):
+            cause = f"there are {after.sticks} sticks, but the round before leaves {sticks}"
+            raise BrokenError(cause, after.place)
         game.assumed += assumed
         own.outcomes, before = _outcomes(own, seats), own
     game.finished &= game.rounds[-1].ending != UNFINISHED
     game.finished &= not game.may_skip_rounds or _may_be_whole(game, scores)
+    if scores and game.finished and game.final_scores and not game.has_own_payments:
+        _check_final_scores(game, game.final_scores, scores, STICK * sticks)
     if scores:
         scores = scores.copy()
         scores[scores.index(max(scores))] += STICK * sticks

@@ -1,7 +1,9 @@
-"""The slips that Mahjong Soul's converters make in a win's deltas. Each returns what it assumed.
+"""Where sound logs tell scores in their own way, such as the slips of Mahjong Soul's converters.
 
 The ledger then checks the mended round against the next one's scores.
 """
+
+from itertools import pairwise
 
 from handtables.game.state import STICK
 from handtables.logs.events import Round, Win
@@ -9,6 +11,9 @@ from handtables.logs.events import Round, Win
 TOTALS = "each win of a double ron had the round's total, which was shared out"
 NO_STICK = "the deltas left out a riichi stick, which was given to the winner"
 NO_RESULT = "no result is told, so the ending is 'unknown' and the deltas come from the next scores"
+PLACEMENT = "the final scores held placement points, which were left out"
+# The most that two places lie apart, and that rounding to thousands takes from a score.
+MOST_PLACEMENT, THOUSAND = 300_000, 1000
 
 
 def nearest_win(own: Round, players: int) -> Win:
@@ -47,3 +52,19 @@ def add_sticks(own: Round, sticks: int) -> list[str]:
         return []
     own.deltas[nearest_win(own, len(own.deltas)).seat] += lacking
     return [NO_STICK]
+
+
+def has_placement_points(told: list[int], scores: list[int], sticks: int) -> bool:
+    """Whether `told` are the scores with uma and oka, in points or in thousands of them.
+
+    Those only move points from the lower places to the higher, and may count from 0.
+    """
+    unit = THOUSAND if max(map(abs, told)) < THOUSAND else 1
+    places = sorted(zip(scores, told, strict=True), reverse=True)
+    gains = [unit * final - score for score, final in places]
+    is_rounded = all(unit * final % THOUSAND == 0 for final in told)
+    slack = THOUSAND * is_rounded
+    totals = (start + kept for start in (0, -sum(scores) - sticks) for kept in (0, sticks))
+    adds_up = any(abs(sum(gains) - total) <= slack for total in totals)
+    falls = all(higher + slack > lower for higher, lower in pairwise(gains))
+    return adds_up and falls and gains[0] - gains[-1] <= MOST_PLACEMENT

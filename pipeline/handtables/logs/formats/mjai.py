@@ -26,7 +26,7 @@ ENDINGS = {
     for reason in reasons.split()
 }
 # The first line leaves a value open, or the text is a list of games.
-SPREAD = re.compile(r"\s*(?:\[\s*\[|[^\n]*?[,\[{][ \t\r]*\n)")
+SPREAD = re.compile(r"\s*+(?:\[\s*+\[|[^\n]*?[,\[{][ \t\r]*+\n)")
 PENALTY = re.compile("error|chombo|illegal|penalty", re.IGNORECASE)
 # The original server counts a yakuman as this many han.
 YAKUMAN_FAN = 100
@@ -88,7 +88,7 @@ def _apply(game: Game, kind: str, event: Event, place: int) -> int:
             for last in game.rounds[-1:]:
                 last.is_closed = True
         case "end_game":
-            game.finished = True
+            game.finished, game.final_place = True, place
             if event.get("scores") is not None:
                 game.final_scores = fields.scores("scores", event["scores"], game.players)
         case _ if kind in mjai.MOVES:
