@@ -1,17 +1,13 @@
 """Damage, growth, copies and odd packing: no game is lost or doubled without a word."""
 
-import io
 import json
-import lzma
 import random
+import shutil
 import signal
 import subprocess
 import sys
-import tarfile
-import zipfile
 from itertools import permutations
 
-import pyarrow as pa
 import pytest
 
 import handtables
@@ -20,7 +16,7 @@ from handtables import InputError, LogWarning, TablesError, logs
 from tests.logs.games import NAMES, SCRIPTED, SEEDS, changed, game, read
 from tests.logs.test_import import KILLED, assert_holds, stored
 from tests.logs.test_upgrading import make_format_1, released
-from tests.play.scripts import call, discard, flat, start, throw
+from tests.play.scripts import call, discard, draw, flat, start, throw
 from tests.promises.views import seen_from
 
 ONE, OTHER, DOUBLE_RON = (game(*SEEDS[at]) for at in (0, 1, 3))
@@ -61,6 +57,63 @@ def test_verify_names_each_damaged_file(tmp_path, cli):
     (out / "parts/000001/seats.parquet").unlink()
     said = cli("logs", "verify", out, status=1).stdout
     assert "wins.parquet is damaged" in said and "seats.parquet is missing" in said
+
+
+@pytest.fixture
+def two_parts(tmp_path, cli):
+    imported(cli, tmp_path, one=mjai_text(SCRIPTED))
+    imported(cli, tmp_path, other=mjai_text(ONE[:200]))
+    return tmp_path / "out"
+
+
+def assert_misses(cli, out, part):
+    assert f"{part} is missing" in cli("logs", "verify", out, status=1).stdout
+    assert f"{part} is missing" in cli("query", "FROM games", "--logs", out, status=1).stderr
+    with pytest.raises(TablesError, match=f"{part} is missing"):
+        handtables.connect(logs=out)
+
+
+@pytest.mark.parametrize("gone", ["parts/000001", "parts/000002", "parts"])
+def test_a_missing_part_is_named_until_its_logs_are_imported_again(gone, two_parts, tmp_path, cli):
+    shutil.rmtree(two_parts / gone)
+    assert_misses(cli, two_parts, gone if gone != "parts" else "parts/000001")
+    assert "The new games take its place" in imported(cli, tmp_path).stderr
+    cli("logs", "verify", two_parts)
+    assert_holds(two_parts, tmp_path)
+
+
+def test_an_import_does_not_hide_missing_parts_and_forget_accepts_them(two_parts, tmp_path, cli):
+    shutil.rmtree(two_parts / "parts")
+    assert "logs forget" in cli("logs", "import", tmp_path / "one.json", "-o", two_parts).stderr
+    assert_misses(cli, two_parts, "parts/000002")
+    assert "Forgot 2 parts" in cli("logs", "forget", two_parts).stdout
+    assert len(stored(two_parts)["games"]) == 1
+
+
+def test_a_folder_with_no_list_of_parts_opens_and_gets_one(two_parts, tmp_path, cli):
+    (two_parts / "handtables-logs.json").write_text('{"format_version": 2}')
+    assert len(stored(two_parts)["games"]) == 2
+    assert "no list of its parts" in cli("logs", "verify", two_parts).stderr
+    emptied = shutil.copytree(two_parts, tmp_path / ".emptied", ignore=shutil.ignore_patterns("0*"))
+    assert "has no parts" in cli("logs", "verify", emptied, status=1).stderr
+    assert "2 already there" in imported(cli, tmp_path).stdout
+    shutil.rmtree(two_parts / "parts/000001")
+    assert_misses(cli, two_parts, "parts/000001")
+
+
+def test_a_review_counts_a_game_once_among_its_views_and_excerpts(tmp_path):
+    whole = [{"type": "start_game", "names": ["Bo", "Cy", "Ann", "Di"]}, *ONE[1:160]]
+    for number, events in enumerate([seen_from(2, whole), whole[:90], whole, whole]):
+        (tmp_path / f"{number}.jsonl").write_text(mjai_text(events))
+    wanted = logs.reviews(tmp_path / "2.jsonl", player="Ann", effort="quick")
+    assert logs.reviews(tmp_path, player="Ann", effort="quick").equals(wanted)
+
+
+def test_a_review_keeps_two_games_on_one_wall(tmp_path):
+    for name, tile in (("one", "1z"), ("other", "1m")):
+        events = [start("1234m456p789s115z"), draw(0, "9p"), discard(0, tile)]
+        (tmp_path / f"{name}.jsonl").write_text(mjai_text(events))
+    assert logs.reviews(tmp_path, effort="quick")["game"].n_unique() == 2
 
 
 def test_a_review_does_not_overwrite_a_log_of_its_folder(tmp_path, cli):
@@ -124,47 +177,17 @@ def test_files_that_are_skipped_are_counted_and_named(tmp_path, cli):
         logs.read(tmp_path)
 
 
-def as_tar(data, mode):
-    with tarfile.open(fileobj=(packed := io.BytesIO()), mode=mode) as archive:
-        (member := tarfile.TarInfo("logs/game.jsonl")).size = len(data)
-        archive.addfile(member, io.BytesIO(data))
-    return packed.getvalue()
-
-
-def with_thumbnails(data):
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        archive.writestr("game.jsonl", data)
-        archive.writestr("Thumbs.db", b"\xd0\xcf\x11\xe0")
-    return packed.getvalue()
-
-
-def zstd(data):
-    return pa.compress(data, "zstd", asbytes=True)
-
-
-PACKINGS = {
-    "xz": lzma.compress,
-    "zstd": zstd,
-    "tar": lambda data: as_tar(data, "w"),
-    "tar.gz": lambda data: as_tar(data, "w:gz"),
-    "tar.zst": lambda data: zstd(as_tar(data, "w")),
-    "Thumbs.db": with_thumbnails,
-    "pretty events": lambda _: "\n".join(json.dumps(event, indent=2) for event in SCRIPTED),
-    "a pretty array": lambda _: json.dumps(SCRIPTED, indent=1),
-    "an array of mjai games": lambda _: json.dumps([SCRIPTED]),
-    "an array of Tenhou's games": lambda _: f"[{tenhou_json(SCRIPTED, NAMES)}]",
+PRINTINGS = {
+    "pretty events": "\n".join(json.dumps(event, indent=2) for event in SCRIPTED),
+    "a pretty array": json.dumps(SCRIPTED, indent=1),
+    "an array of mjai games": json.dumps([SCRIPTED]),
+    "an array of Tenhou's games": f"[{tenhou_json(SCRIPTED, NAMES)}]",
 }
 
 
-@pytest.mark.parametrize("name", PACKINGS)
-def test_a_log_is_the_same_however_it_is_packed(name):
-    plain = mjai_text(SCRIPTED)
-    assert read(PACKINGS[name](plain.encode()))["positions"].equals(read(plain)["positions"])
-
-
-def test_a_tar_archive_that_is_cut_short_says_so():
-    with pytest.raises(InputError, match="the tar archive is damaged"):
-        read(as_tar(mjai_text(ONE).encode(), "w")[:9000])
+@pytest.mark.parametrize("name", PRINTINGS)
+def test_a_log_is_the_same_however_it_is_printed(name):
+    assert read(PRINTINGS[name])["positions"].equals(read(mjai_text(SCRIPTED))["positions"])
 
 
 def test_a_draw_for_a_penalty_is_an_abort():

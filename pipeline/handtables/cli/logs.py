@@ -1,4 +1,4 @@
-"""The logs command: import, verify, measure and review."""
+"""The logs command: import, verify, forget, measure and review."""
 
 from pathlib import Path
 from typing import Annotated
@@ -52,10 +52,15 @@ def import_(
 
     faults: list[str] = []
     intake = Intake(folder_path(tables), on_broken)
+    folder = LogsFolder.locate(output)
+    missing = folder.missing() if folder.manifest.exists() else {}
     with status(plain=True) as progress:
-        import_logs(paths, LogsFolder.locate(output), intake, progress)
+        import_logs(paths, folder, intake, progress)
     for text in intake.remarks():
         remark(text)
+    for name, problem in missing.items():
+        fate = folder.way_out if name in folder.missing() else "The new games take its place."
+        remark(f"{problem}. {fate}")
     added = f"Added {counted(intake.new, 'game')} to {output}"
     if faults:
         raise InputError(f"{faults[0]}. {added} before it. To go on, pass --on-error keep.")
@@ -78,16 +83,37 @@ def verify(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="What `logs import` wrote.")],
     tables: Tables = None,
 ) -> None:
-    """Check every byte of a folder of imported logs, and name each damaged file.
+    """Check every byte of a folder of imported logs, and name each damaged or missing file.
 
     Example: handtables logs verify games
     """
     from handtables.logs.folder import LogsFolder
 
-    if faults := print_findings(LogsFolder.locate(folder).verify()):
-        raise TablesError(
-            f"{folder} has {faults}. Remove those parts, and import their logs again."
-        )
+    checked = LogsFolder.locate(folder)
+    if faults := print_findings(checked.verify()):
+        raise TablesError(f"{folder} has {faults}. Remove any damaged part. {checked.way_out}")
+    if not checked.lists_its_parts:
+        if not checked.parts():
+            raise TablesError(f"{folder} has no parts. Import its logs again.")
+        remark(f"{folder} has no list of its parts until its next import, so one may be missing")
+
+
+@logs.command()
+def forget(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="What `logs import` wrote.")],
+    tables: Tables = None,
+) -> None:
+    """Do without the missing parts of a folder of imported logs, so that it answers again.
+
+    Example: handtables logs forget games
+    """
+    from handtables.logs.folder import LogsFolder
+
+    with status(plain=True) as progress:
+        missing = LogsFolder.locate(folder).forget_missing(progress)
+    for problem in missing:
+        remark(problem)
+    say(f"Forgot {counted(len(missing), 'part')} of {folder}.")
 
 
 @logs.command()

@@ -19,7 +19,9 @@ from handtables.store.locking import Progress, exclusive
 from handtables.store.verify import Finding
 from handtables.store.versioned import ManifestFormat
 from handtables.support import atomic
+from handtables.support.printing import counted
 
+MOST_NAMED = 3
 FORMAT = ManifestFormat(versions=(1, 2), missing="this is no folder of imported logs")
 
 
@@ -47,9 +49,34 @@ class LogsFolder:
     def workshop(self) -> Path:
         return self._shelf.workshop
 
-    def _check_manifest(self) -> None:
-        way_out = "Make a new folder with `handtables logs import PATH -o DIR`."
-        FORMAT.read(self.manifest, lambda problem: TablesError(f"{problem}. {way_out}"))
+    def _listed(self) -> dict[str, int] | None:
+        """The number of games of each part that must be there. Older folders have no such list."""
+
+        def fault(problem: str) -> TablesError:
+            way_out = "Make a new folder with `handtables logs import PATH -o DIR`."
+            return TablesError(f"{problem}. {way_out}")
+
+        listed: dict[str, int] | None = FORMAT.read(self.manifest, fault).get("parts")
+        if listed is not None and not (
+            type(listed) is dict and all(n.isdecimal() and type(listed[n]) is int for n in listed)
+        ):
+            raise fault(f"{self.manifest} is damaged")
+        return listed
+
+    @property
+    def lists_its_parts(self) -> bool:
+        return self._listed() is not None
+
+    def missing(self) -> dict[str, str]:
+        """By the name of each part that is gone, a sentence that says so."""
+        listed = self._listed()
+        if listed is None and not self._shelf.path.is_dir():
+            return {"": f"{self._shelf.path} is missing"}
+        return {
+            name: f"{self._shelf.path / name} is missing, with {counted(games, 'game')}"
+            for name, games in (listed or {}).items()
+            if not (self._shelf.path / name).is_dir()
+        }
 
     def _every_part(self) -> list[Part]:
         found = self._shelf.path.glob("[0-9]" * 6 + "*")
@@ -62,11 +89,24 @@ class LogsFolder:
         return [part for part in every if part.path.name not in replaced]
 
     def checked_parts(self) -> dict[Part, set[str]]:
+        """For reading the folder, which must be whole."""
+        if missing := list(self.missing().values()):
+            others = f", and {len(missing) - MOST_NAMED:,} more" * (len(missing) > MOST_NAMED)
+            raise TablesError(f"{'; '.join(missing[:MOST_NAMED])}{others}. {self.way_out}")
+        return self._checked_parts()
+
+    @property
+    def way_out(self) -> str:
+        return (
+            "Put a missing part back or import its logs again; to do without its games, run "
+            f"`handtables logs forget {self.path}`."
+        )
+
+    def _checked_parts(self) -> dict[Part, set[str]]:
         """Each with its games that no longer count, which a killed import may leave behind.
 
         Every byte is checked, since DuckDB reads a damaged page without a word.
         """
-        self._check_manifest()
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             list(pool.map(Part.check, parts := self.parts()))
         withdrawn = defaultdict[str, set[str]](set)
@@ -75,7 +115,8 @@ class LogsFolder:
         return {part: withdrawn[part.path.name] for part in parts}
 
     def verify(self) -> Iterator[Finding]:
-        self._check_manifest()
+        for name, problem in self.missing().items():
+            yield Finding(f"{LOGS_PARTS}/{name}", [problem])
         replaced = set()
         for part in (every := self._every_part()):
             with suppress(TablesError):
@@ -90,25 +131,43 @@ class LogsFolder:
     @contextmanager
     def writing(self, progress: Progress) -> Iterator[None]:
         if self.manifest.exists():
-            self._check_manifest()
+            self._listed()
         elif self.path.is_file() or any(self._shelf.path.glob("[!.]*")):
             raise TablesError(f"{self.path} holds something else. Name another folder with -o.")
         with exclusive(self._shelf, progress, "-o"):
             if not self.manifest.exists():
-                self._write_manifest()
-            parts = self.checked_parts()
+                self._write_manifest({})
+            parts = self._checked_parts()
             for part in self._every_part():
                 if part not in parts:
                     self.remove(part)
                 elif not part.is_sealed:
                     part.seal(self.workshop, part.tables)
             self._drop_withdrawn(parts)
+            self._update_list()
             yield
             if any(part.withdraws for part in self.parts() if part not in parts):
-                self._drop_withdrawn(self.checked_parts())
+                self._drop_withdrawn(self._checked_parts())
 
-    def _write_manifest(self) -> None:
-        FORMAT.write(self.manifest, self.workshop, tables=list(TABLES))
+    def _write_manifest(self, listed: dict[str, int]) -> None:
+        FORMAT.write(self.manifest, self.workshop, tables=list(TABLES), parts=listed)
+
+    def _update_list(self, forget: bool = False) -> None:
+        """A missing part stays on the list until as many games have been imported in its place."""
+        before, parts = self._listed(), {part.path.name: part for part in self._every_part()}
+        listed = before or {}
+        new = {name: part.count_games() for name, part in parts.items() if name not in listed}
+        lost = sum(games for name, games in listed.items() if name not in parts)
+        regained = sum(games for name, games in new.items() if not parts[name].replaces)
+        after = {name: games for name, games in listed.items() if name in parts} | new
+        if (forget or regained >= lost) and after != before:
+            self._write_manifest(after)
+
+    def forget_missing(self, progress: Progress) -> list[str]:
+        missing = list(self.missing().values())
+        with self.writing(progress):
+            self._update_list(forget=True)
+        return missing
 
     def _drop_withdrawn(self, parts: dict[Part, set[str]]) -> None:
         """From the earliest part on, so that a part goes only once what it withdraws has gone."""
@@ -121,10 +180,15 @@ class LogsFolder:
             self.remove(old)
 
     def publish(self, draft: Part) -> Part:
-        self._write_manifest()
-        number = max((int(part.path.name) for part in self._every_part()), default=0) + 1
-        return Part(draft.path.rename(self._shelf.path / f"{number:06}"))
+        """It is listed once it is there, and so a kill leaves no part missing."""
+        names = [*(self._listed() or ()), *(part.path.name for part in self._every_part())]
+        number = max(map(int, names), default=0) + 1
+        part = Part(draft.path.rename(self._shelf.path / f"{number:06}"))
+        self._update_list()
+        return part
 
     def remove(self, part: Part) -> None:
+        if (listed := self._listed()) and listed.pop(part.path.name, None) is not None:
+            self._write_manifest(listed)
         with atomic.scratch_path(self.workshop) as away:
             part.path.rename(away)

@@ -13,14 +13,14 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from handtables.errors import TablesError
-from handtables.logs.tables import CALLS, FIRST_TABLES, GAME, TABLES
+from handtables.logs.tables import CALLS, FIRST_TABLES, GAME, GAMES, TABLES
 from handtables.store.parquet import arrow_schema
 from handtables.store.schema import Table
 from handtables.store.versioned import ManifestFormat
 
 FORMAT = ManifestFormat(versions=(1,), checked="part")
 MANIFEST = "part.json"
-# A dictionary does not pay for these.
+# A dictionary does not pay for these texts, nor for numbers.
 UNIQUE = {"hand", "seen", "river", "deal", "after"}
 
 
@@ -29,12 +29,13 @@ def _checksum(file: Path) -> int:
 
 
 def _write(rows: pa.Table, path: Path) -> None:
+    texts = (field.name for field in rows.schema if pa.types.is_string(field.type))
     with path.open("wb") as file:
         pq.write_table(
             rows,
             file,
             compression="zstd",
-            use_dictionary=[name for name in rows.column_names if name not in UNIQUE],
+            use_dictionary=[name for name in texts if name not in UNIQUE],
             write_statistics=[GAME.name],
             write_page_checksum=True,
         )
@@ -132,6 +133,9 @@ class Part:
         if rows is None:
             raise self.damaged(problem or f"{self.file(table)} is damaged")
         return rows.select(columns or rows.column_names)
+
+    def count_games(self) -> int:
+        return len(self.read(GAMES.name, [GAME.name]))
 
     def seal(self, workshop: Path, tables: Iterable[str], **facts: object) -> None:
         sums = {table: _checksum(self.file(table)) for table in tables}

@@ -8,6 +8,7 @@ from handtables.errors import InputError
 from handtables.logs.events import Game
 from handtables.logs.ledger import settle
 from handtables.logs.reading import games_of
+from handtables.logs.review.copies import Seated, without_copies
 from handtables.logs.sources import Log
 from handtables.tiles.encoding import HIDDEN
 
@@ -15,15 +16,12 @@ MOST_NAMES = 20
 
 
 def games_in(logs: Iterable[Log], wanted: str | None = None) -> Iterator[Game]:
-    """`wanted` is a game's number from 1, its id or Tenhou's. A game that repeats comes once."""
-    every, known = (game for log in logs for game in games_of(log) or ()), set()
-    for number, game in enumerate(every, 1):
-        if wanted is None and (game.fault or game.id not in known):
-            known.add(game.id)
+    """`wanted` is a game's number from 1, its id or Tenhou's."""
+    for number, game in enumerate((game for log in logs for game in games_of(log) or ()), 1):
+        if wanted in (None, str(number), game.id or None, game.log_id):
             yield game
-        elif wanted is not None and wanted in (str(number), game.id, game.log_id):
-            yield game
-            return
+            if wanted is not None:
+                return
     if wanted is not None:
         raise InputError(f"found no game {wanted:.80}")
 
@@ -62,9 +60,9 @@ class Wanted:
 
     def seats_in(
         self, games: Iterable[Game], folder: str, on_broken: Callable[[str], None]
-    ) -> Iterator[tuple[Game, int]]:
-        """The games come settled. One without the player is passed over."""
-        names, is_found = dict[str, None](), False
+    ) -> Iterator[Seated]:
+        """The games come settled, and each once. One without the player is passed over."""
+        names, seated = dict[str, None](), list[Seated]()
         for game in games:
             seats = [] if game.fault else self._seats(game)
             if seats:
@@ -73,10 +71,10 @@ class Wanted:
                 on_broken(f"{game.source}: {game.fault}")
                 continue
             names |= dict.fromkeys(filter(None, game.names[: game.players]))
-            is_found |= bool(seats)
-            yield from ((game, seat) for seat in seats)
-        if not is_found:
+            seated += [(game, seat) for seat in seats]
+        if not seated:
             raise InputError(self._missing(list(names)))
+        yield from without_copies(seated)
 
     def _missing(self, names: list[str]) -> str:
         if self.player is None:
