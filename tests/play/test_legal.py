@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from tests.play.referee import gist, steps
+from tests.play.referee import gist, stacked_steps, steps
 from tests.play.scripts import (
     call,
     closed_kan,
@@ -33,6 +33,19 @@ def test_the_legal_moves_are_riichienvs_at_every_step(players, rules, games):
             assert {gist(action) for action in seat.legal} == theirs, (seed, seat.position)
             met.update({action[0] for action in theirs})
     assert len(met) >= (10 if games > 2 else 7)
+
+
+@pytest.mark.parametrize("rounds", [40, pytest.param(600, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("rules", ["tenhou", "mahjong_soul"])
+@pytest.mark.parametrize("players", [4, 3])
+def test_the_legal_moves_are_riichienvs_on_walls_stacked_for_rare_rules(players, rules, rounds):
+    kans_in_riichi = Counter()
+    for seed in range(rounds):
+        for seat, theirs in stacked_steps(seed, players, rules):
+            assert {gist(action) for action in seat.legal} == theirs, (seed, seat.position)
+            if "ankan" in types(seat) and "*" in seat.position.river:
+                kans_in_riichi["of a wait" if "hora" in types(seat) else "plain"] += 1
+    assert kans_in_riichi["plain"] and (kans_in_riichi["of a wait"] or rounds < 600)
 
 
 def test_a_swap_is_barred_unless_the_rules_allow_it():
@@ -88,6 +101,7 @@ def test_a_win_passed_in_riichi_is_furiten_for_good():
         ("111m234567p5578s", "1m", True, True),
         ("1112m234567p789s", "1m", False, False),  # the waits change
         ("111222333m5578s", "1m", True, False),  # the triplets are also runs
+        ("789m22234555p66z", "5p", True, False),  # the kan is of a wait, and the waits stay
         ("111123m234p5578s", "4m", False, False),  # not the drawn tile
     ],
 )

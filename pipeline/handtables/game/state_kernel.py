@@ -13,7 +13,7 @@ from handtables.game.moves import (
     TSUMOGIRI,
 )
 from handtables.game.state import Counts, Record
-from handtables.support.bits import has_bit, word
+from handtables.support.bits import word
 from handtables.support.jit import routine, step
 from handtables.tiles import encoding
 from handtables.tiles.encoding import HIDDEN, RED
@@ -112,4 +112,4 @@ def kan_keeps_waits(held: Counts, kind: int, lookups: Lookups) -> bool:
     held[kind] -= 3
     after = waits_of(held, lookups)
     held[kind] += 4
-    return before == after and not has_bit(after, kind)
+    return before == after
