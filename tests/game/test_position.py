@@ -1,13 +1,16 @@
 """Positions as players type them."""
 
 import re
+from random import Random
 
 import pytest
 
-from handtables import InputError, mahjong
+from handtables import InputError, mahjong, play
 from handtables.game.position import record_of
 from handtables.tiles.hand import mpsz
-from tests.play.scripts import discard, draw, go_round, riichi, seated, start
+from tests.logs.games import SEEDS, game
+from tests.play.referee import stacked_steps
+from tests.play.scripts import call, discard, draw, go_round, riichi, seated, start, throw
 
 HAND, WAITING = "23577m2468p45788s", "23577m246p45788s"
 
@@ -101,6 +104,86 @@ def test_a_position_can_be_typed_again_from_its_arguments(told):
     assert mahjong.position(**position.arguments()) == position
 
 
+def assert_typed_again(positions):
+    """Returns the arguments that any of them needed."""
+    needed = set()
+    for position in positions:
+        arguments = position.arguments()
+        assert mahjong.position(**arguments) == position, position
+        needed |= {name for name, value in arguments.items() if value}
+    return needed
+
+
+def followed(events, number):
+    seat = play.Seat(number)
+    for event in events:
+        seat.see(event)
+        yield from filter(None, [seat.position])
+
+
+@pytest.mark.parametrize(
+    "key", [SEEDS[5], *(pytest.param(key, marks=pytest.mark.slow) for key in SEEDS[:5])], ids=str
+)
+def test_the_position_after_every_event_of_a_game_is_exactly_its_arguments(key):
+    needed = assert_typed_again(followed(game(*key), key[1] % key[0]))
+    assert {"order", "turns", "passed", "over"} < needed
+
+
+@pytest.mark.parametrize("rounds", [12, pytest.param(100, marks=pytest.mark.slow)])
+def test_every_decision_among_rare_moves_is_exactly_its_arguments(rounds):
+    steps = (step for seed in range(rounds) for step in stacked_steps(seed, 4 - seed % 2))
+    needed = assert_typed_again(seat.position for seat, legal in steps if legal)
+    assert {"order", "calls", "ippatsu", "double_riichi", "declares", "rinshan"} < needed
+
+
+def test_a_log_that_does_not_tell_how_a_tile_went_gives_the_same_position():
+    untold = {"type": "dahai", "actor": 0, "pai": "E"}
+    told = seated(start(WAITING, 1), draw(0), discard(0, "1z"), seat=1).position
+    assert seated(start(WAITING, 1), draw(0), untold, seat=1).position == told
+
+
+def test_a_typed_position_is_exactly_its_arguments_and_needs_no_detail():
+    random, rivers = Random(1), ["", "1z", "9m 1p_", "1s 2z 4s*", "6z 9p 1m 3z [555z]", "5z^ 7z"]
+    for _ in range(150):
+        told = dict(zip(("right", "across", "left"), random.sample(rivers, 3), strict=True))
+        told |= {"seat": random.choice("ESWN"), "turn": random.choice([None, 7, 12])}
+        told |= random.choice([{"hand": HAND}, {"hand": WAITING, "offered": "3p"}])
+        assert "order" not in assert_typed_again([mahjong.position(**told)])
+
+
+def test_the_order_of_the_discards_tells_what_has_passed_where_calls_leave_it_in_doubt():
+    turns = [throw(0, "1z"), draw(1), riichi(1), discard(1, "4s"), throw(2, "5z")]
+    turns += [call("pon", 0, 2, "5z", "55z"), discard(0, "9p"), go_round("1m6z", 1)]
+    turns += [call("pon", 0, 2, "6z", "66z"), discard(0, "9s"), go_round("2z7z", 1), draw(3, "8p")]
+    played = seated(start(WAITING, 3), turns, seat=3).position
+    rivers = played.arguments() | {"order": "", "passed": ""}
+    assert passed_by(played, 2) == "9p9s567z" != passed_by(mahjong.position(**rivers), 2)
+    assert mahjong.position(**rivers | {"order": "ESWESWESW"}) == played
+
+
+def test_after_declaring_only_the_discards_that_keep_the_hand_ready_are_advised():
+    position = mahjong.position("234m567p34578s11z9m", declares=True)
+    assert mahjong.advise(position, "quick")["tile"].to_list() == ["9m"]
+
+
+@pytest.mark.parametrize(
+    ("text", "scores"),
+    [
+        ("25.000 25.000 25.000 25.000", [25000] * 4),
+        ("25,000 25,000 25,000 25,000", [25000] * 4),
+        ("25,000,24,000,500,50,500", [25000, 24000, 500, 50500]),
+        ("25 000; 25'000; 25000.0; 25k", [25000] * 4),
+        ("-1,500 26,500 900 74,100", [-1500, 26500, 900, 74100]),
+        ("100,500,49400,50000", [100, 500, 49400, 50000]),
+        ("[25000, 25000, 31.5k, 18500]", [25000, 25000, 31500, 18500]),
+        ("２５０００ ２５０００ ▲1000 51000", [25000, 25000, -1000, 51000]),
+        ("300 -100 -100 -100", [300, -100, -100, -100]),
+    ],
+)
+def test_scores_are_read_as_people_write_them(text, scores):
+    assert mahjong.position(HAND, scores=text).scores == scores
+
+
 def test_commas_and_spaces_change_nothing():
     loose = mahjong.position("23577m, 2468p, 45788s", right="1z, 4s *")
     assert loose == mahjong.position(HAND, right="1z 4s*")
@@ -147,6 +230,27 @@ def test_the_drawn_tile_is_the_last_that_is_written():
         ({"round": "X1"}, "round is 'X'"),
         ({"seat": "up"}, "seat is 'up'"),
         ({"scores": [1, 2, 3]}, "scores is [1, 2, 3]; give 4 numbers"),
+        ({"scores": "25,000 25,000"}, "scores is '25,000 25,000'; give 4 numbers"),
+        ({"scores": "310 240 230 220"}, "may be in hundreds or thousands"),
+        ({"scores": [300, 200, 300, 200]}, "may be in hundreds or thousands"),
+        ({"scores": "25.0 25.0 25.0 25.0"}, "may be in hundreds or thousands"),
+        ({"scores": "31 24000 23000 22000"}, "may be in hundreds or thousands"),
+        ({"scores": ["25.000"] * 4}, "a score is '25.000'; write 25 or 25000"),
+        ({"declares": True}, "no discard leaves the hand ready"),
+        ({"declares": "maybe"}, "declares is 'maybe'; it must be yes or no"),
+        ({"rinshan": True}, "rinshan is for a hand that has drawn after its own kan"),
+        ({"over": True, "drawn": "8s"}, "drawn is given, but the round is over"),
+        ({"left": "1z", "order": "EE"}, "order: 'EE' has 2 discards of E, whose river has 1"),
+        ({"order": "X"}, "order: 'X' must name seats by their winds"),
+        ({"left": "1z 2z", "turns": "E:1"}, "turns: 'E:1' has a count for E that is '1'"),
+        ({"turns": "S:1"}, "does not fit your turn"),
+        ({"passed": "1z"}, "passed: '1z' must name each seat once"),
+        ({"passed": "E:1z"}, "passed: 'E:1z' has 1z, which is nowhere face up"),
+        ({"calls": "E:1z-W"}, "calls: 'E:1z-W' has 1 calls of E, who has made 0"),
+        ({"left": "1z [123s]", "calls": "E:4s-N"}, "has 4s-n, which does not fit [123s]"),
+        ({"left": "1z [123s]", "calls": "E:1s-W"}, "that seat cannot give the tile"),
+        ({"left": "1z* 2z", "ippatsu": "E"}, "has E, whose latest discard is no riichi tile"),
+        ({"left": "1z 2z*", "double_riichi": "E"}, "has E, whose first discard is no riichi"),
         ({"norths": 1}, "norths is 1, and only three players"),
         ({"counters": -1}, "counters is -1"),
         ({"players": 3}, "hand: '23577m2468p45788s' has 2m"),

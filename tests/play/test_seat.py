@@ -44,9 +44,9 @@ def test_each_position_is_the_importers_and_can_be_typed_again(key):
     for event in game(*key):
         if seat.legal and (seat.position.drawn or seat.position.called or event["type"] == "tsumo"):
             told = seat.position.arguments()
-            assert mahjong.position(**told).arguments() == told
+            assert mahjong.position(**told) == seat.position
             if told["turn"] > 2:
-                assert mahjong.position(**told | {"wall": None, "turn": None}).arguments() == told
+                assert mahjong.position(**told | {"wall": None, "turn": None}) == seat.position
         if (event["type"], event.get("actor")) == ("dahai", 2):
             at, row = seat.position, next(rows)
             assert (at.hand, at.turn, at.wall) == (row["hand"], row["turn"], row["wall"])

@@ -1,5 +1,6 @@
 """The best action of each position in a file."""
 
+import re
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any
@@ -8,15 +9,28 @@ import polars as pl
 
 from handtables import mahjong
 from handtables.annotate.annotators import Mahjong, Others
-from handtables.errors import InputError
+from handtables.errors import HandError, InputError
+from handtables.game.details import DETAILS
 from handtables.mahjong.advising import Adviser
-from handtables.tiles.text.notations import mpsz_column
+from handtables.tiles.text.notations import mpsz_column, to_mpsz
 
 NUMBERS = ("turn", "wall", "norths", "counters", "sticks")
 TEXTS = ("indicators", "seat", "round", "river", "right", "across", "left", "seen", "scores")
 TEXTS_OF_THE_TURN = ("drawn", "called", "offered", "offered_by", "offered_as")
+FLAGS = ("declares", "rinshan", "over")
+TILES = ("indicators", "river", "right", "across", "left", "seen", "drawn", "called", "offered")
+# Tiles in mpsz, with a river's marks and melds.
+MPSZ = re.compile(r"(?i)(?:[0-9][0-9 ]*+[mpsz]|[][()*_^,\s])*+")
+# An item of a list, as JSON, Python and NumPy write it.
+QUOTED = re.compile(r"""["']([^"']*)["']""")
+# A column that only shares its name with a detail, such as a count of `calls`.
+NO_DETAIL = re.compile("[-0-9.]+|true|false|yes|no", re.IGNORECASE)
 ANSWERS = {"best_action": pl.String, "best_tile": pl.String, "best_consumed": pl.String}
 FIGURES = {"best_value": pl.Float64, "best_rank": pl.Float64}
+
+
+def _tells(name: str, cell: str | None) -> bool:
+    return bool(cell and cell.strip("[] ") and not (name in DETAILS and NO_DETAIL.fullmatch(cell)))
 
 
 @dataclass(frozen=True)
@@ -29,14 +43,25 @@ class Advice:
     example = Mahjong.example
     in_parts = Mahjong.in_parts
     batch_rows = 200
-    optional_columns = (*TEXTS, *NUMBERS, *TEXTS_OF_THE_TURN)
+    optional_columns = (*TEXTS, *NUMBERS, *TEXTS_OF_THE_TURN, *FLAGS, *DETAILS)
     default_winds = MappingProxyType({"seat": "S", "round": "E"})
 
     def check(self, hands: pl.Series) -> pl.Series:
         return Mahjong(self.notation, self.players, None, self.adviser.folder).check(hands)
 
+    def _tiles(self, name: str, cell: str) -> str:
+        """In mpsz, from a list or any notation of hands."""
+        items = QUOTED.findall(cell) or [cell]
+        try:
+            return " ".join(
+                item if MPSZ.fullmatch(item) else to_mpsz(item, self.notation) for item in items
+            )
+        except HandError as error:
+            raise error.at(name) from None
+
     def _best(self, hand: str, cells: dict[str, Any]) -> tuple[object, ...]:
         try:
+            cells |= {name: self._tiles(name, cells[name]) for name in TILES if name in cells}
             position = mahjong.position(hand, players=self.players, rules=self.rules, **cells)
         except InputError as error:
             return *[None] * 6, f"is in no possible position: {error}"
@@ -47,7 +72,7 @@ class Advice:
         (mpsz, causes), rows = mpsz_column(hands, self.notation), list[tuple[object, ...]]()
         for hand, cause, *cells in zip(mpsz, causes, *others.values(), strict=True):
             told = {
-                name: own for name, own in zip(others, cells, strict=True) if own and own.strip()
+                name: cell for name, cell in zip(others, cells, strict=True) if _tells(name, cell)
             }
             rows.append((*[None] * 6, cause) if cause or hand is None else self._best(hand, told))
         schema = ANSWERS | FIGURES | {"best_note": pl.String, "error": pl.String}

@@ -39,6 +39,10 @@ def _text(metavar: str, text: str) -> Any:
     return typer.Option(metavar=metavar, help=text)
 
 
+def _flag(name: str, text: str) -> Any:
+    return typer.Option(name, help=text)
+
+
 def _position(
     hand: HandWords,
     right: Annotated[
@@ -69,6 +73,17 @@ def _position(
     norths: Norths = 0,
     players: Players = 4,
     rules: RuleSet = "tenhou",
+    declares: Annotated[
+        bool, _flag("--declares", "You have called riichi, and must discard.")
+    ] = False,
+    rinshan: Annotated[bool, _flag("--rinshan", "The drawn tile is a replacement.")] = False,
+    over: Annotated[bool, _flag("--over", "The round has ended.")] = False,
+    order: Annotated[str, _text("WINDS", "Who made each discard, in order: ESWNSW.")] = "",
+    turns: Annotated[str, _text("BY_SEAT", "The discards made, listed or not: 'E:5 W:4'.")] = "",
+    passed: Annotated[str, _text("BY_SEAT", "The tiles let go by: 'E:1z9m W:4p'.")] = "",
+    calls: Annotated[str, _text("BY_SEAT", "Each call's tile and giver: 'S:3m-E,5z-W+5z'.")] = "",
+    ippatsu: Annotated[str, _text("WINDS", "The seats that have it, or none.")] = "",
+    double_riichi: Annotated[str, _text("WINDS", "Likewise.")] = "",
 ) -> "Position":
     given = {name: value for name, value in locals().items() if name != "dora"}
     from handtables import mahjong

@@ -56,3 +56,5 @@ def mark_called(told: Described) -> None:
         elif is_called:
             seats[seat].loose.append(tile)
             tiles[tile] += 1
+    for (taker, meld), (giver, at) in taken.items():
+        seats[taker].taken[meld] = giver, seats[giver].river[at].tile

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from handtables.game import moves
+from handtables.game.details import read_details
 from handtables.game.moves import CHI, DISCARD, DRAW, OPEN_KAN, PON
 from handtables.game.position import Position
 from handtables.game.start import Start, new_tables
@@ -30,6 +31,8 @@ class Player:
     loose: list[int] = field(default_factory=list)
     # Whether the offered tile was left out of its river, and now ends it.
     is_offer_added: bool = False
+    # By a meld's place: the place of the seat whose marked discard it took, and that tile.
+    taken: dict[int, tuple[int, int]] = field(default_factory=dict)
 
     @property
     def face_up(self) -> list[int]:
@@ -70,6 +73,10 @@ class Described:
     sticks: int = 0
     # A kan or north that may be won on: its type of move, its seat's place and its tile.
     robbed: tuple[int, int, int] | None = None
+    declares: bool = False
+    rinshan: bool = False
+    is_over: bool = False
+    details: dict[str, str] = field(default_factory=dict)
 
     @property
     def must_discard(self) -> bool:
@@ -83,13 +90,19 @@ class Described:
         return (self.wind + place) % len(self.seats)
 
 
-def _meld_move(seat: int, meld: Meld, called: int | None = None) -> int:
-    if meld.is_closed:
-        return moves.closed_kan(seat, meld.tiles)
-    more, kinds = list(meld.tiles), meld.kinds
-    more.remove(called := more[0] if called is None else called)
-    type = OPEN_KAN if len(kinds) == COPIES else PON if kinds[0] == kinds[1] else CHI
-    return moves.move(type, seat, called, more=more)
+def _meld_moves(told: Described, place: int, numbers: list[int]) -> list[int]:
+    """Where no river tells, a meld took its lowest tile from the seat before."""
+    player, made = told.seats[place], []
+    for number, meld in enumerate(player.melds):
+        giver, called = player.taken.get(number, (place - 1, meld.tiles[0]))
+        if told.called is not None and (place, number) == (0, len(player.melds) - 1):
+            called = told.called
+        more, kinds = list(meld.tiles), meld.kinds
+        more.remove(called)
+        type = OPEN_KAN if len(kinds) == COPIES else PON if kinds[0] == kinds[1] else CHI
+        call = moves.move(type, numbers[place], called, numbers[giver], more)
+        made.append(moves.closed_kan(numbers[place], meld.tiles) if meld.is_closed else call)
+    return made
 
 
 def _clocks(told: Described, turns: list[int], place: int, back: int) -> tuple[int, int]:
@@ -123,7 +136,6 @@ def _passed(told: Described, turns: list[int], place: int) -> int:
 def _lay_out(table: Record, seat: int, own: Player, turns: int) -> None:
     record = table["seats"][seat]
     tiles = [discard.tile for discard in own.river]
-    record["melds"][: len(own.melds)] = [_meld_move(seat, meld) for meld in own.melds]
     record["laid"] = counts_of(tiles + [tile for meld in own.melds for tile in meld.tiles])
     record["discarded"] = sum(1 << kind for kind in set(map(kind_of, tiles)))
     record["meld_count"], record["calls"] = len(own.melds), own.calls
@@ -152,7 +164,7 @@ def _last_move(told: Described, numbers: list[int]) -> int:
     if told.drawn is not None:
         return moves.move(DRAW, numbers[0], told.drawn)
     if told.called is not None:
-        return _meld_move(numbers[0], told.seats[0].melds[-1], told.called)
+        return _meld_moves(told, 0, numbers)[-1]
     if told.robbed:
         type, place, tile = told.robbed
         return moves.move(type, numbers[place], tile)
@@ -181,6 +193,10 @@ def position_of(told: Described, turns: list[int], wall: int) -> Position:
     table["seats"][numbers[0]]["held"] = counts_of(told.tiles)
     for place, (seat, own) in enumerate(zip(numbers, told.seats, strict=True)):
         _lay_out(table, seat, own, turns[place])
+        table["seats"][seat]["melds"][: len(own.melds)] = _meld_moves(told, place, numbers)
         table["seats"][seat]["passed"] = _passed(told, turns, place)
     _list_discards(table, told, turns, numbers)
+    table["seats"][numbers[0]]["declares"] = told.declares
+    table["is_replacement"], table["is_over"] = told.rinshan, told.is_over
+    read_details(table, told.details)
     return Position(tables.view("u1").tobytes(), numbers[0])

@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from handtables.errors import InputError
 from handtables.game import moves
+from handtables.game.details import DETAILS, needed_details
 from handtables.game.moves import CHI, DISCARD, DRAW, NORTH, PON, TSUMOGIRI
 from handtables.game.state import TABLE, Record, counts_of, tiles_in
 from handtables.tiles.encoding import NAMES, NORTH_TILE
@@ -25,6 +27,10 @@ OFFERS = {
     "north": NORTH,
 }
 NORTH_TEXT = f"[{NAMES[NORTH_TILE]}]"
+
+
+def _detail(name: str) -> property:
+    return property(lambda position: position._details[name], doc="Empty if the rest implies it.")
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,18 +52,36 @@ class Position:
         return Position, (self._memory, self._number)
 
     def __repr__(self) -> str:
-        told = (f"{name}={value!r}" for name, value in self.arguments().items() if value != "")
-        return f"position({', '.join(told)})"
+        told = self.arguments().items()
+        shown = (f"{name}={value!r}" for name, value in told if value != "" and value is not False)
+        return f"position({', '.join(shown)})"
+
+    def _plain_arguments(self) -> dict[str, Any]:
+        names = (name for name, value in vars(Position).items() if isinstance(value, property))
+        return {
+            name: getattr(self, name) for name in names if name[0] != "_" and name not in DETAILS
+        }
+
+    @cached_property
+    def _details(self) -> dict[str, str]:
+        # The reader makes positions, and so imports this module.
+        from handtables.game.typed import read_position
+
+        try:
+            plain = read_position(self._plain_arguments() | dict.fromkeys(DETAILS, ""))
+        except InputError:
+            # A game may break the rules that its seat was given, as with a red five too many.
+            return {name: detail.write(self._table) for name, detail in DETAILS.items()}
+        return needed_details(self._table, np.frombuffer(bytearray(plain._memory), TABLE)[0])
 
     def arguments(self) -> dict[str, Any]:
-        """For `mahjong.position(**arguments)`."""
-        names = (name for name, value in vars(Position).items() if isinstance(value, property))
-        return {name: getattr(self, name) for name in names if not name.startswith("_")}
+        """`mahjong.position(**arguments)` is this very position."""
+        return self._plain_arguments() | self._details
 
     def _latest(self, is_own: bool, *types: int) -> str:
         last = int(self._table["last"])
         is_due = moves.type_of(last) in types and (moves.seat_of(last) == self._number) == is_own
-        return NAMES[moves.tile_of(last)] if is_due and not self._table["is_over"] else ""
+        return NAMES[moves.tile_of(last)] if is_due else ""
 
     def _side(self, side: str) -> str:
         if side not in SIDES[self.players]:
@@ -167,6 +191,20 @@ class Position:
     def rules(self) -> Rules:
         pairs = zip(Rules(), self._table["rules"].tolist(), strict=True)
         return Rules._make(type(usual)(value) for usual, value in pairs)
+
+    @property
+    def declares(self) -> bool:
+        return bool(self._own["declares"])
+
+    @property
+    def rinshan(self) -> bool:
+        return bool(self._table["is_replacement"])
+
+    @property
+    def over(self) -> bool:
+        return bool(self._table["is_over"])
+
+    order, turns, passed, calls, ippatsu, double_riichi = map(_detail, DETAILS)
 
 
 def record_of(position: Position) -> tuple[Record, int]:

@@ -25,6 +25,8 @@ STARTING_SCORES = {4: 25_000, 3: 35_000}
 # A game is called after its last wind.
 LENGTHS = ("east", "south")
 STICK = 1000
+# Calls can give one seat more turns than its share of the wall.
+MOST_TURNS = 40
 MOST_KANS = 4
 TERMINALS_TO_ABORT = 9
 

@@ -8,13 +8,14 @@ import numpy as np
 from handtables.game import legal_kernel, play_kernel
 from handtables.game.fields import BrokenError
 from handtables.game.legal_kernel import MOST_LEGAL, Moves
-from handtables.game.moves import DRAW, PLACE, describe
+from handtables.game.moves import DISCARD, DRAW, OPEN_KAN, PLACE, TSUMOGIRI, describe
 from handtables.game.position import Position, record_of
 from handtables.game.start import Start, dealt_hands, new_tables
 from handtables.game.state import TABLE, Counts, Record
-from handtables.game.state_kernel import seat_of, type_of, with_tile
-from handtables.support.jit import entry_point, kernel
-from handtables.tiles.encoding import HIDDEN, TILES
+from handtables.game.state_kernel import is_offer, plain_move, seat_of, tile_of, type_of
+from handtables.support.bits import word
+from handtables.support.jit import entry_point, kernel, step
+from handtables.tiles.encoding import TILES
 from handtables.tiles.scoring.rule_sets import Rules
 from handtables.tiles.shanten.arrays_kernel import Lookups
 
@@ -34,17 +35,34 @@ def _legal(tables: Record, lookups: Lookups, seat: int, out: Moves) -> int:
     return legal_kernel.legal_moves(tables[0], seat, lookups, out)
 
 
+@step
+def _latest_for(table: Record, seat: int) -> int:
+    """The latest move if the seat may answer it, in the one form that a typed position has too."""
+    last = word(table.last)
+    if table.is_over or is_offer(last) == (seat_of(last) == seat) or type_of(last) == OPEN_KAN:
+        return 0
+    if not is_offer(last):
+        return last
+    is_thrown = type_of(last) == DISCARD and table.discards[table.steps - 1].how == TSUMOGIRI
+    return plain_move(type_of(last), seat_of(last), tile_of(last), word(is_thrown))
+
+
 @kernel
 def _hide(tables: Record, seat: int) -> None:
-    """Leave only what this seat sees."""
+    """Leave only what this seat sees, and what the arguments of a position can tell."""
     table = tables[0]
-    for other in range(4):
-        if other != seat:
-            table.seats[other].is_hidden = True
+    table.last, table.is_won = _latest_for(table, seat), False
+    table.is_replacement &= type_of(table.last) == DRAW
+    for number in range(4):
+        player = table.seats[number]
+        player.has_won = False
+        player.declares &= number == seat and not table.is_over
+        if number != seat:
+            player.is_hidden = True
             for tile in range(TILES):
-                table.seats[other].held[tile] = 0
-    if type_of(table.last) == DRAW and seat_of(table.last) != seat:
-        table.last = with_tile(table.last, 0, HIDDEN)
+                player.held[tile] = 0
+    for number in range(table.steps):
+        table.discards[number].how = table.discards[number].how == TSUMOGIRI
 
 
 _entries: dict[Callable[..., Any], Callable[..., Any]] = {}

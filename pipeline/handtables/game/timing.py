@@ -2,11 +2,8 @@
 
 from handtables.errors import InputError
 from handtables.game.described import Described
-from handtables.game.state import WALLS
+from handtables.game.state import MOST_TURNS, WALLS
 from handtables.tiles.rules import COPIES, MELDS, USUAL_TURN
-
-# Calls can give one seat more turns than its share of the wall.
-MOST_TURNS = 40
 
 
 def _usual_discards(told: Described, turn: int) -> list[int]:
@@ -91,7 +88,7 @@ def timed(
     # Each call can rob the other seats of a turn, and so can one that is only among `seen`.
     spared = (len(listed) - 1) * (told.calls + len(told.seen) // 3 + 1)
     least = max(_draws(told, [discards[0], *listed[1:]]), _draws(told, discards) - spared)
-    least = max(least, (told.wind > 0) + (told.drawn is not None))
+    least = max(least, (told.wind > 0 and told.must_discard) + (told.drawn is not None))
     if least > whole:
         raise InputError(f"turn is {turn}, which takes more than the wall's {whole} draws")
     if wall is not None and least > whole - wall:

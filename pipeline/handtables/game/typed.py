@@ -9,7 +9,7 @@ from typing import Any
 from handtables.errors import HandError, InputError, require_text
 from handtables.game.called import mark_called
 from handtables.game.described import Described, Discard, Player, position_of
-from handtables.game.fields import MOST_POINTS
+from handtables.game.details import DETAILS
 from handtables.game.moves import ADDED_KAN, CLOSED_KAN, DISCARD
 from handtables.game.position import (
     CALLED_MARK,
@@ -20,8 +20,9 @@ from handtables.game.position import (
     TSUMOGIRI_MARK,
     Position,
 )
-from handtables.game.state import MOST_KANS, WALLS
-from handtables.game.timing import MOST_TURNS, timed
+from handtables.game.state import MOST_KANS, MOST_TURNS, WALLS
+from handtables.game.timing import timed
+from handtables.game.typed_scores import read_scores
 from handtables.support.numbers import whole_number
 from handtables.tiles.encoding import NAMES, NORTH_TILE, RED, kind_of
 from handtables.tiles.hand import (
@@ -38,7 +39,7 @@ from handtables.tiles.hand import (
     spelling_cause,
 )
 from handtables.tiles.rules import COPIES, MAX_SEEN_TEXT, MELDS
-from handtables.tiles.scoring.rule_sets import Rules, reds_in_suit, rules_named
+from handtables.tiles.scoring.rule_sets import YES_OR_NO, Rules, reds_in_suit, rules_named
 from handtables.tiles.scoring.situation import MOST_COUNTERS, MOST_INDICATORS, wind
 from handtables.tiles.shanten.direct import by_form, nearest
 
@@ -110,14 +111,10 @@ def _round(text: Any, players: int) -> tuple[int, int | None]:
     return wind("round", found[1]), number
 
 
-def _scores(scores: Any, players: int) -> list[int] | None:
-    if scores is None:
-        return None
-    listed = re.findall(r"[^\s,]+", scores) if isinstance(scores, str) else scores
-    is_list = hasattr(listed, "__len__") and getattr(listed, "ndim", 1) == 1
-    if isinstance(listed, Mapping) or not is_list or len(listed) != players:
-        raise InputError(f"scores is {scores!r:.60}; give {players} numbers, from East's")
-    return [whole_number("scores: a score", own, -MOST_POINTS, MOST_POINTS) for own in listed]
+def _flag(name: str, value: Any) -> bool:
+    if (text := str(value).strip().lower()) not in YES_OR_NO:
+        raise InputError(f"{name} is {value!r:.40}; it must be yes or no")
+    return YES_OR_NO[text]
 
 
 def _latest(name: str, text: Any, among: Tiles, where: str) -> int | None:
@@ -217,6 +214,20 @@ def _check_tiles(given: Mapping[str, Any], told: Described, names: list[str]) ->
             raise HandError(str(given[name]), cause, name)
 
 
+def _check_moment(given: Mapping[str, Any], told: Described) -> None:
+    player = told.seats[0]
+    is_free = not (player.calls or any(discard.declares for discard in player.river))
+    has_kan = player.norths or any(len(meld.tiles) == COPIES for meld in player.melds)
+    if told.declares and not (told.drawn is not None and is_free):
+        raise InputError("declares is for a closed hand that has drawn and is not yet in riichi")
+    if told.declares and nearest(by_form(kinds_of(told.tiles), len(told.seats)))[0] > 1:
+        raise InputError("declares is given, but no discard leaves the hand ready")
+    if told.rinshan and not (told.drawn is not None and has_kan):
+        raise InputError("rinshan is for a hand that has drawn after its own kan or north")
+    for name in (name for name in ("drawn", "called", "offered") if told.is_over and given[name]):
+        raise InputError(f"{name} is given, but the round is over")
+
+
 def read_position(given: Mapping[str, Any]) -> Position:
     """`given` has every argument of `mahjong.position`."""
     players, rules = whole_number("players", given["players"], 3, 4), rules_named(given["rules"])
@@ -245,9 +256,10 @@ def read_position(given: Mapping[str, Any]) -> Position:
     drawn = _latest("drawn", given["drawn"], may_hold[0], "a concealed tile of a hand of 14")
     if None not in (drawn, called):
         raise InputError("drawn and called are both given; a discard follows one or the other")
-    if hand.must_discard and drawn is None and called is None:
+    is_over = _flag("over", given["over"])
+    if hand.must_discard and drawn is None and called is None and not is_over:
         drawn = read_tiles(MELD.sub("", given["hand"]))[-1]
-    if any(discard.declares for discard in seats["river"].river):
+    if any(discard.declares for discard in seats["river"].river) and not is_over:
         _check_ready(hand, drawn, players, given["river"])
 
     told = Described(
@@ -261,11 +273,16 @@ def read_position(given: Mapping[str, Any]) -> Position:
         drawn,
         called,
         giver,
-        _scores(given["scores"], players),
+        read_scores(given["scores"], players),
         whole_number("counters", given["counters"], 0, MOST_COUNTERS),
         whole_number("sticks", given["sticks"], 0, MOST_COUNTERS),
     )
-    told.robbed = robbed
+    told.robbed, told.is_over = robbed, is_over
+    told.declares, told.rinshan = (_flag(name, given[name]) for name in ("declares", "rinshan"))
+    for name in DETAILS:
+        require_text(name, given[name])
+        told.details[name] = given[name]
+    _check_moment(given, told)
     mark_called(told)
     _check_tiles(given, told, list(seats))
     turn, wall = given["turn"], given["wall"]

@@ -165,11 +165,21 @@ def position(
     drawn: str = "",
     called: str = "",
     offered_as: str = "discard",
+    declares: bool = False,
+    rinshan: bool = False,
+    over: bool = False,
+    order: str = "",
+    turns: str = "",
+    passed: str = "",
+    calls: str = "",
+    ippatsu: str = "",
+    double_riichi: str = "",
 ) -> Position:
     """All that one player sees. An impossible one raises `InputError`, which names the argument.
 
     An opponent is a river in order, then melds: `1z 9m 2p_ 4s* 7z_ [555z]`. `*` marks the riichi
     tile, `_` a drawn tile thrown straight back, and `^` one that was called. It needs no tables.
+    The arguments from `order` on are for what the rivers leave open, and are seldom typed.
     """
     given = dict(locals())
     from handtables.game.typed import read_position

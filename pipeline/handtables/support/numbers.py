@@ -8,10 +8,14 @@ from typing import Any
 from handtables.errors import InputError
 
 WHOLE = re.compile(r"\s*(-?\d{1,18})(?:\.0+)?\s*")
+DOTTED = re.compile(r"\s*(-?[1-9]\d{0,2})\.000\s*")
 
 
 def whole_number(name: str, value: Any, lowest: int, highest: int) -> int:
     """8.0 and "8" will do for 8."""
+    dotted = DOTTED.fullmatch(value) if isinstance(value, str) else None
+    if dotted and lowest <= 1000 * int(dotted[1]) <= highest:
+        raise InputError(f"{name} is {value!r}; write {dotted[1]} or {dotted[1]}000")
     number: Any = (
         int(text[1]) if isinstance(value, str) and (text := WHOLE.fullmatch(value)) else value
     )
