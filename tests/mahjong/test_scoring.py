@@ -180,6 +180,7 @@ def test_a_switch_is_overridden_by_text_or_by_a_rules():
         ("tenho", "Nearest: tenhou"),
         ("ema,kiriage=1", "no rule switch"),
         ("red_fives=2", "0 or 3 or 4"),
+        ("wrc,red_fives=3,red_fives=0", "given twice"),
     ):
         with pytest.raises(InputError, match=cause):
             points(rules)

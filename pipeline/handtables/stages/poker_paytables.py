@@ -12,7 +12,7 @@ from handtables.cards.video.play import Play
 from handtables.cards.video.shipped import SHIPPED
 from handtables.stages import poker_draws
 from handtables.stages.poker_counts import DECK
-from handtables.stages.poker_draws import DEALS, HOLD_TABLE, LINE, VECTORS  # noqa: F401 (released here too)
+from handtables.stages.poker_draws import LINE
 from handtables.store.schema import (
     Column,
     Frames,

@@ -31,13 +31,17 @@ def in_order(
         yield begun.popleft().result()
 
 
-def _end_with_parent() -> None:
-    def watch() -> None:
+def _start_worker() -> None:
+    # Else collecting garbage would copy what is shared, and take a tenth of the time.
+    gc.freeze()
+    gc.set_threshold(RARELY)
+
+    def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 @contextmanager
@@ -46,12 +50,8 @@ def processes(count: int, fresh: bool = False) -> Iterator[Executor]:
 
     Work that uses Polars needs `fresh` ones, since its threads do not survive a fork.
     """
-    # Else collecting garbage would copy what is shared, and take a tenth of the time.
-    thresholds = gc.get_threshold()
-    gc.freeze()
-    gc.set_threshold(RARELY)
     context = multiprocessing.get_context("fork" if hasattr(os, "fork") and not fresh else "spawn")
-    pool = ProcessPoolExecutor(count, context, _end_with_parent)
+    pool = ProcessPoolExecutor(count, context, _start_worker)
     try:
         pool.submit(int).result()
         yield pool
@@ -59,5 +59,3 @@ def processes(count: int, fresh: bool = False) -> Iterator[Executor]:
         raise HandtablesError("a worker was killed, perhaps for lack of memory") from None
     finally:
         pool.shutdown(cancel_futures=True)
-        gc.set_threshold(*thresholds)
-        gc.unfreeze()

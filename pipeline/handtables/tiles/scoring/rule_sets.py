@@ -80,8 +80,11 @@ def rules_named(rules: "str | Rules") -> Rules:
     if name not in RULE_SETS:
         raise unknown("rule set", name, RULE_SETS)
     pairs = ([side.strip("_") for side in part.partition("=")[::2]] for part in parts)
-    changed = RULE_SETS[name]._asdict() | {key: _switch(key, value) for key, value in pairs}
-    return Rules._make(changed.values())
+    changes: dict[str, int] = {}
+    for key, value in pairs:
+        if changes.setdefault(key, chosen := _switch(key, value)) != chosen:
+            raise InputError(f"the rule {key} is given twice, with different values")
+    return Rules._make((RULE_SETS[name]._asdict() | changes).values())
 
 
 def reds_in_suit(red_fives: int, suit: int) -> int:
