@@ -184,6 +184,11 @@ def test_scores_are_read_as_people_write_them(text, scores):
     assert mahjong.position(HAND, scores=text).scores == scores
 
 
+@pytest.mark.parametrize("rules", ["tenhou", "wrc", "ema,red_fives=3,swap_calls=true"])
+def test_the_rules_are_written_as_text(rules):
+    assert mahjong.position(HAND, rules=rules).arguments()["rules"] == rules
+
+
 def test_commas_and_spaces_change_nothing():
     loose = mahjong.position("23577m, 2468p, 45788s", right="1z, 4s *")
     assert loose == mahjong.position(HAND, right="1z 4s*")

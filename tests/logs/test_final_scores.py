@@ -61,17 +61,18 @@ def test_the_sticks_may_stay_on_the_table_or_be_shared():
     "told",
     [
         plus([15_000, 5000, -5000, -15_000]),
+        plus([15_000, -5000, -5000, -5000]),
         plus([10_000, -20_000, -40_000, -50_000]),
         [round(score / 1000) for score in plus([10_000, -20_000, -40_000, -50_000])],
     ],
-    ids=["uma", "uma and oka from 0", "in thousands"],
+    ids=["uma", "oka", "uma and oka from 0", "in thousands"],
 )
 def test_placement_points_are_left_out_of_the_final_scores(told):
     with pytest.warns(LogWarning, match="placement points"):
         assert read(ending_with(told))["seats"]["final_score"].to_list() == FINAL
 
 
-@pytest.mark.parametrize("rounds", [slice(2, 3), slice(5)], ids=str)
+@pytest.mark.parametrize("rounds", [slice(2, 3), slice(5), slice(-2)], ids=str)
 def test_rounds_cut_from_tenhous_json_are_an_unfinished_game(rounds):
     whole = json.loads(tenhou_json(GAME, NAMES))
     excerpt = read(json.dumps(whole | {"log": whole["log"][rounds]}))

@@ -77,7 +77,7 @@ def assert_misses(cli, out, part):
 def test_a_missing_part_is_named_until_its_logs_are_imported_again(gone, two_parts, tmp_path, cli):
     shutil.rmtree(two_parts / gone)
     assert_misses(cli, two_parts, gone if gone != "parts" else "parts/000001")
-    assert "The new games take its place" in imported(cli, tmp_path).stderr
+    assert "missing" not in imported(cli, tmp_path).stderr
     cli("logs", "verify", two_parts)
     assert_holds(two_parts, tmp_path)
 
@@ -86,8 +86,19 @@ def test_an_import_does_not_hide_missing_parts_and_forget_accepts_them(two_parts
     shutil.rmtree(two_parts / "parts")
     assert "logs forget" in cli("logs", "import", tmp_path / "one.json", "-o", two_parts).stderr
     assert_misses(cli, two_parts, "parts/000002")
-    assert "Forgot 2 parts" in cli("logs", "forget", two_parts).stdout
-    assert len(stored(two_parts)["games"]) == 1
+    (tmp_path / "new.json").write_text(mjai_text(OTHER[:200]))
+    cli("logs", "import", tmp_path / "new.json", "-o", two_parts)
+    assert_misses(cli, two_parts, "parts/000002")
+    assert "Forgot 1 part" in cli("logs", "forget", two_parts).stdout
+    assert len(stored(two_parts)["games"]) == 2
+
+
+def test_a_part_that_comes_back_after_its_games_did_doubles_none(two_parts, tmp_path, cli):
+    (two_parts / "parts/000001").rename(tmp_path / ".kept")
+    imported(cli, tmp_path)
+    (tmp_path / ".kept").rename(two_parts / "parts/000001")
+    for words in (["logs", "verify"], ["query", "FROM games", "--logs"]):
+        assert "both hold the game" in cli(*words, two_parts, status=1).stderr
 
 
 def test_a_folder_with_no_list_of_parts_opens_and_gets_one(two_parts, tmp_path, cli):
@@ -95,7 +106,8 @@ def test_a_folder_with_no_list_of_parts_opens_and_gets_one(two_parts, tmp_path, 
     assert len(stored(two_parts)["games"]) == 2
     assert "no list of its parts" in cli("logs", "verify", two_parts).stderr
     emptied = shutil.copytree(two_parts, tmp_path / ".emptied", ignore=shutil.ignore_patterns("0*"))
-    assert "has no parts" in cli("logs", "verify", emptied, status=1).stderr
+    assert "has no parts" in cli("logs", "verify", emptied, status=1).stdout
+    assert "has no parts" in cli("query", "FROM games", "--logs", emptied, status=1).stderr
     assert "2 already there" in imported(cli, tmp_path).stdout
     shutil.rmtree(two_parts / "parts/000001")
     assert_misses(cli, two_parts, "parts/000001")

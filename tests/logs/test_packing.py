@@ -114,6 +114,9 @@ TAR, ZIP = as_tar(LOGS), as_zip(LOGS)
 DAMAGED = {
     "a damaged second header": (with_bytes(TAR, 2 * BLOCK, b"x"), [0]),
     "a zeroed second header": (with_bytes(TAR, 2 * BLOCK, bytes(BLOCK)), [0]),
+    "two zeroed files": (with_bytes(TAR, 2 * BLOCK, bytes(4 * BLOCK)), [0]),
+    "a tar that is cut after a zeroed header": (TAR[: 2 * BLOCK] + bytes(BLOCK), [0]),
+    "zeros between bz2 streams": (in_two(lambda data: bz2.compress(data) + bytes(8)), []),
     "a tar that is cut in a file": (TAR[: 3 * BLOCK + 9], [0]),
     "a tar that is cut between files": (TAR[: 4 * BLOCK], [0, 1]),
     "a tar.gz with its trailer cut": (gz(TAR)[:-4], []),

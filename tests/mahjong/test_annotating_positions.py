@@ -41,8 +41,16 @@ def test_cells_mean_what_they_meant(cells, cli):
     assert other == plain
 
 
-def test_the_arguments_of_followed_positions_give_their_advice(cli):
-    positions = [seat.position for seat, legal in stacked_steps(2, 4) if len(legal) > 1]
-    rows = [position.arguments() | {"rules": None} for position in positions]
+def test_a_cell_of_false_takes_ippatsu_away(cli):
+    row = PLAIN | {"across": "4s*"}
+    usual, false, none = answers(cli, [row | {"ippatsu": cell} for cell in (None, False, "none")])
+    assert usual != false == none
+
+
+@pytest.mark.parametrize(("players", "rules"), [(4, "tenhou"), (3, "mahjong_soul")])
+def test_the_arguments_of_followed_positions_give_their_advice(players, rules, cli):
+    steps = stacked_steps(2, players, rules)
+    positions = [seat.position for seat, legal in steps if len(legal) > 1]
+    rows = [position.arguments() for position in positions]
     best = (mahjong.advise(position, "quick") for position in positions)
     assert answers(cli, rows) == [frame["action", "tile", "value"].row(0) for frame in best]

@@ -99,6 +99,7 @@ def test_ways_to_write_every_hand(text):
         ("[50]AA", "not closed"),
         ("AA[/50]", "stray"),
         ("AA:", "stray"),
+        ('QQ+,!"AA,KK"', "leaves out a group"),
         ("AA:-1", "stray"),
         ("AA@150", "above 100%"),
         ("120%", "no share"),

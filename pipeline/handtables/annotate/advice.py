@@ -14,7 +14,7 @@ from handtables.game.details import DETAILS
 from handtables.mahjong.advising import Adviser
 from handtables.tiles.text.notations import mpsz_column, to_mpsz
 
-NUMBERS = ("turn", "wall", "norths", "counters", "sticks")
+NUMBERS = ("turn", "wall", "norths", "counters", "sticks", "players")
 TEXTS = ("indicators", "seat", "round", "river", "right", "across", "left", "seen", "scores")
 TEXTS_OF_THE_TURN = ("drawn", "called", "offered", "offered_by", "offered_as")
 FLAGS = ("declares", "rinshan", "over")
@@ -24,13 +24,14 @@ MPSZ = re.compile(r"(?i)(?:[0-9][0-9 ]*+[mpsz]|[][()*_^,\s])*+")
 # An item of a list, as JSON, Python and NumPy write it.
 QUOTED = re.compile(r"""["']([^"']*)["']""")
 # A column that only shares its name with a detail, such as a count of `calls`.
+BY_SEAT = ("order", "turns", "passed", "calls")
 NO_DETAIL = re.compile("[-0-9.]+|true|false|yes|no", re.IGNORECASE)
 ANSWERS = {"best_action": pl.String, "best_tile": pl.String, "best_consumed": pl.String}
 FIGURES = {"best_value": pl.Float64, "best_rank": pl.Float64}
 
 
 def _tells(name: str, cell: str | None) -> bool:
-    return bool(cell and cell.strip("[] ") and not (name in DETAILS and NO_DETAIL.fullmatch(cell)))
+    return bool(cell and cell.strip("[] ") and not (name in BY_SEAT and NO_DETAIL.fullmatch(cell)))
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Advice:
     example = Mahjong.example
     in_parts = Mahjong.in_parts
     batch_rows = 200
-    optional_columns = (*TEXTS, *NUMBERS, *TEXTS_OF_THE_TURN, *FLAGS, *DETAILS)
+    optional_columns = (*TEXTS, *NUMBERS, *TEXTS_OF_THE_TURN, "rules", *FLAGS, *DETAILS)
     default_winds = MappingProxyType({"seat": "S", "round": "E"})
 
     def check(self, hands: pl.Series) -> pl.Series:
@@ -62,7 +63,8 @@ class Advice:
     def _best(self, hand: str, cells: dict[str, Any]) -> tuple[object, ...]:
         try:
             cells |= {name: self._tiles(name, cells[name]) for name in TILES if name in cells}
-            position = mahjong.position(hand, players=self.players, rules=self.rules, **cells)
+            told: dict[str, Any] = {"players": self.players, "rules": self.rules} | cells
+            position = mahjong.position(hand, **told)
         except InputError as error:
             return *[None] * 6, f"is in no possible position: {error}"
         best = self.adviser.rows(position)[0]

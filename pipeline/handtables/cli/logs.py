@@ -53,14 +53,12 @@ def import_(
     faults: list[str] = []
     intake = Intake(folder_path(tables), on_broken)
     folder = LogsFolder.locate(output)
-    missing = folder.missing() if folder.manifest.exists() else {}
     with status(plain=True) as progress:
         import_logs(paths, folder, intake, progress)
     for text in intake.remarks():
         remark(text)
-    for name, problem in missing.items():
-        fate = folder.way_out if name in folder.missing() else "The new games take its place."
-        remark(f"{problem}. {fate}")
+    for problem in folder.missing().values():
+        remark(f"{problem}. {folder.way_out}")
     added = f"Added {counted(intake.new, 'game')} to {output}"
     if faults:
         raise InputError(f"{faults[0]}. {added} before it. To go on, pass --on-error keep.")
@@ -93,8 +91,6 @@ def verify(
     if faults := print_findings(checked.verify()):
         raise TablesError(f"{folder} has {faults}. Remove any damaged part. {checked.way_out}")
     if not checked.lists_its_parts:
-        if not checked.parts():
-            raise TablesError(f"{folder} has no parts. Import its logs again.")
         remark(f"{folder} has no list of its parts until its next import, so one may be missing")
 
 

@@ -172,7 +172,7 @@ def _of_riichi(field: str, turn: Callable[[Record], int], cause: str) -> Detail:
 
     def read(table: Record, text: str) -> None:
         table["seats"][field] = False
-        for seat in [] if text == NOBODY else _named(table, text):
+        for seat in [] if text in (NOBODY, "false", "no", "0") else _named(table, text):
             player = table["seats"][seat]
             if not 0 < player["riichi_turn"] == turn(player):
                 raise InputError(f"has {_letters(table)[seat]}, whose {cause} is no riichi tile")

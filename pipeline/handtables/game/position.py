@@ -76,7 +76,7 @@ class Position:
 
     def arguments(self) -> dict[str, Any]:
         """`mahjong.position(**arguments)` is this very position."""
-        return self._plain_arguments() | self._details
+        return self._plain_arguments() | {"rules": str(self.rules)} | self._details
 
     def _latest(self, is_own: bool, *types: int) -> str:
         last = int(self._table["last"])

@@ -9,6 +9,8 @@ from typing import IO
 from handtables.logs.packing import CHUNK
 
 BLOCK, TAR_MARK, TAR_MARK_AT = 512, b"ustar", 257
+# An archive ends with two blank blocks, and most writers then fill up a record.
+END_BLOCKS, RECORD = 2, 20
 # The types of tar's entries that hold the next one's long name.
 LONG_NAMES = b"L", b"x", b"X"
 # The record that ends a zip archive, before its comment.
@@ -37,13 +39,18 @@ def in_tar(stream: IO[bytes], most: int) -> Iterator[tuple[str, bytes]]:
 
     It steps through the headers itself, since `tarfile` takes a damaged one for the end.
     """
-    long_name, has_ended = b"", False
+    long_name, blanks, blocks = b"", 0, 0
     while header := stream.read(BLOCK):
-        if has_ended := not header.strip(b"\0"):
+        if not header.strip(b"\0"):
+            blanks += 1
             continue
+        if blanks and blanks != END_BLOCKS and (blanks < END_BLOCKS or (blocks + blanks) % RECORD):
+            raise tarfile.ReadError("a stretch of it is zeros")
         member = tarfile.TarInfo.frombuf(header, "utf-8", "replace")
         has_data = not (member.isdir() or member.islnk() or member.issym() or member.isdev())
-        data = _blocks(stream, max(member.size, 0) * has_data, most)
+        size = max(member.size, 0) * has_data
+        data = _blocks(stream, size, most)
+        blanks, blocks = 0, blocks * (not blanks) + 1 + -(-size // BLOCK)
         if member.type in LONG_NAMES:
             long_name = header + data
         elif member.isfile():
@@ -52,7 +59,7 @@ def in_tar(stream: IO[bytes], most: int) -> Iterator[tuple[str, bytes]]:
             yield name, data[: member.size]
         else:
             long_name = b""
-    if not has_ended:
+    if blanks < END_BLOCKS:
         raise tarfile.ReadError("it is cut short")
 
 

@@ -1,7 +1,7 @@
 """A folder of imported logs. Each batch of games is a part, which appears whole or not at all."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from handtables.errors import TablesError
+from handtables.logs.events import ID_DEAL
 from handtables.logs.parts import Part
 from handtables.logs.tables import GAME, GAMES, TABLES
 from handtables.store.folder import LOGS_MANIFEST, LOGS_PARTS, Folder
@@ -20,6 +21,9 @@ from handtables.store.verify import Finding
 from handtables.store.versioned import ManifestFormat
 from handtables.support import atomic
 from handtables.support.printing import counted
+
+# For each part that must be there, how its games' ids start. That stays when a game grows.
+Listed = dict[str, str]
 
 MOST_NAMED = 3
 FORMAT = ManifestFormat(versions=(1, 2), missing="this is no folder of imported logs")
@@ -49,16 +53,16 @@ class LogsFolder:
     def workshop(self) -> Path:
         return self._shelf.workshop
 
-    def _listed(self) -> dict[str, int] | None:
-        """The number of games of each part that must be there. Older folders have no such list."""
+    def _listed(self) -> Listed | None:
+        """Older folders have no such list."""
 
         def fault(problem: str) -> TablesError:
             way_out = "Make a new folder with `handtables logs import PATH -o DIR`."
             return TablesError(f"{problem}. {way_out}")
 
-        listed: dict[str, int] | None = FORMAT.read(self.manifest, fault).get("parts")
+        listed: Listed | None = FORMAT.read(self.manifest, fault).get("parts")
         if listed is not None and not (
-            type(listed) is dict and all(n.isdecimal() and type(listed[n]) is int for n in listed)
+            type(listed) is dict and all(n.isdecimal() and type(listed[n]) is str for n in listed)
         ):
             raise fault(f"{self.manifest} is damaged")
         return listed
@@ -70,11 +74,12 @@ class LogsFolder:
     def missing(self) -> dict[str, str]:
         """By the name of each part that is gone, a sentence that says so."""
         listed = self._listed()
-        if listed is None and not self._shelf.path.is_dir():
-            return {"": f"{self._shelf.path} is missing"}
+        if listed is None and not self._every_part():
+            return {"": f"{self._shelf.path} has no parts"}
+        games = {name: counted(len(ids.split()), "game") for name, ids in (listed or {}).items()}
         return {
-            name: f"{self._shelf.path / name} is missing, with {counted(games, 'game')}"
-            for name, games in (listed or {}).items()
+            name: f"{self._shelf.path / name} is missing, with {games[name]}"
+            for name in games
             if not (self._shelf.path / name).is_dir()
         }
 
@@ -112,12 +117,17 @@ class LogsFolder:
         withdrawn = defaultdict[str, set[str]](set)
         for name, games in (pair for part in parts for pair in part.withdraws.items()):
             withdrawn[name].update(games)
+        homes: dict[str, Part] = {}
+        for part in reversed(parts) if self.lists_its_parts else ():
+            for game in set(part.games()) - withdrawn[part.path.name]:
+                if (other := homes.setdefault(game, part)) != part:
+                    raise part.damaged(f"{part.path} and {other.path} both hold the game {game}")
         return {part: withdrawn[part.path.name] for part in parts}
 
     def verify(self) -> Iterator[Finding]:
         for name, problem in self.missing().items():
             yield Finding(f"{LOGS_PARTS}/{name}", [problem])
-        replaced = set()
+        replaced, is_sound = set(), True
         for part in (every := self._every_part()):
             with suppress(TablesError):
                 replaced.add(part.replaces)
@@ -126,7 +136,10 @@ class LogsFolder:
                 problems = list(part.problems())
             except TablesError as error:
                 problems = [str(error)]
+            is_sound &= not problems
             yield Finding(f"{LOGS_PARTS}/{part.path.name}", problems)
+        if is_sound:
+            self._checked_parts()
 
     @contextmanager
     def writing(self, progress: Progress) -> Iterator[None]:
@@ -149,19 +162,24 @@ class LogsFolder:
             if any(part.withdraws for part in self.parts() if part not in parts):
                 self._drop_withdrawn(self._checked_parts())
 
-    def _write_manifest(self, listed: dict[str, int]) -> None:
+    def _write_manifest(self, listed: Listed) -> None:
         FORMAT.write(self.manifest, self.workshop, tables=list(TABLES), parts=listed)
 
     def _update_list(self, forget: bool = False) -> None:
-        """A missing part stays on the list until as many games have been imported in its place."""
+        """A missing part stays on the list with those of its games that no new part has."""
         before, parts = self._listed(), {part.path.name: part for part in self._every_part()}
-        listed = before or {}
-        new = {name: part.count_games() for name, part in parts.items() if name not in listed}
-        lost = sum(games for name, games in listed.items() if name not in parts)
-        regained = sum(games for name, games in new.items() if not parts[name].replaces)
-        after = {name: games for name, games in listed.items() if name in parts} | new
-        if (forget or regained >= lost) and after != before:
-            self._write_manifest(after)
+        listed, regained = dict(before or {}), Counter[str]()
+        for name in sorted(parts.keys() - listed.keys()):
+            deals = [game[:ID_DEAL] for game in parts[name].games()]
+            listed[name] = " ".join(deals)
+            regained.update([] if parts[name].replaces else deals)
+        for name in sorted(listed.keys() - parts.keys()):
+            lost = Counter(listed.pop(name).split())
+            if lost - regained and not forget:
+                listed[name] = " ".join((lost - regained).elements())
+            regained -= lost
+        if listed != before:
+            self._write_manifest(dict(sorted(listed.items())))
 
     def forget_missing(self, progress: Progress) -> list[str]:
         missing = list(self.missing().values())

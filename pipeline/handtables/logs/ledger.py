@@ -8,7 +8,7 @@ import numpy as np
 
 from handtables.game import moves
 from handtables.game.fields import BrokenError
-from handtables.game.state import LENGTHS, STARTING_SCORES, STICK, TERMINALS_TO_ABORT
+from handtables.game.state import STARTING_SCORES, STICK, TERMINALS_TO_ABORT
 from handtables.game.table import refusal
 from handtables.logs import mending
 from handtables.logs.events import Game, Round
@@ -132,7 +132,7 @@ def _may_be_whole(game: Game, last_scores: list[int] | None) -> bool:
 
 
 def _reaches_its_end(game: Game, scores: list[int]) -> bool:
-    last, winds = game.rounds[-1], LENGTHS.index(game.length or LENGTHS[0]) + 1
+    last, winds = game.rounds[-1], (game.last_wind or 0) + 1
     hands = (last.wind or 0) * game.players + (last.dealer or 0) + 1
     return _may_be_whole(game, scores) and (hands >= winds * game.players or min(scores) < 0)
 

@@ -66,5 +66,5 @@ def has_placement_points(told: list[int], scores: list[int], sticks: int) -> boo
     slack = THOUSAND * is_rounded
     totals = (start + kept for start in (0, -sum(scores) - sticks) for kept in (0, sticks))
     adds_up = any(abs(sum(gains) - total) <= slack for total in totals)
-    falls = all(higher + slack > lower for higher, lower in pairwise(gains))
+    falls = all(higher + slack >= lower for higher, lower in pairwise(gains))
     return adds_up and falls and gains[0] - gains[-1] <= MOST_PLACEMENT

@@ -17,17 +17,17 @@ ERRORS = OSError, EOFError, zlib.error, lzma.LZMAError, pa.ArrowException
 class _Streams(io.RawIOBase):
     """One after another. `bz2.open` and `lzma.open` take a damaged later one for the end."""
 
-    def __init__(self, file: IO[bytes], begin: Callable[[], Any]) -> None:
-        self._file, self._begin, self._stream = file, begin, begin()
+    def __init__(self, file: IO[bytes], begin: Callable[[], Any], padding: bytes = b"") -> None:
+        self._file, self._begin, self._stream, self._padding = file, begin, begin(), padding
 
     def readable(self) -> bool:
         return True
 
     def _after_padding(self) -> bytes:
         packed: bytes = self._stream.unused_data
-        while not packed.lstrip(b"\0") and (more := self._file.read(CHUNK)):
+        while not packed.lstrip(self._padding) and (more := self._file.read(CHUNK)):
             packed = more
-        return packed.lstrip(b"\0")
+        return packed.lstrip(self._padding)
 
     def readinto(self, room: Any) -> int:
         while True:
@@ -48,7 +48,7 @@ ZSTD = b"\x28\xb5\x2f\xfd", *(bytes([0x50 + number, 0x2A, 0x4D, 0x18]) for numbe
 UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": lambda file: io.BufferedReader(_Streams(file, bz2.BZ2Decompressor)),
-    b"\xfd7zXZ\0": lambda file: io.BufferedReader(_Streams(file, lzma.LZMADecompressor)),
+    b"\xfd7zXZ\0": lambda file: io.BufferedReader(_Streams(file, lzma.LZMADecompressor, b"\0")),
     **dict.fromkeys(ZSTD, lambda file: pa.CompressedInputStream(file, "zstd")),
 }
 

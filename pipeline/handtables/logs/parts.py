@@ -134,8 +134,8 @@ class Part:
             raise self.damaged(problem or f"{self.file(table)} is damaged")
         return rows.select(columns or rows.column_names)
 
-    def count_games(self) -> int:
-        return len(self.read(GAMES.name, [GAME.name]))
+    def games(self) -> list[str]:
+        return list(self.read(GAMES.name, [GAME.name])[GAME.name].to_pylist())
 
     def seal(self, workshop: Path, tables: Iterable[str], **facts: object) -> None:
         sums = {table: _checksum(self.file(table)) for table in tables}

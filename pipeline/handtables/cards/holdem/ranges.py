@@ -54,6 +54,8 @@ class Range(NamedTuple):
 
 
 def _tidy(text: str) -> str:
+    if group := re.search(rf"{NOT} ?{QUOTES.pattern}[^,; \"'”’]*+[,; ]", text):
+        raise HandError(group[0], f"leaves out a group; write {NOT} before each of its terms")
     text = " ".join(QUOTES.sub(" ", normalize("NFKC", text)).split())
     if listed := LIST.fullmatch(text):
         text = listed[1].strip()

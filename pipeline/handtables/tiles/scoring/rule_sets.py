@@ -37,6 +37,15 @@ class Rules(NamedTuple):
     # A kan in riichi must keep every reading of the hand, and not only its waits.
     strict_riichi_kan: bool = False
 
+    def __str__(self) -> str:
+        """As `rules_named` reads it: the nearest rule set, and the switches that differ from it."""
+
+        def switches(name: str) -> list[str]:
+            pairs = zip(self._fields, self, RULE_SETS[name], strict=True)
+            return [f"{rule}={value}".lower() for rule, value, usual in pairs if value != usual]
+
+        return ",".join(min(([name, *switches(name)] for name in RULE_SETS), key=len))
+
 
 # The same as the fields of a NumPy record. The scorer reads either alike.
 RULES = [(name, "i1") for name in Rules._fields]
