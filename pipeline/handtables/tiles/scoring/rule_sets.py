@@ -27,7 +27,7 @@ class Rules(NamedTuple):
     open_tanyao: bool = True
     # After a chi or pon, a tile that would have made the same call may be discarded.
     swap_calls: bool = False
-    # A round can end early: for nine terminals, or for four kans.
+    # A round can end early: for nine terminals, or for four winds, riichi or kans.
     aborts: bool = True
     # Thirteen orphans may win on a closed kan.
     rob_closed_kan: bool = False
@@ -36,6 +36,14 @@ class Rules(NamedTuple):
     riichi_needs_draw: bool = True
     # A kan in riichi must keep every reading of the hand, and not only its waits.
     strict_riichi_kan: bool = False
+    # Three wins on one tile abort the round.
+    triple_ron_aborts: bool = True
+    # A score below zero ends the game.
+    ends_below_zero: bool = True
+    # Until somebody has 30,000 (40,000 of three players), the game goes on for one more wind.
+    extra_rounds: bool = True
+    # A dealer who leads after the last hand does not deal again.
+    dealer_stops: bool = True
 
     def __str__(self) -> str:
         """As `rules_named` reads it: the nearest rule set, and the switches that differ from it."""
@@ -50,10 +58,18 @@ class Rules(NamedTuple):
 # The same as the fields of a NumPy record. The scorer reads either alike.
 RULES = [(name, "i1") for name in Rules._fields]
 
-_CONTEST = Rules(aborts=False, riichi_needs_points=False, strict_riichi_kan=True)
+_CONTEST = Rules(
+    aborts=False,
+    riichi_needs_points=False,
+    strict_riichi_kan=True,
+    triple_ron_aborts=False,
+    ends_below_zero=False,
+    extra_rounds=False,
+    dealer_stops=False,
+)
 RULE_SETS = {
     "tenhou": Rules(),
-    "mahjong_soul": Rules(double_yakuman=True, rob_closed_kan=True),
+    "mahjong_soul": Rules(double_yakuman=True, rob_closed_kan=True, triple_ron_aborts=False),
     "m_league": _CONTEST._replace(
         round_up_mangan=True, counted_yakuman=False, double_wind_fu=2, riichi_needs_draw=False
     ),
