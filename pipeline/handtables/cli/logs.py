@@ -1,7 +1,8 @@
-"""The logs command: import, verify, forget, measure and review."""
+"""The logs command: import, verify, forget, measure, fit and review."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +12,19 @@ from handtables.cli.review import review
 from handtables.errors import InputError, TablesError
 from handtables.store.folder import folder_path
 from handtables.support.printing import counted
+
+if TYPE_CHECKING:
+    from handtables.advice.model import Model
+    from handtables.logs.folder import LogsFolder
+    from handtables.store.locking import Progress
+
+Imported = Annotated[Path, typer.Argument(metavar="DIR", help="What `logs import` wrote.")]
+ModelFile = Annotated[
+    Path, typer.Option("--output", "-o", metavar="FILE", help="The text file to write.")
+]
+Comments = Annotated[
+    list[str] | None, typer.Option("--comment", metavar="TEXT", help="A line for its head.")
+]
 
 commands = typer.Typer()
 logs = typer.Typer(no_args_is_help=True)
@@ -78,7 +92,7 @@ def import_(
 
 @logs.command()
 def verify(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="What `logs import` wrote.")],
+    folder: Imported,
     tables: Tables = None,
 ) -> None:
     """Check every byte of a folder of imported logs, and name each damaged or missing file.
@@ -96,7 +110,7 @@ def verify(
 
 @logs.command()
 def forget(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="What `logs import` wrote.")],
+    folder: Imported,
     tables: Tables = None,
 ) -> None:
     """Do without the missing parts of a folder of imported logs, so that it answers again.
@@ -112,34 +126,84 @@ def forget(
     say(f"Forgot {counted(len(missing), 'part')} of {folder}.")
 
 
-@logs.command()
-def measure(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="What `logs import` wrote.")],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FILE", help="The text file to write.")
-    ],
-    comments: Annotated[
-        list[str] | None, typer.Option("--comment", metavar="TEXT", help="A line for its head.")
-    ] = None,
-    tables: Tables = None,
+def _write_model(
+    folder: Path,
+    output: Path,
+    tables: Path | None,
+    make: "Callable[[LogsFolder, Progress], tuple[Model, list[str]]]",
 ) -> None:
-    """Measure how the players of imported games wait, call and win, for `--opponents FILE`.
-
-    Example: handtables logs measure games -o opponents.txt
-    """
-    from handtables.game.opponents.text import written
-    from handtables.logs import measuring
+    """`make` gives the model and its comments."""
+    from handtables.advice.model_text import written
     from handtables.logs.folder import LogsFolder
     from handtables.store.outputs import keep_off_inputs, open_output
 
     source, target = LogsFolder.locate(folder), standard_or(output)
     keep_off_inputs(target, [source.manifest, *source.path.glob("*/[0-9]*/*")])
     with open_output(target, tables) as out, status(plain=True) as progress:
-        found = measuring.measure(source, progress, remark)
-        out.write(written(found, comments or ()).encode(errors="replace"))
+        model, comments = make(source, progress)
+        out.write(written(model, comments).encode(errors="replace"))
     if target:
-        games = (f"{own.games:,} games of {players} players" for players, own in found.items())
+        games = (f"{each.games:,} games of {n} players" for n, each in model.measured.items())
         say(f"Wrote {output}, from {' and '.join(games)}.")
+
+
+@logs.command()
+def measure(
+    folder: Imported, output: ModelFile, comments: Comments = None, tables: Tables = None
+) -> None:
+    """Measure how the players of imported games wait, call and win, for `--opponents FILE`.
+
+    Example: handtables logs measure games -o opponents.txt
+    """
+    from handtables.advice.model import Model
+    from handtables.logs import measuring
+
+    def make(source: "LogsFolder", progress: "Progress") -> tuple[Model, list[str]]:
+        parts = measuring.games_in(source, progress)
+        measured, _ = measuring.measure(parts, str(source.path), folder_path(tables), remark)
+        return Model(measured), comments or []
+
+    _write_model(folder, output, tables, make)
+
+
+@logs.command()
+def fit(
+    folder: Imported,
+    output: ModelFile,
+    start: Annotated[
+        str | None,
+        typer.Option(metavar="FILE|none", help="The model to go on from. Default: ours."),
+    ] = None,
+    decisions: Annotated[
+        int, typer.Option(min=100, max=2_000_000, help="About how many discards are fitted to.")
+    ] = 100_000,
+    changes: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="NAME=VALUE", help="Set a parameter, and do not fit it."),
+    ] = None,
+    comments: Comments = None,
+    tables: Tables = None,
+) -> None:
+    """Measure imported games and fit the advice to them, for `--opponents` and `handtables@FILE`.
+
+    Example: handtables logs fit games -o model.txt
+    """
+    from handtables.advice.model import Model
+    from handtables.advice.parameters import STARTS, read_changes
+    from handtables.logs.fitting import fitted_to
+    from handtables.mahjong.models import model_in
+
+    kept = read_changes(changes or [])
+    first = Model({}, STARTS) if start and start.lower() == "none" else model_in(start)
+
+    def make(source: "LogsFolder", progress: "Progress") -> tuple[Model, list[str]]:
+        model, errors = fitted_to(
+            source, first, decisions, kept, folder_path(tables), progress, remark
+        )
+        told = ", ".join(f"{name} {error:.2g}" for name, error in errors.items())
+        return model, [*(comments or []), f"Standard errors: {told}."]
+
+    _write_model(folder, output, tables, make)
 
 
 logs.command()(review)

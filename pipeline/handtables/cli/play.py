@@ -29,7 +29,7 @@ def bot(
         str,
         typer.Option(
             metavar="NAME",
-            help="handtables[:quick|:deep], solitaire, thumb or ukeire.",
+            help="handtables[:quick|:deep][@FILE], solitaire, thumb or ukeire.",
         ),
     ] = "handtables",
     rules: RuleSet = "tenhou",

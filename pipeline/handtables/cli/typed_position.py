@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 Opponents = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="From `logs measure`. Default: our own self-play."),
+    typer.Option(metavar="FILE", help="From `logs fit` or `logs measure`. Default: ours."),
 ]
 
 

@@ -212,6 +212,17 @@ def record_of(position: Position) -> tuple[Record, int]:
     return position._table, position._number
 
 
+def tables_of(position: Position) -> tuple[Record, int]:
+    """The same as an array of one, which is how kernels take it."""
+    return np.frombuffer(position._memory, TABLE), position._number
+
+
+def without_scores(position: Position) -> Position:
+    tables = np.frombuffer(bytearray(position._memory), TABLE)
+    tables["has_scores"], tables["seats"]["score"] = False, 0
+    return Position(tables.view("u1").tobytes(), position._number)
+
+
 def river_of(table: Record, seat: int) -> str:
     listed = table["discards"][: table["steps"]]
     return " ".join(

@@ -1,20 +1,23 @@
 """Advice as rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from handtables.advice.actions import Action, Weighed
+from handtables.advice.model import Model
+from handtables.advice.notes import Notes
+from handtables.advice.outlook import DEAL_IN, POINTS, RANK, WIN
+from handtables.advice.rows_kernel import POINT_DECIMALS, RANK_DECIMALS
+from handtables.advice.weighing import EFFORTS, scales
 from handtables.errors import InputError
 from handtables.game import moves
-from handtables.game.advice.graph import DEAL_IN, POINTS, RANK, WIN
-from handtables.game.advice.notes import Notes, mean_win
-from handtables.game.advice.search import EFFORTS
-from handtables.game.advice.weighing import RANK_DECIMALS, Weighed, Weighing
 from handtables.game.moves import ABORT, DISCARD, MELD_NAMES, PASS, RIICHI
 from handtables.game.position import Position
 from handtables.game.state import LENGTHS
 from handtables.game.table import legal_of
 from handtables.mahjong import lookups
-from handtables.mahjong.opponents import checked_position, measured
+from handtables.mahjong.models import checked_position, model_in
 from handtables.store.folder import Location
 from handtables.tiles.encoding import NAMES
 from handtables.tiles.hand import mpsz
@@ -43,6 +46,9 @@ class Row(NamedTuple):
     note: str
 
 
+OVER = Row("pass", None, None, 0.0, None, 0.0, 0.0, 0.0, 0.0, -1, 0, "The round is over.")
+
+
 @dataclass(frozen=True)
 class Adviser:
     folder: str
@@ -58,36 +64,44 @@ class Adviser:
             if value not in known:
                 raise InputError(f"{name} is {value!r:.40}; it must be {' or '.join(known)}")
 
-    def weighing(self, position: Position) -> Weighing:
-        players, last_wind = checked_position(position).players, LENGTHS.index(self.length)
+    def model(self, players: int) -> Model:
+        return model_in(self.opponents, players)
+
+    def best(self, position: Position, legal: Sequence[int]) -> tuple[int, int]:
+        """The type and the move of the best action. A riichi's move is its discard."""
+        players, last_wind = position.players, LENGTHS.index(self.length)
         tables = lookups.both(self.folder, players)
-        return Weighing(
-            position, measured(self.opponents, players), EFFORTS[self.effort], tables, last_wind
-        )
+        return scales().weigh(position, legal, self.model(players), self.effort, tables, last_wind)
+
+    def weighed(self, position: Position, legal: Sequence[int]) -> Weighed:
+        self.best(position, legal)
+        return Weighed(scales().decisions)
 
     def rows(self, position: Position) -> list[Row]:
-        weighing = self.weighing(position)
-        return rows_of(weighing, weighing.rows(legal_of(position, weighing.lookups)))
+        tables = lookups.both(self.folder, checked_position(position).players)
+        return (
+            [OVER] if position.over else rows_of(self.weighed(position, legal_of(position, tables)))
+        )
 
 
-def rows_of(weighing: Weighing, found: list[Weighed]) -> list[Row]:
-    return [_row(weighing, *pair) for pair in zip(found, Notes(weighing).of(found), strict=True)]
+def rows_of(weighed: Weighed) -> list[Row]:
+    return [_row(weighed, *pair) for pair in zip(weighed.actions, Notes(weighed), strict=True)]
 
 
-def _row(weighing: Weighing, row: Weighed, note: str) -> Row:
-    outlook, payoffs = row.outlook.tolist(), weighing.payoffs
-    rank = payoffs.standing.scores and payoffs.rank_now + round(outlook[RANK], RANK_DECIMALS)
+def _row(weighed: Weighed, action: Action, note: str) -> Row:
+    outlook = action.outlook
+    rank = weighed.rank_now and weighed.rank_now + round(outlook[RANK], RANK_DECIMALS)
     return Row(
-        ACTIONS[row.type],
-        None if row.type in (PASS, ABORT) else NAMES[moves.tile_of(row.move)],
-        mpsz(moves.consumed_by(row.move)) if row.type in MELD_NAMES else None,
-        round(outlook[POINTS], 2),
-        min(max(rank, 1.0), payoffs.standing.players) if rank else None,
+        ACTIONS[action.type],
+        None if action.type in (PASS, ABORT) else NAMES[moves.tile_of(action.move)],
+        mpsz(moves.consumed_by(action.move)) if action.type in MELD_NAMES else None,
+        round(outlook[POINTS], POINT_DECIMALS),
+        min(max(rank, 1.0), weighed.players) if rank else None,
         min(max(outlook[WIN], 0.0), 1.0),
-        mean_win(row),
-        min(max(outlook[DEAL_IN], row.risk), 1.0),
-        row.risk,
-        row.shanten,
-        weighing.ukeire_of(row),
+        action.mean_win,
+        min(max(outlook[DEAL_IN], action.risk), 1.0),
+        action.risk,
+        action.shanten,
+        action.ukeire,
         note,
     )

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from handtables.game.opponents.danger import REASONS, danger_of, reasons_of
-from handtables.game.opponents.reading import sight_of
+from handtables.advice.opponents.danger import Danger, danger_of, view_of
+from handtables.advice.opponents.reasons import REASONS, reasons_of
+from handtables.advice.opponents.waits import Words
 from handtables.game.position import SIDES, Position, hand_of
-from handtables.mahjong.opponents import checked_position, measured
+from handtables.mahjong.models import checked_position, model_in
 from handtables.store.folder import Location
 from handtables.support.deferred import pl
 from handtables.tiles.rules import KINDS, TILE_NAMES
@@ -32,11 +33,15 @@ def _names(players: int) -> "pl.DataFrame":
     return pl.DataFrame({"opponent": np.repeat(sides, KINDS), "tile": TILE_NAMES * len(sides)})
 
 
+def _danger(position: Position, opponents: Location) -> tuple[Danger, Words]:
+    views, players = view_of(checked_position(position)), position.players
+    return danger_of(views, model_in(opponents, players).record(players)), reasons_of(views[0])
+
+
 def frame(position: Position, opponents: Location) -> "pl.DataFrame":
-    sight = sight_of(checked_position(position))
-    found, names = danger_of(sight, measured(opponents, len(sight.seats))), _names(len(sight.seats))
-    figures = found.ready.repeat(KINDS), found.if_ready, found.deal_in, found.points
-    reasons = list(map(REASONS.__getitem__, reasons_of(sight).ravel().tolist()))
+    (danger, places), names = _danger(position, opponents), _names(position.players)
+    figures = danger.ready.repeat(KINDS), danger.if_ready, danger.deal_in, danger.points
+    reasons = list(map(REASONS.__getitem__, places.ravel().tolist()))
     columns = [
         *map(pl.Series, FIGURES, map(np.ravel, figures)),
         pl.Series("reason", reasons, pl.String),
@@ -46,17 +51,16 @@ def frame(position: Position, opponents: Location) -> "pl.DataFrame":
 
 def safest_first(position: Position, opponents: Location) -> tuple[list[float], list[Held]]:
     """Each opponent's chance to be ready, and the held kinds."""
-    sight = sight_of(position)
-    found, reasons = danger_of(sight, measured(opponents, position.players)), reasons_of(sight)
-    costs = (found.deal_in * found.points).sum(0) / np.maximum(found.deal_in.sum(0), 1e-300)
+    danger, reasons = _danger(position, opponents)
+    costs = (danger.deal_in * danger.points).sum(0) / np.maximum(danger.deal_in.sum(0), 1e-300)
     held = [
         Held(
             TILE_NAMES[kind],
-            found.total[kind].item(),
+            danger.total[kind].item(),
             costs[kind].item(),
-            found.deal_in[:, kind].tolist(),
+            danger.deal_in[:, kind].tolist(),
             [REASONS[place] for place in reasons[:, kind]],
         )
         for kind in sorted(set(hand_of(position).concealed))
     ]
-    return found.ready.tolist(), sorted(held, key=lambda own: own.total)
+    return danger.ready.tolist(), sorted(held, key=lambda tile: tile.total)

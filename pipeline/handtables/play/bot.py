@@ -7,6 +7,7 @@ from handtables.errors import InputError
 from handtables.game import mjai
 from handtables.game.fields import BrokenError
 from handtables.game.mjai import Event
+from handtables.mahjong.models import UnfitModelError
 from handtables.play.seat import Seat, events_of
 
 # A whole game, with its bots' comments, is shorter.
@@ -45,6 +46,8 @@ def answers(seat: Seat, stream: IO[bytes], on_bad: Callable[[str], None]) -> Ite
     for number, line in enumerate(_lines(stream), 1):
         try:
             answer = _follow(seat, line)
+        except UnfitModelError:
+            raise
         except (BrokenError, InputError) as error:
             on_bad(f"line {number}: {getattr(error, 'cause', error)}")
             answer = NONE

@@ -2,21 +2,23 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from typing import NamedTuple
 
+from handtables.advice.weighing import EFFORTS
+from handtables.errors import InputError
 from handtables.game import moves
-from handtables.game.advice.search import EFFORTS
 from handtables.game.moves import DISCARD, NORTH, PASS, RIICHI, WIN, first_of
 from handtables.game.position import Position, record_of
 from handtables.mahjong import discards, expectation
 from handtables.mahjong.advising import Adviser
 from handtables.play.thumb import thumb
+from handtables.store.folder import Location
 from handtables.support.names import unknown
 from handtables.tiles.encoding import kind_of
 from handtables.tiles.rules import KINDS
 from handtables.tiles.winning.expected import Expected, TooFarError
 
-# It gets a position, its legal moves, and the tables folder and measured play to use.
+# It gets a position, its legal moves, and the tables folder, effort and model to use.
 Policy = Callable[[Position, Sequence[int], Adviser], int]
 
 # The bound on the work of `solitaire`, in hands in play.
@@ -67,29 +69,40 @@ def solitaire(position: Position, legal: Sequence[int], adviser: Adviser) -> int
 
 
 def advised(position: Position, legal: Sequence[int], adviser: Adviser) -> int:
-    if len(legal) == 1:
-        return legal[0]
-    best = adviser.weighing(position).rows(legal)[0]
-    return (first_of(legal, RIICHI) if best.type == RIICHI else None) or best.move
+    type, move = adviser.best(position, legal)
+    return (first_of(legal, RIICHI) if type == RIICHI else None) or move
 
 
-def _at(effort: str) -> Policy:
-    return lambda position, legal, adviser: advised(
-        position, legal, replace(adviser, effort=effort)
-    )
-
-
+DEFAULT = "handtables"
 POLICIES: dict[str, Policy] = {
-    "handtables": advised,
-    **{f"handtables:{effort}": _at(effort) for effort in EFFORTS},
+    **dict.fromkeys((DEFAULT, *(f"{DEFAULT}:{effort}" for effort in EFFORTS)), advised),
     "solitaire": solitaire,
     "thumb": thumb,
     "ukeire": ukeire,
 }
-DEFAULT = "handtables"
 
 
-def policy_named(name: str) -> Policy:
-    if name not in POLICIES:
-        raise unknown("policy", name, POLICIES)
-    return POLICIES[name]
+class Player(NamedTuple):
+    """A built-in one. `model` is the file that it plays by, or None for ours."""
+
+    policy: Policy
+    effort: str
+    model: Location
+
+    @property
+    def uses_a_model(self) -> bool:
+        return self.policy is advised
+
+
+def is_built_in(player: str) -> bool:
+    return player.partition("@")[0] in POLICIES
+
+
+def player_named(name: str, opponents: Location) -> Player:
+    """A file after `@` takes the place of `opponents`."""
+    policy, has_file, file = str(name).partition("@")
+    if policy not in POLICIES:
+        raise unknown("policy", policy, POLICIES)
+    if has_file and not (file and POLICIES[policy] is advised):
+        raise InputError(f"the player {name!r} takes no model; write {DEFAULT}@FILE")
+    return Player(POLICIES[policy], policy.partition(":")[2] or "normal", file or opponents)

@@ -16,7 +16,7 @@ from handtables.game.state import LENGTHS, STARTING_SCORES
 from handtables.game.table import Table
 from handtables.mahjong import lookups
 from handtables.mahjong.advising import Adviser
-from handtables.mahjong.opponents import by_players
+from handtables.mahjong.models import model_in
 from handtables.play import policies
 from handtables.store.folder import Location, folder_path
 from handtables.support.numbers import whole_number
@@ -56,9 +56,13 @@ class Seat:
     ) -> None:
         self.number = whole_number("the seat", number, 0, 3)
         self.rules, self._folder = rules_named(rules), folder_path(tables)
-        self._policy, self._game = policies.policy_named(policy), _Game()
-        by_players(opponents)
-        self._advisers = {own: Adviser(self._folder, "normal", opponents, own) for own in LENGTHS}
+        self._player, self._game = policies.player_named(policy, opponents), _Game()
+        self._check_model(4 if self.number == 3 else None)
+        _, effort, model = self._player
+        self._advisers = {each: Adviser(self._folder, effort, model, each) for each in LENGTHS}
+
+    def _check_model(self, players: int | None) -> None:
+        model_in(self._player.model, players if self._player.uses_a_model else None)
 
     def see(self, events: Event | list[Any] | str | bytes) -> None:
         """One event or a list, as dicts or JSON. A bad one raises, and none of them counts."""
@@ -91,7 +95,7 @@ class Seat:
         legal = table.legal(self.number) if table else []
         if table and len(legal) > 1:
             adviser = self._advisers[self._game.length]
-            return self._action(self._policy(table.position(self.number), legal, adviser))
+            return self._action(self._player.policy(table.position(self.number), legal, adviser))
         return self._action(legal[0] if legal else moves.move(moves.PASS, self.number))
 
     def _action(self, move: int) -> Event:
@@ -123,6 +127,8 @@ class Seat:
         elif name == "start_game":
             self._game = _Game(length=mjai.length_of(event) or _Game.length)
         elif name == "start_kyoku":
+            if self._game.table is None:
+                self._check_model(mjai.players_in(event))
             self._start(event)
         elif name in ("hora", "ryukyoku"):
             self._end(name == "hora", event)

@@ -33,9 +33,9 @@ def _tally_constants() -> dict[str, object]:
 
 
 def constants() -> dict[str, object]:
+    from handtables.advice.opponents import view as seats
+    from handtables.advice.opponents.waits import AT_ONCE
     from handtables.cards.keys import CLUBS  # loads NumPy, which a connection does not need
-    from handtables.game.opponents import reading as seats
-    from handtables.game.opponents.waits import AT_ONCE
 
     def mask(tiles: list[int]) -> str:
         return f"{sum(1 << tile for tile in tiles)}::BIGINT"

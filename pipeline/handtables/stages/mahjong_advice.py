@@ -4,7 +4,7 @@ from itertools import product
 
 import polars as pl
 
-from handtables.game.opponents import text
+from handtables.advice import model_text
 from handtables.stages.mahjong_measured import PLAYERS
 from handtables.store.measured import SHIPPED
 from handtables.store.schema import (
@@ -82,24 +82,27 @@ def _verdict(one: float, other: float) -> tuple[int, int, bool]:
 
 
 def compute(_: Frames) -> Frames:
-    from handtables.game.advice import verdicts
+    from handtables.advice import ready_hands
 
-    by_players, declared, pushed = text.read(SHIPPED.read_text("utf-8"), SHIPPED.name), [], []
-    for players, dealer, threat in product(by_players, (False, True), verdicts.THREATS):
-        for turn in () if dealer and threat == verdicts.THREATS[-1] else verdicts.turns_of(players):
-            for hand, found in verdicts.values(by_players[players], players, dealer, threat, turn):
+    model, declared, pushed = model_text.read(SHIPPED.read_text("utf-8"), SHIPPED.name), [], []
+    by_players = {players: ready_hands.ReadyHands(model, players) for players in model.measured}
+    for players, dealer, threat in product(by_players, (False, True), ready_hands.THREATS):
+        for turn in (
+            () if dealer and threat == ready_hands.THREATS[-1] else ready_hands.turns_of(players)
+        ):
+            for hand, values in by_players[players].values(dealer, threat, turn):
                 key, points = (
                     (players, dealer, threat, turn, *hand[:3]),
                     hand.points(dealer, players),
                 )
-                (riichi, riichi_win), (dama, dama_win) = found[:2]
+                (riichi, riichi_win), (dama, dama_win) = values[:2]
                 if not hand.is_open:
                     wins = round(riichi_win, 3), round(dama_win, 3)
                     declared.append((*key, points, *_verdict(riichi, dama), *wins))
-                value, win = max(found[:2])
-                for risk in verdicts.RISKS if threat != verdicts.THREATS[0] else ():
-                    push = value + (found.deal_in - value) * risk / 100
-                    verdict = *_verdict(push, found.fold), round(win * (1 - risk / 100), 3)
+                value, win = max(values[:2])
+                for risk in ready_hands.RISKS if threat != ready_hands.THREATS[0] else ():
+                    push = value + (values.deal_in - value) * risk / 100
+                    verdict = *_verdict(push, values.fold), round(win * (1 - risk / 100), 3)
                     pushed.append((*key, hand.is_open, risk, points, *verdict))
     pairs = ((RIICHI_OR_DAMA, declared), (PUSH_OR_FOLD, pushed))
     return {own.name: pl.DataFrame(rows, own.column_names, orient="row") for own, rows in pairs}

@@ -1,12 +1,13 @@
-"""The measured tables, from the file of our own self-play; and the waits that they weigh."""
+"""The model of the advice as tables, from the shipped file; and the waits that they weigh."""
 
 from itertools import product
 
 import polars as pl
 
-from handtables.game.opponents import text
-from handtables.game.opponents.measures import CHANCE, MEASURES, Measure
-from handtables.game.opponents.waits import SIGNS, WAITS, patterns_of
+from handtables.advice import model_text, parameters
+from handtables.advice.estimate.network import input_names
+from handtables.advice.opponents.measures import CHANCE, MEASURES, Measure
+from handtables.advice.opponents.waits import SIGNS, WAITS, patterns_of
 from handtables.store.measured import SHIPPED
 from handtables.store.schema import (
     Column,
@@ -44,6 +45,36 @@ def _table(measure: Measure) -> Table:
 
 
 MEASURED = {measure: _table(measure) for measure in MEASURES}
+PARAMETERS = Table(
+    "mahjong_measured_parameters",
+    "Every number of the advice that is no measure, and no weight of its estimate.",
+    key=("name",),
+    columns=(
+        Column("name", Type.TEXT, "As in a model file, and for `logs fit --set`."),
+        Column("value", Type.DOUBLE, "In the shipped model."),
+        Column("meaning", Type.TEXT, "What it does."),
+        Column("source", Type.TEXT, "What fits it, or that it is a bound on work."),
+        Column("lowest", Type.DOUBLE, "The least that it may be."),
+        Column("highest", Type.DOUBLE, "The most."),
+    ),
+    invariants=(
+        Invariant(
+            "A value is in its range.", "FROM this WHERE value NOT BETWEEN lowest AND highest"
+        ),
+    ),
+)
+ESTIMATE = Table(
+    "mahjong_measured_estimate",
+    "The weights of the network that estimates far hands. They are fitted to the search.",
+    key=("layer", "input", "unit"),
+    columns=(
+        Column("layer", Type.INT8, "From 1. All but the last are followed by a ReLU."),
+        Column("input", Type.TEXT, "A feature of the hand, a unit of the layer before, or bias."),
+        Column("unit", Type.INT8, "From 0."),
+        Column("weight", Type.DOUBLE, "The factor on that input."),
+    ),
+    invariants=(Invariant("A weight is a number.", "FROM this WHERE NOT isfinite(weight)"),),
+)
 SHAPES = Table(
     "mahjong_wait_shapes",
     "The waits that danger counts. A mask has a bit for each tile, from 1m to 7z.",
@@ -76,12 +107,29 @@ WAIT_SIGNS = Table(
 
 
 def compute(_: Frames) -> Frames:
-    by_players = text.read(SHIPPED.read_text("utf-8"), SHIPPED.name)
+    model = model_text.read(SHIPPED.read_text("utf-8"), SHIPPED.name)
     rows: dict[Table, list[tuple[object, ...]]] = {table: [] for table in MEASURED.values()}
-    for (players, measured), (measure, table) in product(by_players.items(), MEASURED.items()):
+    for (players, measured), (measure, table) in product(model.measured.items(), MEASURED.items()):
         cells = product(*(axis.levels for axis in measure.axes))
         found = zip(cells, *(own.ravel().tolist() for own in measured.grids[measure]), strict=True)
         rows[table] += [(players, *cell, value, samples) for cell, value, samples in found]
+    rows[PARAMETERS] = [
+        (
+            name,
+            model.parameters[name],
+            each.meaning,
+            each.source,
+            float(each.lowest),
+            float(each.highest),
+        )
+        for name, each in parameters.BY_NAME.items()
+    ]
+    rows[ESTIMATE] = [
+        (number, name, unit, float(f"{weight:.4g}"))
+        for number, (layer, weights) in enumerate(model.network.items(), 1)
+        for name, row in zip(input_names(layer), weights.tolist(), strict=True)
+        for unit, weight in enumerate(row)
+    ]
     rows[SHAPES] = [
         (at, own.shape, mpsz(own.held), own.holds, own.wins) for at, own in enumerate(WAITS)
     ]
@@ -95,8 +143,8 @@ def compute(_: Frames) -> Frames:
 
 
 STAGE = Stage(
-    "What opponents do, as measured in self-play.",
-    (*MEASURED.values(), SHAPES, WAIT_SIGNS),
+    "The model of the advice, as measured and fitted in self-play.",
+    (*MEASURED.values(), PARAMETERS, ESTIMATE, SHAPES, WAIT_SIGNS),
     compute,
     data=(SHIPPED,),
 )

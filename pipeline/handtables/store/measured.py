@@ -1,5 +1,5 @@
-"""Where the file of measured play that we ship lies."""
+"""Where the model file that we ship lies."""
 
 from pathlib import Path
 
-SHIPPED = Path(__file__).with_name("measured_play.txt")
+SHIPPED = Path(__file__).with_name("advice_model.txt")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment
 
-from handtables.game.advice.payoffs import POINTS_A_RANK
+from handtables.advice.parameters import STARTS
 from handtables.logs.review.boards import board_of, in_order, text_of
 from handtables.logs.review.habits import Habits
 from handtables.logs.review.pictures import picture
@@ -98,7 +98,7 @@ def _pages() -> Environment:
         "SIGNATURE": SIGNATURE,
         "MISTAKE": MISTAKE,
         "LEAST_MISTAKE": LEAST_MISTAKE,
-        "POINTS_A_RANK": POINTS_A_RANK,
+        "POINTS_A_RANK": round(STARTS["points_a_rank"]),
         "WIDTH": WIDTH,
         "HEIGHT": HEIGHT,
     }

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from handtables.advice.actions import Action, Weighed
+from handtables.advice.notes import NEAR_TIE, THREAT
+from handtables.advice.outlook import DEAL_IN, MERIT, WIN
 from handtables.game import moves
-from handtables.game.advice.graph import DEAL_IN, MERIT, WIN
-from handtables.game.advice.notes import NEAR_TIE, THREAT
-from handtables.game.advice.weighing import Weighed, Weighing
 from handtables.game.moves import ABORT, DISCARD, MELD_NAMES, RIICHI
 from handtables.game.position import Position
 from handtables.game.state import tiles_in
@@ -66,7 +66,7 @@ class Verdict:
         return TIE if self.cost < NEAR_TIE else SMALL_LOSS if self.cost < LEAST_MISTAKE else MISTAKE
 
 
-def _habit(weighing: Weighing, played: Weighed, best: Weighed, cost: float) -> Habit:
+def _habit(weighed: Weighed, played: Action, best: Action, cost: float) -> Habit:
     if best.type in (moves.WIN, ABORT):
         return MISSED_END
     if played.type in (moves.WIN, ABORT):
@@ -80,14 +80,14 @@ def _habit(weighing: Weighing, played: Weighed, best: Weighed, cost: float) -> H
     if best.type == RIICHI != played.type and played.shanten == 0:
         return SILENT
     more_risk = played.risk - best.risk
-    if more_risk >= CLEARLY_SAFER or more_risk * weighing.usual_loss >= DEFENSIVE * cost:
+    if more_risk >= CLEARLY_SAFER or more_risk * weighed.usual_loss >= DEFENSIVE * cost:
         return BOLD
     if -more_risk >= CLEARLY_SAFER:
         return TIMID
     return SLOWER if played.outlook[WIN] < best.outlook[WIN] else CHEAPER
 
 
-def _is_played(row: Weighed, move: int, discard: int | None) -> bool:
+def _is_played(row: Action, move: int, discard: int | None) -> bool:
     if row.type in (DISCARD, RIICHI):
         return (row.type, row.discard) == (moves.type_of(move), discard)
     return row.type == moves.type_of(move) and (row.type not in MELD_NAMES or row.move == move)
@@ -109,15 +109,14 @@ def verdicts(game: Game, seat: int, adviser: Adviser) -> Sequence[Verdict]:
     """A forced move has none, nor has one that only the game's own lobby allows."""
     found: list[Verdict] = []
     for choice, discard, hands in _decisions(choices(game, [seat], adviser.folder)):
-        weighing = adviser.weighing(choice.position)
-        rows = weighing.rows(choice.legal)
+        weighed = adviser.weighed(choice.position, choice.legal)
+        rows = weighed.actions
         at = next((n for n, row in enumerate(rows) if _is_played(row, choice.move, discard)), None)
         if at is None or len(rows) < 2:
             continue
         cost = max(float(rows[0].outlook[MERIT] - rows[at].outlook[MERIT]), 0.0)
-        habit = _habit(weighing, rows[at], rows[0], cost) if cost >= NEAR_TIE else None
-        is_threatened = weighing.horizon.ready.max() >= THREAT
-        risks = weighing.horizon.now[:, DEAL_IN].tolist() if is_threatened else None
+        habit = _habit(weighed, rows[at], rows[0], cost) if cost >= NEAR_TIE else None
+        risks = weighed.harms[-1, :, DEAL_IN].tolist() if max(weighed.ready) >= THREAT else None
         where = len(found) + 1, choice.round, choice.step, choice.position
-        found.append(Verdict(*where, rows_of(weighing, rows), at, cost, habit, risks, hands))
+        found.append(Verdict(*where, rows_of(weighed), at, cost, habit, risks, hands))
     return found

@@ -8,12 +8,12 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 from pathlib import Path
 
+from handtables.advice.model_text import checksum_of
 from handtables.errors import InputError, TablesError
-from handtables.game.opponents.text import written
-from handtables.mahjong.opponents import measured
+from handtables.mahjong.models import model_in
 from handtables.play.arena.match import Match
 from handtables.play.arena.results import Result, result_of
-from handtables.play.policies import DEFAULT, POLICIES
+from handtables.play.policies import is_built_in, player_named
 from handtables.store.folder import MATCH_MANIFEST, Folder
 from handtables.store.locking import Progress, exclusive
 from handtables.store.versioned import ManifestFormat
@@ -24,12 +24,18 @@ from handtables.support.streams import processes
 FORMAT = ManifestFormat(versions=(1,))
 
 
-def _claim(match: Match, out: Folder) -> None:
+def _log(number: int, out: Folder) -> Path:
+    return out.path / f"{number:06}.jsonl.gz"
+
+
+def _claim(match: Match, games: int, out: Folder) -> None:
+    """The games that are there can be read with any model. New ones need the same."""
     manifest, terms = out.path / MATCH_MANIFEST, {"players": [*match.players], "seed": match.seed}
-    if any(player.startswith(DEFAULT) and player in POLICIES for player in match.players):
-        players = len(match.players)
-        own = written({players: measured(match.opponents, players)}, ())
-        terms["measured play"] = own.splitlines()[-1]
+    built_in = (player_named(name, match.opponents) for name in match.players if is_built_in(name))
+    models = dict.fromkeys(player.model for player in built_in if player.uses_a_model)
+    is_over = all(_log(number, out).exists() for number in range(games))
+    if models and not is_over:
+        terms["measured play"] = ", ".join(checksum_of(model_in(file)) for file in models)
     stored = FORMAT.read(manifest, lambda problem: TablesError(f"{problem}. Name another folder."))
     if not stored and any(out.path.glob("[!.]*")):
         raise InputError(f"{out.path} holds something else. Name another folder with -o.")
@@ -39,7 +45,8 @@ def _claim(match: Match, out: Folder) -> None:
                 f"{out.path} holds a match with the {name} {stored.get(name)}, not {value}. "
                 "Name another folder with -o."
             )
-    FORMAT.write(manifest, out.workshop, **terms)
+    if not stored:
+        FORMAT.write(manifest, out.workshop, **terms)
 
 
 def _stored(log: Path) -> Result:
@@ -50,8 +57,7 @@ def _stored(log: Path) -> Result:
 
 
 def _result(match: Match, number: int, out: Folder) -> tuple[int, Result]:
-    log = out.path / f"{number:06}.jsonl.gz"
-    if log.exists():
+    if (log := _log(number, out)).exists():
         return number, _stored(log)
     events = match.play(number)
     text = "".join(json.dumps(event, separators=(",", ":")) + "\n" for event in events)
@@ -66,7 +72,7 @@ def results(
     """Of the first so many games, as they come. Those that the folder lacks are played."""
     out, numbers = Folder(path.expanduser().absolute()), iter(range(games))
     with processes(cores()) as pool, exclusive(out, progress, "-o"):
-        _claim(match, out)
+        _claim(match, games, out)
         begun: set[Future[tuple[int, Result]]] = set()
         while True:
             more = islice(numbers, cores() - len(begun))

@@ -7,10 +7,10 @@ from random import Random
 
 from handtables.errors import InputError
 from handtables.game.mjai import Event
-from handtables.mahjong.opponents import measured
+from handtables.mahjong.models import model_in
 from handtables.play.arena import referee
 from handtables.play.arena.players import command_of, seated
-from handtables.play.policies import POLICIES
+from handtables.play.policies import is_built_in, player_named
 from handtables.store.folder import Location, folder_path
 from handtables.support.numbers import whole_number
 
@@ -21,6 +21,8 @@ TIMEOUT, LONGEST_TIMEOUT = 30.0, 86_400
 @dataclass(frozen=True)
 class Match:
     """Three or four players, each a built-in policy or a command.
+
+    `handtables@FILE` and `handtables:quick@FILE` play by that model file.
 
     `timeout` is the seconds that a command has for an answer. With `on_error="keep"`, one that
     fails throws back every tile for the rest of that game.
@@ -39,9 +41,12 @@ class Match:
             raise InputError(
                 "a match takes three or four players; quote a command of several words"
             )
-        for player in (player for player in self.players if player not in POLICIES):
-            command_of(player)
-        measured(self.opponents, len(self.players))
+        for player in self.players:
+            if is_built_in(player):
+                model_in(player_named(player, self.opponents).model, len(self.players))
+            else:
+                command_of(player)
+        model_in(self.opponents, len(self.players))
         object.__setattr__(self, "seed", whole_number("seed", self.seed, 0, 2**63))
         if not 0 < self.timeout <= LONGEST_TIMEOUT:
             raise InputError(f"timeout is {self.timeout}; it must be above 0, and at most a day")

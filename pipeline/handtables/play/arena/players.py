@@ -14,7 +14,7 @@ from typing import IO
 
 from handtables.errors import InputError
 from handtables.game.mjai import Event
-from handtables.play.policies import POLICIES
+from handtables.play.policies import POLICIES, is_built_in
 from handtables.play.seat import Seat
 from handtables.store.folder import Location
 
@@ -115,7 +115,7 @@ def seated(
         seat.see(json.loads(f"[{','.join(events)}]"))
         return seat.decide()
 
-    if player in POLICIES:
+    if is_built_in(player):
         seat = Seat(number, tables=folder, policy=player, opponents=opponents)
         yield ask
     else:

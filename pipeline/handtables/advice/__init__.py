@@ -1,0 +1,1 @@
+"""The model behind danger and advice. Nothing here is exact."""

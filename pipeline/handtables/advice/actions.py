@@ -1,0 +1,57 @@
+"""A decision that has been weighed, for Python that wants more than its best move."""
+
+from typing import NamedTuple
+
+from handtables.advice.decision import NO_DISCARD
+from handtables.advice.opponents.forecast import OTHERS
+from handtables.advice.outlook import DEAL_IN, POINTS, WIN, WON
+from handtables.game.state import Record
+from handtables.support.lanes import LANES, Floats
+from handtables.tiles.rules import KINDS
+
+
+class Action(NamedTuple):
+    """`discard` is the tile that goes, also after a call. A riichi's `move` is its discard."""
+
+    type: int
+    move: int
+    discard: int | None
+    shanten: int
+    accepted: int
+    ukeire: int
+    aim: int
+    lacks_yaku: bool
+    is_searched: bool
+    risk: float
+    outlook: list[float]
+
+    @property
+    def mean_win(self) -> float:
+        return self.outlook[WON] / self.outlook[WIN] if self.outlook[WIN] > 1e-6 else 0.0
+
+
+class Weighed:
+    """A copy, since the next decision takes the same memory."""
+
+    def __init__(self, decisions: Record) -> None:
+        decision, self.view = decisions[0], decisions["in_view"].copy()[0]
+        self.actions = [
+            Action(type, move, None if discard == NO_DISCARD else discard, *facts, outlook.tolist())
+            for type, move, discard, *facts, outlook in decision["rows"][
+                : decision["row_count"]
+            ].tolist()
+        ]
+        self.players, self.wall = int(self.view["players"]), int(decision["wall"])
+        # Each opponent's chance to be ready.
+        self.ready: list[float] = decision["threats"]["danger"]["ready"][
+            : self.players - 1
+        ].tolist()
+        # Of a discard, as [opponent, kind, lane]. The last opponent stands for any.
+        self.harms: Floats = decision["harms"].reshape(OTHERS + 1, KINDS, LANES).copy()
+        rank = float(decision["payoffs"][self.view["seat"]]["rank_now"])
+        self.rank_now = rank if self.view["has_scores"] else None
+
+    @property
+    def usual_loss(self) -> float:
+        harm = self.harms[OTHERS].sum(0)
+        return float(-harm[POINTS] / max(harm[DEAL_IN], 1e-12))

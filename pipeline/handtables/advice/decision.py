@@ -1,0 +1,83 @@
+"""All that the kernels work on for one decision, as one record."""
+
+import numpy as np
+
+from handtables.advice.estimate.network import WIDTHS
+from handtables.advice.estimate.reach import REACH
+from handtables.advice.estimate.typical_kernel import READY_HAND
+from handtables.advice.opponents.forecast import FORECAST, OTHERS, THREATS
+from handtables.advice.opponents.view import VIEW
+from handtables.advice.outlook import CASES, HOLDS, outlooks
+from handtables.advice.parameters import VALUES
+from handtables.advice.payoffs import PAYOFFS
+from handtables.advice.search.hands import HAND
+from handtables.game.legal_kernel import MOST_LEGAL
+from handtables.game.state import TABLE
+from handtables.tiles.rules import FULL_HAND, KINDS
+
+MOST_OPTIONS, MOST_GROUPS = 128, 8
+NO_DISCARD = -1
+
+# A legal move, the tile that then goes, and the hand that is left. A call has one for each tile.
+OPTION = np.dtype(
+    [
+        ("move", "i8"),
+        ("discard", "i8"),
+        ("hand", HAND),
+        ("aim", "i8"),
+        ("lacks_yaku", "i8"),
+        ("estimate", *outlooks(1)),
+        ("outlooks", *outlooks(len(HOLDS))),  # once its discard has passed
+    ]
+)
+# The options that have the same draws ahead of them: the discards or the pass, the calls, or a kan.
+GROUP = np.dtype(
+    [
+        *((name, "i8") for name in ("first", "end")),
+        ("before", "i8"),  # the other seats' turns until the seat draws
+        ("unturned", "i8"),  # the indicators that it adds
+        ("against", "i8"),  # the shanten of the pass that these calls are weighed against, or -1
+    ]
+)
+# An action with its outlook. A riichi's `move` is its discard.
+ROW = np.dtype(
+    [
+        *((name, "i8") for name in ("type", "move", "discard", "shanten", "accepted", "ukeire")),
+        *((name, "i8") for name in ("aim", "lacks_yaku", "is_searched")),
+        ("risk", "f8"),
+        ("outlook", *outlooks(1)),
+    ]
+)
+
+DECISION = np.dtype(
+    [
+        # What is asked.
+        ("legal", "i8", MOST_LEGAL),
+        *((name, "i8") for name in ("legal_count", "farthest", "most_hands", "looks_one_ahead")),
+        # What the seat sees.
+        ("in_view", VIEW),
+        *((name, "i8") for name in ("wall", "furiten", "is_declaring", "unturned")),
+        ("live", "i8", 3),  # each kind's unseen copies in binary: a mask for each digit
+        ("hand", HAND),
+        ("exposure", "f4", len(CASES)),
+        ("harms", *outlooks(OTHERS + 1, KINDS)),  # of a discard now: by opponent, and their sum
+        ("never", *outlooks(1)),  # the outlook of a hand that never wins
+        # What the model makes of it. Each seat keeps its payoffs for its next decision.
+        ("parameters", VALUES),
+        ("payoffs", PAYOFFS, 4),
+        ("threats", THREATS),
+        ("forecast", FORECAST),
+        ("options", OPTION, MOST_OPTIONS),
+        ("groups", GROUP, MOST_GROUPS),
+        ("rows", ROW, 2 * MOST_LEGAL),
+        *((name, "i8") for name in ("option_count", "group_count", "group", "row_count")),
+        # Room to work in.
+        ("table", TABLE),
+        ("trials", HAND, FULL_HAND + 1),
+        ("counts", "u1", KINDS),
+        ("ready_hand", READY_HAND),
+        ("reach", REACH),
+        ("units", "f4", (2, max(WIDTHS))),
+    ],
+    align=True,
+)

@@ -1,0 +1,112 @@
+"""Hands that are known only by a few figures: their ukeire, their han and whether they are open."""
+
+import numpy as np
+
+from handtables.advice.estimate.network import SERIES, SHANTENS
+from handtables.advice.opponents.forecast import ANY_KIND
+from handtables.advice.opponents.view import OPEN_STATE, QUIET_STATE, RIICHI_STATE
+from handtables.advice.outlook import IN_RIICHI, SILENT, WITH_IPPATSU
+from handtables.advice.payoffs_kernel import own_win
+from handtables.advice.search import graph_kernel as graphs
+from handtables.advice.search.graph import IPPATSU_TSUMO, Graph
+from handtables.game.state import Record
+from handtables.support.bits import word
+from handtables.support.jit import kernel, routine, step
+from handtables.support.lanes import set_row, times
+from handtables.tiles.rules import KINDS
+from handtables.tiles.scoring.yaku import YAKUMAN
+
+# `han` is without riichi, and `fu` that of a ron. The copies are weighted by how readily they come.
+READY_HAND = np.dtype(
+    [(name, "i8") for name in ("han", "fu", "is_open", "may_declare")]
+    + [(name, "f8") for name in ("drawn", "offered", "offered_in_riichi")]
+)
+
+
+@step
+def _add_win(
+    decision: Record, graph: Graph, is_tsumo: int, han: int, fu: int, copies: float
+) -> None:
+    payoffs, sizes = decision.payoffs[decision.in_view.seat], graph.sizes[0]
+    graphs.set_win(graph, sizes.targets, own_win(payoffs, SILENT, is_tsumo, han, fu // 10))
+    graphs.add_edge(graph, sizes.targets, copies, -1)
+    sizes.targets += 1
+
+
+@routine
+def add_ready_hand(decision: Record, hand: Record, graph: Graph) -> None:
+    node, unseen = graphs.add_node(graph, decision.exposure), decision.in_view.unseen_total
+    drawn_han, drawn_fu = min(hand.han + 1, YAKUMAN), hand.fu - 10
+    drawn_han, drawn_fu = (hand.han, hand.fu) if hand.is_open else (drawn_han, drawn_fu)
+    if drawn_han:
+        _add_win(decision, graph, 1, drawn_han, drawn_fu, hand.drawn)
+    node.is_ready, node.claims = True, graph.sizes[0].edges
+    if hand.han:
+        rons = hand.offered * graphs.first_only(hand.offered / unseen)
+        _add_win(decision, graph, 0, hand.han, hand.fu, rons)
+    node.end = graph.sizes[0].edges
+    if hand.may_declare:
+        rows, payoffs = graphs.add_riichi(graph, node), decision.payoffs[decision.in_view.seat]
+        rons = hand.offered_in_riichi * graphs.first_only(hand.offered_in_riichi / unseen)
+        node.tsumo, node.ron = hand.drawn, rons
+        for hold, row in ((IN_RIICHI, rows), (WITH_IPPATSU, rows + IPPATSU_TSUMO)):
+            tsumo = own_win(payoffs, hold, 1, drawn_han, drawn_fu // 10)
+            set_row(graph.riichis, row, times(hand.drawn, tsumo))
+            ron = own_win(payoffs, hold, 0, hand.han, hand.fu // 10)
+            set_row(graph.riichis, row + 1, times(rons, ron))
+
+
+@step
+def _mean_offered(decision: Record, state: int) -> float:
+    total = 0.0
+    for kind in range(KINDS):
+        total += decision.threats.shares[kind] * decision.threats.offered[state, 0, kind]
+    return total
+
+
+@step
+def _turn_to(graph: Graph, node: int) -> int:
+    graphs.add_choice(graph, node, ANY_KIND)
+    return graphs.add_turn(graph, graph.sizes[0].choices - 1, 0)
+
+
+@routine
+def add_typical_hands(decision: Record, graph: Graph) -> None:
+    """In the order of the network's outputs. A closed one may also call, into the first series."""
+    parameters, sizes, hand = decision.parameters, graph.sizes[0], decision.ready_hand
+    sizes.typical, wait = sizes.nodes, parameters.typical_wait
+    hand.drawn, hand.offered_in_riichi = (
+        wait,
+        wait * _mean_offered(decision, RIICHI_STATE) * parameters.typical_rons,
+    )
+    for is_open, han in SERIES:
+        hand.han, hand.fu, hand.is_open = han, 30 if is_open else 40, is_open
+        hand.may_declare = decision.in_view.may_declare and not is_open
+        hand.offered = (
+            wait
+            * _mean_offered(decision, OPEN_STATE if is_open else QUIET_STATE)
+            * parameters.typical_rons
+        )
+        add_ready_hand(decision, hand, graph)
+        for shanten in range(1, SHANTENS):
+            ukeire, nearer = (
+                wait + parameters.typical_step * shanten,
+                _turn_to(graph, sizes.nodes - 1),
+            )
+            node = graphs.add_node(graph, decision.exposure)
+            graphs.add_edge(graph, nearer, ukeire, -1)
+            node.claims = sizes.edges
+            called = nearer if is_open else _turn_to(graph, word(sizes.typical) + shanten - 1)
+            graphs.add_edge(graph, called, parameters.typical_calls * ukeire, -1)
+            node.end = sizes.edges
+    graphs.add_node(graph, decision.exposure)
+
+
+@kernel
+def plant_ready_hands(decisions: Record, hands: Record, graph: Graph) -> None:
+    """A graph whose roots are these, and then a hand that never wins."""
+    graphs.clear(graph, 0)
+    for number in range(len(hands)):
+        add_ready_hand(decisions[0], hands[number], graph)
+    graphs.add_node(graph, decisions[0].exposure)
+    graph.sizes[0].roots = graph.sizes[0].nodes

@@ -1,0 +1,1 @@
+"""What the other seats show, what they may wait on, and what they will do."""

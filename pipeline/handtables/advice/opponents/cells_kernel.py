@@ -1,0 +1,55 @@
+"""Which cell of a measure a seat is in. Measuring and the model both ask here."""
+
+from handtables.advice.opponents.measures import (
+    FLUSH_HAND,
+    IPPATSU_HAND,
+    MOST_SHOWN_DORA,
+    MOST_THROWN_BACK,
+    PERIOD_TURNS,
+    PERIODS,
+    RIICHI_HAND,
+)
+from handtables.advice.opponents.view import FLUSH, RIICHI_STATE
+from handtables.game.state import Record
+from handtables.support.bits import word
+from handtables.support.jit import step
+from handtables.tiles.encoding import EAST_TILE
+from handtables.tiles.rules import TURNS
+
+
+@step
+def turn_place(turns: int) -> int:
+    return min(max(turns, 1), TURNS) - 1
+
+
+@step
+def period_of(turns: int) -> int:
+    return min(turn_place(turns) // PERIOD_TURNS, PERIODS - 1)
+
+
+@step
+def tile_class(kind: int) -> int:
+    """From the terminals inward, and then the honours."""
+    return min(kind % 9, 8 - kind % 9, 3) if kind < EAST_TILE else 4
+
+
+@step
+def ready_cell(seat: Record, is_facing: int) -> tuple[int, int, int, int]:
+    return (
+        word(seat.calls),
+        is_facing,
+        min(seat.thrown_back, MOST_THROWN_BACK),
+        turn_place(seat.turns),
+    )
+
+
+@step
+def hand_place(seat: Record) -> int:
+    if seat.state == RIICHI_STATE:
+        return IPPATSU_HAND if seat.ippatsu else RIICHI_HAND
+    return FLUSH_HAND if seat.clues[FLUSH] else min(word(seat.calls), 2)
+
+
+@step
+def points_cell(seat: Record, hand: int, has_kan: int, won_on: int) -> tuple[int, ...]:
+    return hand, word(seat.is_dealer), has_kan, won_on, min(word(seat.dora), MOST_SHOWN_DORA)

@@ -1,0 +1,154 @@
+"""What the other seats will do at each step that is left."""
+
+from math import expm1
+
+from handtables.advice.opponents.cells_kernel import turn_place
+from handtables.advice.opponents.forecast import (
+    ANY_KIND,
+    DEVELOPED,
+    DISCARDS,
+    FORCED,
+    FROM_A_THIRD,
+    HANDS,
+    NEWLY_DECLARED,
+    OTHERS,
+    SELF_DRAWN,
+    THIRDS,
+    THROWS,
+)
+from handtables.advice.opponents.measures import FORCED_DISCARD, FREE_DISCARD, SELF_DRAW
+from handtables.advice.opponents.threats_kernel import win_of
+from handtables.advice.opponents.view import OPEN_STATE, QUIET_STATE, RIICHI_STATE
+from handtables.advice.opponents.waits import Floats
+from handtables.advice.outlook import AS_IT_IS, DECLARED, NEW_RIICHI, UNDECLARED
+from handtables.advice.payoffs_kernel import exhaustive_draw
+from handtables.game.state import Record
+from handtables.support.bits import has_bit
+from handtables.support.jit import routine, step
+from handtables.support.lanes import add_to_row, plus, row_of, set_row, times
+
+
+@step
+def _wins(view: Record, model: Record, ready: Floats, hand: int, k: int) -> tuple[float, float]:
+    """In one go-round, by self-draw and from a third seat, which in riichi keeps no tile back.
+
+    The seats count as independent, though only one makes the new riichi. So that riichi wins
+    somewhat too often, and the parameters are fitted with this in place.
+    """
+    seat, forced = view.seats[hand % OTHERS + 1], 0.0
+    is_declared = seat.state == RIICHI_STATE or (
+        hand // OTHERS == NEWLY_DECLARED and not seat.calls
+    )
+    state, turn = RIICHI_STATE if is_declared else OPEN_STATE, turn_place(seat.turns + 1)
+    for third in range(view.players - 1):
+        if third != hand % OTHERS:
+            new = ready[NEWLY_DECLARED * OTHERS + third]
+            forced += max(new, view.seats[third + 1].state == RIICHI_STATE)
+    ron = (view.players - 2 - forced) * model.later_wins[FREE_DISCARD, state, turn, k]
+    ron += forced * model.later_wins[FORCED_DISCARD, state, turn, k]
+    return ready[hand] * model.later_wins[SELF_DRAW, state, turn, k], ready[hand] * ron
+
+
+@step
+def _add_endings(
+    view: Record, model: Record, threats: Record, turns: float, cell: int, forecast: Record
+) -> None:
+    """`cell` is the row of a step, the seat's riichi and a case."""
+    k, declared, case = cell // 4, cell // 2 % 2, cell % 2
+    ready, total, ended = (
+        threats.ready[k, declared, case],
+        1e-12,
+        times(0.0, row_of(threats.wins, 0)),
+    )
+    for hand in range(DEVELOPED * OTHERS, HANDS):
+        if hand % OTHERS < view.players - 1 and ready[hand]:
+            tsumo, ron = _wins(view, model, ready, hand, k)
+            total += turns * (tsumo + ron)
+            ended = plus(ended, times(turns * tsumo, win_of(threats, declared, hand, SELF_DRAWN)))
+            ended = plus(ended, times(turns * ron, win_of(threats, declared, hand, FROM_A_THIRD)))
+    forecast.ends[k, declared, case] = -expm1(-total)
+    set_row(forecast.ended, cell, times(forecast.ends[k, declared, case] / total, ended))
+
+
+@step
+def _add_harms(
+    view: Record, parameters: Record, threats: Record, k: int, case: int, forecast: Record
+) -> None:
+    row, nothing = 2 * k + case, times(0.0, row_of(threats.wins, 0))
+    set_row(forecast.exposed, row, nothing)
+    for discard in range(DISCARDS):
+        set_row(forecast.harms, row * DISCARDS + discard, nothing)
+    for throw in range(THROWS):
+        set_row(forecast.thrown, row * THROWS + throw, nothing)
+    for hand in range(DEVELOPED * OTHERS, (NEWLY_DECLARED + case) * OTHERS):
+        if hand % OTHERS >= view.players - 1:
+            continue
+        ready, throws = threats.ready[k, UNDECLARED, case, hand], (2 * hand + case) * THROWS
+        for discard in range(DISCARDS):
+            harm = row_of(threats.harms, hand * DISCARDS + discard)
+            add_to_row(forecast.harms, row * DISCARDS + discard, ready, harm)
+        for third in range(THIRDS):
+            harm = row_of(threats.thrown, throws + third)
+            add_to_row(forecast.thrown, row * THROWS + third, ready * parameters.swapping, harm)
+        forced = row_of(threats.thrown, throws + FORCED)
+        add_to_row(
+            forecast.thrown, row * THROWS + FORCED, threats.ready[k, DECLARED, case, hand], forced
+        )
+        exposed = parameters.longer_river * (hand // OTHERS == NEWLY_DECLARED) if case else 1.0
+        mean = row_of(threats.harms, hand * DISCARDS + ANY_KIND)
+        add_to_row(forecast.exposed, row, ready * exposed, mean)
+
+
+@step
+def _add_exhaustion(view: Record, payoffs: Record, tenpai: Floats, forecast: Record) -> None:
+    for row, declared, is_ready in ((0, UNDECLARED, 0), (1, UNDECLARED, 1), (2, DECLARED, 1)):
+        for case in (AS_IT_IS, NEW_RIICHI):
+            total = times(0.0, exhaustive_draw(payoffs, 0, 0))
+            for others in range(1 << view.players - 1):
+                chance = 1.0
+                for other in range(view.players - 1):
+                    its = tenpai[declared, case, other]
+                    chance *= its if has_bit(others, other) else 1 - its
+                paid = exhaustive_draw(payoffs, declared, others << 1 | is_ready)
+                total = plus(total, times(chance, paid))
+            set_row(forecast.exhausted, 2 * row + case, total)
+
+
+@routine
+def make_forecast(
+    view: Record,
+    model: Record,
+    payoffs: Record,
+    threats: Record,
+    wall: int,
+    before: int,
+    forecast: Record,
+) -> None:
+    """`before` counts the other seats' turns until the seat's next draw."""
+    parameters, others = model.parameters, view.players - 1
+    draws, after = (wall - before - 1) // view.players + 1, (wall - before - 1) % view.players
+    draws, after = (draws, after) if wall > before else (0, wall)
+    forecast.steps = draws + 1
+    for k in range(draws + 1):
+        turns, unseen = (
+            (after if k == draws else before if k == 0 else others) / others,
+            view.unseen_total - k,
+        )
+        forecast.draws[k] = (k < draws) / unseen
+        forecast.lasting[k] = 1 - parameters.fold_next ** (draws - k)
+        # Late in a round the others guard their tiles. From a riichi they do so at any turn.
+        unguarded = min(parameters.offered_last + parameters.offered_per_draw * (draws - k), 1)
+        for declared in (UNDECLARED, DECLARED):
+            forecast.new_riichi[k, declared] = -expm1(-threats.declaring[k, declared] * turns)
+            for case in (AS_IT_IS, NEW_RIICHI):
+                _add_endings(view, model, threats, turns, 4 * k + 2 * declared + case, forecast)
+                share = parameters.offered_to_riichi if declared else unguarded
+                share *= (
+                    threats.offered_later[RIICHI_STATE if declared else QUIET_STATE] if case else 1
+                )
+                # The seat's own win comes before another's half of the time.
+                share *= 1 + forecast.ends[k, declared, case] / 2
+                forecast.claims[k, declared, case] = turns / unseen * share
+        for case in (AS_IT_IS, NEW_RIICHI):
+            _add_harms(view, parameters, threats, k, case, forecast)
+    _add_exhaustion(view, payoffs, threats.tenpai[draws], forecast)

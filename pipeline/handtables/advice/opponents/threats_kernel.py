@@ -1,0 +1,248 @@
+"""How likely each opponent is to be ready at each later step, and what a deal-in then costs."""
+
+from handtables.advice.opponents import measures
+from handtables.advice.opponents.cells_kernel import (
+    hand_place,
+    period_of,
+    points_cell,
+    tile_class,
+    turn_place,
+)
+from handtables.advice.opponents.danger_kernel import weigh_danger
+from handtables.advice.opponents.forecast import (
+    ANY_KIND,
+    DEVELOPED,
+    DISCARDS,
+    FORCED,
+    HANDS,
+    NEWLY_DECLARED,
+    NOW,
+    ON_DORA,
+    ON_PLAIN,
+    OTHERS,
+    SELF_DRAWN,
+    THIRDS,
+    THROWS,
+    WAYS,
+)
+from handtables.advice.opponents.measures import (
+    NO_THIRD,
+    RIICHI_HAND,
+    SAFE_FROM_THIRD,
+    UNSAFE_FROM_THIRD,
+)
+from handtables.advice.opponents.view import RIICHI_STATE
+from handtables.advice.opponents.view_kernel import safe_against
+from handtables.advice.opponents.waits_kernel import weigh_waits
+from handtables.advice.outlook import AS_IT_IS, DECLARED, NEW_RIICHI, UNDECLARED
+from handtables.advice.payoffs_kernel import their_win
+from handtables.game.state import Record
+from handtables.support.bits import has_bit, word
+from handtables.support.jit import routine, step
+from handtables.support.lanes import Lanes, add_to_row, row_of, set_row, times
+from handtables.tiles.rules import KINDS
+
+
+@step
+def _share(chance: float) -> float:
+    return min(max(chance, 0.0), 1.0)
+
+
+@step
+def win_of(threats: Record, declared: int, hand: int, way: int) -> Lanes:
+    return row_of(threats.wins, (declared * HANDS + hand) * WAYS + way)
+
+
+@step
+def _weigh_draws(view: Record, model: Record, threats: Record) -> None:
+    period, total = period_of(view.seats[0].turns + 2), 0.0
+    for kind in range(KINDS):
+        threats.drawn[kind] = model.draws[period, max(view.unseen[kind] - 1, 0), tile_class(kind)]
+        total += threats.drawn[kind] * view.unseen[kind]
+    for kind in range(KINDS):
+        threats.shares[kind] = threats.drawn[kind] * view.unseen[kind] / total
+        threats.drawn[kind] *= view.unseen_total / total
+
+
+@step
+def _weigh_offers(view: Record, model: Record, threats: Record) -> None:
+    """A seat in riichi throws what it draws. The others mind the first such seat."""
+    period, declared, safe = period_of(view.seats[0].turns + 2), 0, 0
+    for place in range(view.players - 1, 0, -1):
+        if view.seats[place].state == RIICHI_STATE:
+            declared, safe = declared + 1, safe_against(view.seats[place])
+    free, safe_share = view.players - 1 - declared, model.parameters.safe_share
+    for state in range(RIICHI_STATE + 1):
+        now = later = 0.0
+        for kind in range(KINDS):
+            third = SAFE_FROM_THIRD if has_bit(safe, kind) else UNSAFE_FROM_THIRD
+            third, tile = third if declared else NO_THIRD, tile_class(kind)
+            for suji in range(2):
+                chosen = free * model.offers[state, third, suji, period, tile]
+                threats.offered[state, suji, kind] = chosen + declared * threats.drawn[kind]
+            wary = safe_share * model.offers[state, SAFE_FROM_THIRD, 0, period, tile]
+            wary += (1 - safe_share) * model.offers[state, UNSAFE_FROM_THIRD, 0, period, tile]
+            now += threats.offered[state, 0, kind]
+            later += max(free - 1, 0) * wary + (declared + 1) * threats.drawn[kind]
+        threats.offered_later[state] = later / now
+
+
+@step
+def _weigh_waits(view: Record, model: Record, other: int, threats: Record) -> None:
+    seat, danger = view.seats[other + 1], threats.danger
+    for sort in (NOW, DEVELOPED, NEWLY_DECLARED):
+        hand, state = sort * OTHERS + other, word(seat.state)
+        if sort == NEWLY_DECLARED and not seat.calls:
+            state = RIICHI_STATE
+        if sort == NOW or seat.state == RIICHI_STATE:
+            for kind in range(KINDS):
+                threats.waits[hand, kind] = danger.if_ready[other, kind]
+        else:
+            weights = model.waits[state]
+            weigh_waits(seat, 1, view.unseen, weights, danger.masses, threats.waits[hand])
+
+
+@step
+def _price_wins(
+    view: Record, model: Record, payoffs: Record, has_kan: int, hand: int, threats: Record
+) -> None:
+    sort, other = hand // OTHERS, hand % OTHERS
+    seat = view.seats[other + 1]
+    shows = hand_place(seat) if sort == NOW else min(hand_place(seat), RIICHI_HAND)
+    shows = RIICHI_HAND if sort == NEWLY_DECLARED and not seat.calls else shows
+    for way in range(WAYS):
+        won_on = measures.ON_DORA if way == ON_DORA else measures.ON_PLAIN
+        won_on = measures.ON_SELF_DRAW if way == SELF_DRAWN else won_on
+        points = model.points[points_cell(seat, shows, has_kan, won_on)]
+        for declared in (UNDECLARED, DECLARED):
+            outlook = their_win(view, model, payoffs, declared, other, max(way - 1, 0), points)
+            set_row(threats.wins, (declared * HANDS + hand) * WAYS + way, outlook)
+
+
+@step
+def _declares(model: Record, seat: Record, is_facing: int, k: int) -> float:
+    chance = model.later_riichi[is_facing, seat.calls, turn_place(seat.turns + 1), k]
+    return 0.0 if seat.state == RIICHI_STATE else float(chance)
+
+
+@step
+def _part_in_next_riichi(view: Record, model: Record, other: int) -> float:
+    """Any closed hand has some."""
+    seat = view.seats[other + 1]
+    is_closed = not (seat.state == RIICHI_STATE or seat.calls)
+    return _declares(model, seat, view.has_riichi, 0) + 1e-9 * is_closed
+
+
+@step
+def _follow(
+    view: Record, model: Record, other: int, part: float, steps: int, threats: Record
+) -> None:
+    seat, parameters = view.seats[other + 1], model.parameters
+    is_declared, turn = seat.state == RIICHI_STATE, turn_place(seat.turns + 1)
+    usual = model.later_ready[view.has_riichi, seat.calls, turn_place(seat.turns), 0]
+    surprise = threats.danger.ready[other] - usual
+    for k in range(steps):
+        surprise *= parameters.fading
+        for declared in (UNDECLARED, DECLARED):
+            for case in (AS_IT_IS, NEW_RIICHI):
+                is_facing = view.has_riichi | declared | case
+                cell, declares = (
+                    (is_facing, seat.calls, turn, k),
+                    _declares(model, seat, is_facing, k),
+                )
+                new = _share(part + parameters.further_riichi * declares) * case
+                ready = _share(model.later_ready[cell] + surprise) * (1 - new)
+                tenpai = new + model.later_tenpai[cell] * (1 - new)
+                threats.ready[k, declared, case, DEVELOPED * OTHERS + other] = max(
+                    ready, is_declared
+                )
+                threats.ready[k, declared, case, NEWLY_DECLARED * OTHERS + other] = new
+                threats.tenpai[k, declared, case, other] = max(tenpai, is_declared)
+                threats.declaring[k, declared] += declares * (1 - case)
+
+
+@step
+def _add_harms(view: Record, hand: int, threats: Record) -> None:
+    mean = hand * DISCARDS + ANY_KIND
+    set_row(threats.harms, mean, times(0.0, row_of(threats.wins, 0)))
+    for throw in range(2 * THROWS):
+        set_row(threats.thrown, 2 * THROWS * hand + throw, row_of(threats.harms, mean))
+    for kind in range(KINDS):
+        way, chance = ON_DORA if view.dora[kind] else ON_PLAIN, threats.waits[hand, kind]
+        harm = times(chance, win_of(threats, UNDECLARED, hand, way))
+        set_row(threats.harms, hand * DISCARDS + kind, harm)
+        add_to_row(threats.harms, mean, threats.shares[kind], harm)
+        for case in (AS_IT_IS, NEW_RIICHI):
+            forced, share = (2 * hand + case) * THROWS + FORCED, threats.shares[kind] * chance
+            add_to_row(threats.thrown, forced, share, win_of(threats, DECLARED, hand, way))
+
+
+@step
+def _sort_by_risk(threats: Record, case: int, todays: float, new: float) -> None:
+    """By the risks from today's opponents and from a new riichi, with these weights."""
+    order, risks = threats.safest[case], threats.risks
+    for kind in range(KINDS):
+        risk, place = todays * risks[0, kind] + new * risks[1, kind], kind
+        while (
+            place and todays * risks[0, order[place - 1]] + new * risks[1, order[place - 1]] > risk
+        ):
+            order[place], place = order[place - 1], place - 1
+        order[place] = kind
+
+
+@step
+def _add_thirds(others: int, case: int, threats: Record) -> None:
+    _sort_by_risk(threats, case, 1.0, float(case))
+    safer = 0.0
+    for place in range(KINDS):
+        kind = threats.safest[case, place]
+        start, safer = THIRDS * safer, safer + threats.shares[kind]
+        for third in range(int(start), min(int(THIRDS * safer) + 1, THIRDS)):
+            share = _share(THIRDS * safer - third) - _share(start - third)
+            for hand in range(OTHERS, HANDS):
+                if hand % OTHERS < others:
+                    harm = row_of(threats.harms, hand * DISCARDS + kind)
+                    add_to_row(threats.thrown, (2 * hand + case) * THROWS + third, share, harm)
+
+
+@step
+def _rank_tiles(others: int, threats: Record) -> None:
+    for case in (AS_IT_IS, NEW_RIICHI):
+        for kind in range(KINDS):
+            threats.risks[case, kind] = 0
+            for hand in range((DEVELOPED + case) * OTHERS, (DEVELOPED + case) * OTHERS + others):
+                ready = threats.ready[1, UNDECLARED, case, hand]
+                threats.risks[case, kind] += ready * threats.waits[hand, kind]
+    for case in (AS_IT_IS, NEW_RIICHI):
+        _add_thirds(others, case, threats)
+    _sort_by_risk(threats, NEW_RIICHI, 0.0, 1.0)
+    for case in (AS_IT_IS, NEW_RIICHI):
+        mean = 1e-12
+        for kind in range(KINDS):
+            mean += threats.risks[case, kind] * threats.shares[kind]
+        for kind in range(KINDS):
+            threats.risks[case, kind] /= mean
+
+
+@routine
+def weigh_threats(
+    view: Record, model: Record, payoffs: Record, has_kan: int, steps: int, threats: Record
+) -> None:
+    """For so many steps, which are at least two."""
+    others, total = view.players - 1, 1e-300
+    weigh_danger(view, model, threats.danger)
+    _weigh_draws(view, model, threats)
+    _weigh_offers(view, model, threats)
+    for k in range(steps):
+        threats.declaring[k, UNDECLARED] = threats.declaring[k, DECLARED] = 0
+    for other in range(others):
+        total += _part_in_next_riichi(view, model, other)
+    for other in range(others):
+        _weigh_waits(view, model, other, threats)
+        _follow(
+            view, model, other, _part_in_next_riichi(view, model, other) / total, steps, threats
+        )
+        for hand in range(other, HANDS, OTHERS):
+            _price_wins(view, model, payoffs, has_kan, hand, threats)
+            _add_harms(view, hand, threats)
+    _rank_tiles(others, threats)

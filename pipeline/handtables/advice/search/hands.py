@@ -1,0 +1,28 @@
+"""A hand of the search, as one record. A set of kinds is a mask."""
+
+import numpy as np
+
+# What a hand has in place of its upgrades if it is not searched.
+ESTIMATED, LEFT_OUT = -1, -2
+
+HAND = np.dtype(
+    [
+        (name, "i8")
+        for name in (
+            *("m", "p", "s", "z", "once", "twice", "thrice", "four_times"),  # as in `Held`
+            "melds",  # packed, as the scorer takes them
+            "melded",  # their kinds
+            "has_run",  # among those
+            "is_open",
+            "sets",  # the melds that it has yet to make
+            "reds",  # the fives of which a concealed one is red
+            "han",  # for its red fives, its norths and the dora in its melds
+            # Since the position: the kinds that it has discarded, gained, and gained a second time;
+            *("dropped", "gained", "again"),
+            "depth",  # and its draws and calls
+            "upgrades",  # that it may yet take
+            *("shanten", "accepted", "ukeire"),
+            "promise",  # it rises with a dora, and with a step toward a yaku that is near
+        )
+    ]
+)

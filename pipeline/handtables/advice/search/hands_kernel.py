@@ -1,0 +1,172 @@
+"""Changing a hand of the search, and judging it at a glance."""
+
+from handtables.game.state import Record
+from handtables.support.bits import count_bits, has_bit, word
+from handtables.support.jit import routine, step
+from handtables.tiles import melds
+from handtables.tiles.melds import RUN, TRIPLET
+from handtables.tiles.rules import KINDS, MELDS
+from handtables.tiles.scoring.yaku import CHARACTERS, HONORS, ONES, ORPHANS
+from handtables.tiles.shanten.arrays_kernel import Lookups
+from handtables.tiles.shanten.held_kernel import Held, with_kind, without_kind
+from handtables.tiles.shanten.ukeire_kernel import shanten_and_accepted, ukeire_of
+
+_with_meld = step(melds.with_meld)
+# The tiles of a straight, or of one run in three colours.
+NINE = 9
+
+
+@step
+def held_of(hand: Record) -> Held:
+    return Held(
+        (hand.m, hand.p, hand.s, hand.z), hand.once, hand.twice, hand.thrice, hand.four_times
+    )
+
+
+@step
+def hold(hand: Record, held: Held) -> None:
+    (hand.m, hand.p, hand.s, hand.z), hand.once, hand.twice, hand.thrice, hand.four_times = held
+
+
+@step
+def live_of(view: Record, hand: Record, kind: int) -> int:
+    return word(view.unseen[kind]) - has_bit(hand.gained, kind) - has_bit(hand.again, kind)
+
+
+@step
+def _gain(hand: Record, kind: int) -> None:
+    hand.again |= hand.gained & 1 << kind
+    hand.gained |= 1 << kind
+    hand.depth += 1
+
+
+@step
+def draw(hand: Record, kind: int) -> None:
+    hold(hand, with_kind(held_of(hand), kind))
+    _gain(hand, kind)
+
+
+@step
+def discard(hand: Record, kind: int, red_first: bool) -> None:
+    is_red = has_bit(hand.reds if red_first else hand.reds & ~hand.twice, kind)
+    hand.reds, hand.han = hand.reds & ~(is_red << kind), hand.han - is_red
+    hold(hand, without_kind(held_of(hand), kind))
+    hand.dropped |= 1 << kind
+
+
+@step
+def call(view: Record, hand: Record, kind: int, one: int, other: int) -> None:
+    """With two tiles of the hand."""
+    hold(hand, without_kind(without_kind(held_of(hand), one), other))
+    _gain(hand, kind)
+    hand.melds = _with_meld(hand.melds, TRIPLET if one == other else RUN, min(kind, one, other))
+    hand.melded |= 1 << kind | 1 << one | 1 << other
+    hand.has_run, hand.is_open, hand.sets = hand.has_run | (one != other), 1, hand.sets - 1
+    hand.reds &= hand.once
+    hand.han += view.dora[kind] + view.dora[one] + view.dora[other]
+
+
+@step
+def copies_among(hand: Record, kinds: int) -> int:
+    return (
+        count_bits(hand.once & kinds)
+        + count_bits(hand.twice & kinds)
+        + count_bits(hand.thrice & kinds)
+        + count_bits(hand.four_times & kinds)
+    )
+
+
+@step
+def of_three_colours(kinds: int) -> int:
+    """The most that these have of the nine tiles of that yaku."""
+    most = 0
+    for first in range(7):
+        most = max(most, count_bits(kinds & ONES * 0b111 << first))
+    return most
+
+
+@step
+def of_a_straight(kinds: int) -> int:
+    most = 0
+    for suit in range(3):
+        most = max(most, count_bits(kinds & CHARACTERS << 9 * suit))
+    return most
+
+
+@step
+def _lacks_of_nine(hand: Record) -> int:
+    kinds = hand.once | hand.melded
+    return NINE - max(of_three_colours(kinds), of_a_straight(kinds))
+
+
+@step
+def strays(hand: Record, kinds: int) -> int:
+    """Its tiles of these kinds. One in a meld can never go."""
+    return KINDS if hand.melded & kinds else copies_among(hand, kinds)
+
+
+@step
+def off_suit(hand: Record) -> int:
+    least = KINDS
+    for suit in range(3):
+        least = min(least, strays(hand, ~(HONORS | CHARACTERS << 9 * suit)))
+    return least
+
+
+@step
+def has_twin_runs(hand: Record) -> int:
+    return word(hand.twice & hand.twice >> 1 & hand.twice >> 2 & ~HONORS != 0)
+
+
+@step
+def _promise(decision: Record, hand: Record) -> int:
+    view, near = decision.in_view, int(decision.parameters.near_yaku)
+    dora = word(hand.han) + copies_among(hand, view.dora_kinds)
+    steps = max(near - strays(hand, ORPHANS), 0) + max(near - off_suit(hand), 0)
+    steps += max(near - _lacks_of_nine(hand), 0) + has_twin_runs(hand)
+    values = view.seats[0].values
+    steps += count_bits(values & hand.twice) + count_bits(values & hand.thrice)
+    return int(decision.parameters.dora_promise) * dora + steps
+
+
+@step
+def may_have_yaku(view: Record, hand: Record, shanten: int) -> bool:
+    """Of a hand that has just called. It will discard so many tiles before it wins."""
+    spare, pairs = shanten + 1, count_bits(hand.twice) + MELDS - word(hand.sets)
+    return bool(
+        view.seats[0].values & (hand.twice | hand.melded)
+        or (view.rules.open_tanyao and strays(hand, ORPHANS) <= spare)
+        or off_suit(hand) <= spare
+        or (not hand.has_run and pairs > MELDS)
+        or _lacks_of_nine(hand) <= 1
+    )
+
+
+@routine
+def survey(decision: Record, hand: Record, lookups: Lookups) -> None:
+    """A furiten wait counts half."""
+    hand.shanten, hand.accepted = shanten_and_accepted(
+        hand.sets, held_of(hand).keys, hand.once, hand.twice, lookups.summaries, lookups.masks
+    )
+    taken = count_bits(hand.accepted & hand.gained) + count_bits(hand.accepted & hand.again)
+    is_furiten = hand.shanten == 0 and hand.accepted & (decision.furiten | hand.dropped) != 0
+    live = decision.live[0], decision.live[1], decision.live[2]
+    hand.ukeire = ukeire_of(hand.accepted, live) - taken >> is_furiten
+    hand.promise = _promise(decision, hand)
+
+
+@step
+def exposure_of(decision: Record, hand: Record, case: int) -> float:
+    """How many mean draws' risk a fold takes, if it goes from the safest tile on."""
+    threats, parameters = decision.threats, decision.parameters
+    total, needed = 0.0, parameters.fold_first
+    for place in range(KINDS):
+        kind = word(threats.safest[case, place])
+        if has_bit(hand.once, kind):
+            is_repeated = case == 0 and has_bit(hand.dropped, kind)
+            total += (
+                needed * threats.risks[case, kind] * (parameters.repeated if is_repeated else 1)
+            )
+            for _ in range(copies_among(hand, 1 << kind)):
+                needed *= parameters.fold_next
+    return total

@@ -1,1 +1,0 @@
-"""The value of each legal action at a real table. `solve_kernel.py` states the recurrence."""

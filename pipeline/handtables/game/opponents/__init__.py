@@ -1,1 +1,0 @@
-"""What opponents hold and do. None of it can be counted exactly, so it rests on measured play."""

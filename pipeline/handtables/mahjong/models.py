@@ -1,0 +1,52 @@
+"""The model that danger and advice rest on: ours, or a file of the user's."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+
+from handtables.advice import model_text
+from handtables.advice.model import Model
+from handtables.errors import InputError
+from handtables.game.position import Position
+from handtables.store.folder import Location
+from handtables.store.measured import SHIPPED
+
+# Ours is about a fiftieth of this.
+MOST_BYTES = 5_000_000
+
+
+class UnfitModelError(InputError):
+    """The file has no games of this number of players, and so can play none of them."""
+
+
+@lru_cache(maxsize=8)
+def _read(path: Path, stamp: object) -> Model:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        model = model_text.read(file.read(MOST_BYTES), str(path))
+    return model if stamp is None else model.over(_read(SHIPPED, None))
+
+
+def model_in(file: Location, players: int | None = None) -> Model:
+    """With the shipped values for whatever it lacks. It is read again only when it has changed."""
+    if file is None:
+        return _read(SHIPPED, None)
+    if not isinstance(file, str | os.PathLike):
+        raise InputError(f"opponents must be a file's name, not a {type(file).__name__}")
+    path = Path(file).expanduser()
+    try:
+        status = path.stat()
+        model = _read(path, (status.st_ino, status.st_size, status.st_mtime_ns))
+    except OSError as error:
+        raise InputError(f"the model file {path}: {error.strerror}") from None
+    if players is not None and players not in model.measured:
+        raise UnfitModelError(f"{file} has no games of {players} players. Leave it out.")
+    return model
+
+
+def checked_position(position: object) -> Position:
+    if not isinstance(position, Position):
+        kind = type(position).__name__
+        raise InputError(
+            f"position must come from mahjong.position() or a play.Seat, not be a {kind}"
+        )
+    return position
