@@ -79,6 +79,25 @@ def test_rounds_cut_from_tenhous_json_are_an_unfinished_game(rounds):
     assert (excerpt["games"]["finished"][0], excerpt["seats"]["rank"][0]) == (False, None)
 
 
+@pytest.mark.parametrize("key", [SEEDS[0], SEEDS[9]], ids=str)
+def test_tenhous_json_is_unfinished_wherever_it_is_cut(key):
+    whole = json.loads(tenhou_json(game(*key), NAMES))
+    assert read(json.dumps(whole))["games"]["finished"].item()
+    for rounds in range(1, len(whole["log"])):
+        excerpt = read(json.dumps(whole | {"log": whole["log"][:rounds]}))
+        assert not excerpt["games"]["finished"].item(), rounds
+
+
+@pytest.mark.parametrize("change", [{"sc": None}, {"rule": {"disp": "般南喰赤祝"}}], ids=str)
+def test_a_half_game_that_stops_early_in_south_is_unfinished(change):
+    whole = json.loads(tenhou_json(GAME, NAMES)) | change
+    early = whole | {"log": [played for played in whole["log"] if played[0][0] < 6]}
+    assert [read(json.dumps(log))["games"]["finished"][0] for log in (whole, early)] == [
+        True,
+        False,
+    ]
+
+
 def test_sticks_that_no_round_left_are_refused():
     last = [event for event in GAME if event["type"] == "start_kyoku"][-1]
     events = changed(GAME, lambda e: [e | {"kyotaku": 64} if e == last else e])

@@ -8,6 +8,7 @@ import pytest
 
 from generators.log_writers import mjai_text
 from handtables import InputError, mahjong, play
+from tests.game.staged import played
 from tests.logs.games import SEEDS, game, read
 from tests.play.scripts import (
     call,
@@ -132,3 +133,14 @@ def test_a_position_outlives_the_next_event_and_a_pickle():
     seat.see(discard(0, "1z"))
     assert (position.drawn, seat.position.river) == ("1z", "1z")
     assert {pickle.loads(pickle.dumps(position))} == {position}
+
+
+def test_a_seat_works_out_the_start_that_the_oldest_mjai_leaves_out():
+    untold = ("bakaze", "kyoku", "honba", "kyotaku", "scores")
+    game = played(4, 1, "tenhou", 1, "a riichi tile that all win on")
+    told, bare = play.Seat(0), play.Seat(0)
+    for event in game.events:
+        told.see(event)
+        bare.see({key: value for key, value in event.items() if key not in untold})
+        if event["type"] == "start_kyoku":
+            assert bare.position == told.position

@@ -1,10 +1,11 @@
-"""What ends a round or a game, what is then paid, and how the seats rank.
+"""What is paid at a draw, which round comes next, what ends a game, and how the seats rank.
 
-Scores go by seat number, from the first dealer. Kernels compile these functions too, so none of
-them calls another.
+Scores go by seat number, from the first dealer. Kernels compile `rank_of`, `hands_left`,
+`paid_at_draw` and `ends_game` too, so those call no other function.
 """
 
-from typing import Any
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
 
 from handtables.tiles.scoring.rule_sets import Rules
 
@@ -17,12 +18,24 @@ FOR_TENPAI = 1000
 TARGETS = (0, 0, 0, 40_000, 30_000)
 
 
+class RoundNumber(NamedTuple):
+    """Such as East 1 with no counters, which starts a game."""
+
+    wind: int = 0
+    dealer: int = 0
+    counters: int = 0
+
+
 def rank_of(scores: Scores, players: int, seat: int) -> int:
     """From 1. Of equal scores, the seat that dealt earlier ranks first."""
     rank = 1
     for other in range(players):
         rank += scores[other] > scores[seat] or (scores[other] == scores[seat] and other < seat)
     return rank
+
+
+def ranks_of(scores: Sequence[int]) -> list[int]:
+    return [rank_of(scores, len(scores), seat) for seat in range(len(scores))]
 
 
 def hands_left(players: int, last_wind: int, round_wind: int, dealer: int) -> int:
@@ -36,6 +49,18 @@ def paid_at_draw(players: int, ready_seats: int, is_ready: bool) -> int:
         return 0
     total = FOR_TENPAI * (players - 1)
     return total // ready_seats if is_ready else -total // (players - ready_seats)
+
+
+def deals_again(dealer: int, winners: Collection[int], ready: Collection[int] | None) -> bool:
+    """`ready` has the seats that are so at an exhaustive draw. It is None after an abort."""
+    return dealer in winners if winners else ready is None or dealer in ready
+
+
+def next_round(players: int, number: RoundNumber, dealer_stays: bool, is_won: bool) -> RoundNumber:
+    """Only a win that passes the deal on clears the counters."""
+    winds, dealer = divmod(number.dealer + (not dealer_stays), players)
+    counters = 0 if is_won and not dealer_stays else number.counters + 1
+    return RoundNumber((number.wind + winds) % 4, dealer, counters)
 
 
 def ends_game(
@@ -59,3 +84,29 @@ def ends_game(
     if dealer_stays:
         return bool(extra_hands >= 0 and is_decided and leader == dealer and rules.dealer_stops)
     return bool(extra_hands >= (0 if is_decided else players))
+
+
+def may_end(players: int, last_wind: int, number: RoundNumber, scores: Sequence[int]) -> bool:
+    """Whether a game can end with this round under any rules. It leaves these scores."""
+    return min(scores) < 0 or hands_left(players, last_wind, number.wind, number.dealer) == 1
+
+
+def last_wind_played(
+    players: int,
+    rounds: Sequence[tuple[RoundNumber, Sequence[int] | None]],
+    final_scores: Sequence[int] | None,
+) -> int | None:
+    """A game's length as its play tells it, from each round and the scores at its start.
+
+    One that busts, or that may be either, is a half-game. None if it is still in East.
+    """
+    past_east = [scores for number, scores in rounds if number.wind]
+    if not final_scores:
+        return 1 if past_east else None
+    if may_end(players, 1, rounds[-1][0], final_scores):
+        return 1
+    if not past_east:
+        return 0
+    # An east game goes on into South only while nobody has the target.
+    first = past_east[0]
+    return 0 if first and max(first) < TARGETS[players] <= max(final_scores) else 1

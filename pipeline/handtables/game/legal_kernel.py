@@ -6,6 +6,7 @@ Each step adds moves to `out` from `end` on, and returns the new end.
 import numpy as np
 from numpy.typing import NDArray
 
+from handtables.game import aborts
 from handtables.game.moves import (
     ABORT,
     ADDED_KAN,
@@ -22,7 +23,7 @@ from handtables.game.moves import (
     TSUMOGIRI,
     WIN,
 )
-from handtables.game.state import MOST_KANS, STICK, TERMINALS_TO_ABORT, Counts, Record
+from handtables.game.state import MOST_KANS, Counts, Record
 from handtables.game.state_kernel import (
     add,
     copies_in,
@@ -47,6 +48,7 @@ from handtables.support.bits import count_bits, has_bit, word
 from handtables.support.jit import routine, step
 from handtables.tiles.encoding import HIDDEN, NORTH_TILE, TILES
 from handtables.tiles.rules import COPIES, KINDS
+from handtables.tiles.scoring.points import STICK
 from handtables.tiles.shanten.arrays_kernel import Lookups
 from handtables.tiles.shanten.lookup_kernel import ORPHANS
 from handtables.tiles.shanten.ukeire_kernel import copies_of
@@ -54,6 +56,8 @@ from handtables.tiles.shanten.ukeire_kernel import copies_of
 Moves = NDArray[np.int64]
 
 MOST_LEGAL = 32
+
+_may_abort, _ends_for_kans = step(aborts.may_abort), step(aborts.ends_for_kans)
 
 
 @step
@@ -164,9 +168,7 @@ def _after_draw(table: Record, seat: int, lookups: Lookups, out: Moves, end: int
     if _may_declare(table, own, lookups):
         end = _put(out, end, plain_move(RIICHI, seat, 0, 0))
     end = kans_and_north(table, seat, lookups, out, end)
-    is_first_draw = own.turns == 0 and not table.is_interrupted
-    terminals = count_bits(copies_of(own.held)[1] & ORPHANS)
-    if table.rules.aborts and is_first_draw and terminals >= TERMINALS_TO_ABORT:
+    if _may_abort(table, seat, count_bits(copies_of(own.held)[1] & ORPHANS)):
         end = _put(out, end, plain_move(ABORT, seat, 0, 0))
     return end
 
@@ -234,20 +236,6 @@ def _chis(table: Record, held: Counts, call: int, out: Moves, end: int) -> int:
             red_chi = with_tile(with_tile(call, 1, other), 2, red_of(five))
             end = _put_call(table, held, red_chi, out, end)
     return end
-
-
-@step
-def _ends_for_kans(table: Record) -> bool:
-    """Four kans end the round at the next discard, unless one seat has them all."""
-    if table.kans < MOST_KANS or not table.rules.aborts:
-        return False
-    for seat in range(4):
-        own, kans = table.seats[seat], 0
-        for at in range(own.meld_count):
-            kans += type_of(own.melds[at]) >= OPEN_KAN
-        if kans == MOST_KANS:
-            return False
-    return True
 
 
 @routine

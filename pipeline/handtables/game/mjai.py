@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from handtables.game import fields, moves
+from handtables.game import aborts, fields, moves
 from handtables.game.moves import (
     ABORT,
     ADDED_KAN,
@@ -44,6 +44,19 @@ TYPE_NAMES = {
 MOVES = {name: type for type, name in TYPE_NAMES.items() if type < WIN or type == INDICATOR}
 MOVES["nukidora"] = NORTH
 WINDS = {letter: wind for wind, letter in enumerate(WIND_LETTERS)}
+# By the `reason` of a `ryukyoku`.
+ENDINGS = {
+    reason: ending
+    for ending, reasons in {
+        "nagashi_mangan": "nagashimangan nm",
+        aborts.NINE_TERMINALS: "kyushukyuhai kyushu_kyuhai yao9",
+        aborts.FOUR_WINDS: "sufonrenta sufuurenta kaze4",
+        aborts.FOUR_RIICHI: "suchareach suucha_riichi reach4",
+        aborts.FOUR_KANS: "sukaikan suukansansen kan4",
+        aborts.TRIPLE_RON: "sanchaho ron3",
+    }.items()
+    for reason in reasons.split()
+}
 
 
 def events_in(values: list[Any]) -> list[Event]:

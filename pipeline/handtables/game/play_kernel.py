@@ -19,7 +19,7 @@ from handtables.game.moves import (
     WIN,
     WITHOUT_PLACE,
 )
-from handtables.game.state import MOST_KANS, STICK, WALLS, Counts, Record
+from handtables.game.state import MOST_KANS, WALLS, Counts, Record
 from handtables.game.state_kernel import (
     add,
     copies_in,
@@ -37,14 +37,18 @@ from handtables.game.state_kernel import (
     waits_of,
     with_tile,
 )
+from handtables.game.sticks import is_riichi_tile
 from handtables.support.bits import has_bit, word
 from handtables.support.jit import routine, step
 from handtables.tiles.encoding import HIDDEN, NORTH_TILE
 from handtables.tiles.rules import COPIES, DEALT, KINDS, MELDS
+from handtables.tiles.scoring.points import STICK
 from handtables.tiles.scoring.situation import MOST_INDICATORS
 from handtables.tiles.shanten.arrays_kernel import Lookups
 from handtables.tiles.shanten.lookup_kernel import ORPHANS
 from handtables.tiles.shanten.ukeire_kernel import copies_of
+
+_is_riichi_tile = step(is_riichi_tile)
 
 # Each completes a sentence that starts with the move. The first is no fault.
 CAUSES = [""]
@@ -304,8 +308,7 @@ def _win(table: Record, own: Record, move: int, lookups: Lookups) -> int:
         return OUT_OF_TURN
     if own.has_won:
         return TWICE
-    # A riichi that is won on at once costs no stick.
-    if type_of(table.last) == DISCARD and giver.riichi_turn == giver.turns and not table.is_won:
+    if _is_riichi_tile(table.last, giver.riichi_turn, giver.turns) and not table.is_won:
         giver.score += STICK * table.has_scores
     own.has_won = table.is_won = True
     if own.is_hidden:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from handtables.game.endings import RoundNumber, next_round
 from handtables.game.state import TABLE, Counts, Record
 from handtables.tiles.encoding import HIDDEN
 from handtables.tiles.rules import DEALT
@@ -23,6 +24,20 @@ class Start:
     sticks: int | None
     scores: list[int] | None
     deal: list[bytes]
+
+    @property
+    def number(self) -> RoundNumber:
+        return RoundNumber(self.wind or 0, self.dealer or 0, self.counters or 0)
+
+    def follow(self, players: int, before: RoundNumber | None, was_won: bool) -> None:
+        """The oldest mjai tells neither wind nor counters, so they come from the round before."""
+        if self.wind is not None and self.counters is not None:
+            return
+        number = RoundNumber()
+        if before:
+            number = next_round(players, before, self.dealer == before.dealer, was_won)
+        self.wind = number.wind if self.wind is None else self.wind
+        self.counters = number.counters if self.counters is None else self.counters
 
 
 def new_tables(starts: Sequence[Start], players: int, rules: Sequence[Rules] | Record) -> Record:

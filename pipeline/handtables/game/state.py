@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from handtables.tiles.encoding import FIVES, RED, TILES, kind_of
 from handtables.tiles.hand import Tiles
 from handtables.tiles.rules import COPIES, KINDS, MAX_TURNS, MELDS
+from handtables.tiles.scoring.points import STICK as STICK
 from handtables.tiles.scoring.rule_sets import RULES
 from handtables.tiles.scoring.situation import MOST_INDICATORS
 
@@ -24,11 +25,9 @@ WALLS = (0, 0, 0, 55, MAX_TURNS)
 STARTING_SCORES = {4: 25_000, 3: 35_000}
 # A game is called after its last wind.
 LENGTHS = ("east", "south")
-STICK = 1000
 # Calls can give one seat more turns than its share of the wall.
 MOST_TURNS = 40
 MOST_KANS = 4
-TERMINALS_TO_ABORT = 9
 
 DISCARDED = np.dtype(
     [

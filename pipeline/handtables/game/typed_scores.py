@@ -8,8 +8,8 @@ from unicodedata import normalize
 
 from handtables.errors import InputError
 from handtables.game.fields import MOST_POINTS
-from handtables.game.state import STICK
 from handtables.support.numbers import whole_number
+from handtables.tiles.scoring.points import STICK
 
 LONGEST = 200
 # No payment is smaller.

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from handtables.game import moves
+from handtables.game import aborts, moves
 from handtables.game.moves import ABORT, ADDED_KAN, DISCARD, DRAW, INDICATOR, NO_WIN, PASS, WIN
 from handtables.game.position import Position
 from handtables.game.table import Table
@@ -40,8 +40,8 @@ def _move_of(seat: int, legal: list[int], coming: list[int], ending: str | None)
     for own in coming if moves.type_of(made) == WIN else [made]:
         if moves.seat_of(own) == seat and moves.type_of(own) not in (DRAW, NO_WIN, INDICATOR):
             return _as_legal(own, legal)
-    if moves.type_of(made) == NO_WIN and ending in ("nine_terminals", "triple_ron"):
-        return by_type.get(ABORT if ending == "nine_terminals" else WIN)
+    if moves.type_of(made) == NO_WIN and ending in (aborts.NINE_TERMINALS, aborts.TRIPLE_RON):
+        return by_type.get(ABORT if ending == aborts.NINE_TERMINALS else WIN)
     is_hidden = any(moves.is_overruled(own, made) for own in legal if moves.type_of(own) != PASS)
     return None if is_hidden else by_type.get(PASS)
 

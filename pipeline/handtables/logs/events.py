@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from handtables.game.endings import last_wind_played
 from handtables.game.fields import TOO_EARLY, BrokenError
 from handtables.game.moves import NO_WIN, OTHER, PLACE, SEAT_MASK, TILE, TYPE_MASK, WIN, move
 from handtables.game.start import Start
 from handtables.game.state import LENGTHS
+from handtables.game.sticks import nearest_winner
 from handtables.tiles.encoding import HIDDEN
 from handtables.tiles.rules import DEALT
 
@@ -48,6 +50,12 @@ class Round(Start):
     is_closed: bool = False
     deltas: list[int] | None = None
     outcomes: Sequence[str | None] = ()
+
+    @property
+    def stick_winner(self) -> int:
+        """The seat that gets the sticks, in a round that is won."""
+        winners = (win.seat for win in self.wins)
+        return nearest_winner(len(self.deal), self.wins[0].from_seat, winners)
 
     def add(self, word: int, place: int) -> None:
         self.moves.append(word | place << PLACE)
@@ -96,12 +104,11 @@ class Game:
 
     @property
     def last_wind(self) -> int | None:
-        """Without a length, the play may tell: it passes East, or ends there with no bust."""
+        """Without a length, the play may tell."""
         if self.length:
             return LENGTHS.index(self.length)
-        if any(own.wind for own in self.rounds) or min(self.final_scores or [0]) < 0:
-            return 1
-        return 0 if self.final_scores else None
+        rounds = [(played.number, played.scores) for played in self.rounds]
+        return last_wind_played(self.players, rounds, self.final_scores) if rounds else None
 
     @property
     def round(self) -> Round:

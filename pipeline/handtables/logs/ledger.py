@@ -6,18 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from handtables.game import moves
+from handtables.game import aborts, endings, moves
+from handtables.game.aborts import NINE_TERMINALS, TERMINALS_TO_ABORT, TRIPLE_RON
 from handtables.game.fields import BrokenError
-from handtables.game.state import STARTING_SCORES, STICK, TERMINALS_TO_ABORT
+from handtables.game.state import STARTING_SCORES, Record
+from handtables.game.sticks import final_scores, sticks_paid
 from handtables.game.table import refusal
 from handtables.logs import mending
 from handtables.logs.events import Game, Round
 from handtables.logs.replay import replay
 from handtables.tiles.encoding import kind_of
 from handtables.tiles.rules import ORPHANS
-from handtables.tiles.scoring.yaku import WINDS
+from handtables.tiles.scoring.points import STICK
+from handtables.tiles.scoring.rule_sets import Rules
 
-MOST_FOR_TENPAI = 3000
 UNFINISHED, UNKNOWN = "unfinished", "unknown"
 WINS, WALL_ENDS = ("ron", "tsumo"), ("exhaustive", "nagashi_mangan")
 
@@ -30,16 +32,12 @@ class End(NamedTuple):
     last: int
     is_over: bool
     wall: int
-    steps: int
-    kans: int
-    is_interrupted: bool
+    table: Record
 
 
 class Seat(NamedTuple):
     waits: int
-    terminals: int
     is_hidden: bool
-    discarded: int
     turns: int
     riichi_turn: int
 
@@ -47,25 +45,25 @@ class Seat(NamedTuple):
 def _kind_of_draw(own: Round, end: End, seats: Sequence[Seat]) -> str:
     """Where the log gives no reason that we know. A penalty is an `abort`."""
     last, offered = moves.seat_of(end.last), kind_of(moves.tile_of(end.last))
-    deltas, is_first_go_round = own.deltas or [0], not (seats[last].turns or end.is_interrupted)
+    deltas = own.deltas or [0]
     if moves.type_of(end.last) == moves.DRAW:
-        has_nine = seats[last].is_hidden or seats[last].terminals >= TERMINALS_TO_ABORT
-        return "nine_terminals" if is_first_go_round and has_nine and not any(deltas) else "abort"
-    others = [seat for at, seat in enumerate(seats) if at != last and not seat.is_hidden]
-    claims = [seat.waits >> offered & 1 for seat in others]
-    if sum(claims) == 3 and not any(deltas):
-        return "triple_ron"
-    is_fined = sum(delta < 0 for delta in deltas) == 1 and -min(deltas) > MOST_FOR_TENPAI
+        shown = int(np.count_nonzero(end.table["seats"]["held"][last].take(ORPHANS)))
+        terminals = TERMINALS_TO_ABORT if seats[last].is_hidden else shown
+        is_declared = aborts.may_abort(end.table, last, terminals) and not any(deltas)
+        return NINE_TERMINALS if is_declared else "abort"
+    others = [*seats[:last], *seats[last + 1 :]]
+    claims = sum(seat.waits >> offered & 1 for seat in others if not seat.is_hidden)
+    if claims and not any(deltas) and (abort := aborts.abort_after(end.table, claims)):
+        return abort
+    most_for_tenpai = endings.paid_at_draw(4, 1, True)
+    is_fined = sum(delta < 0 for delta in deltas) == 1 and -min(deltas) > most_for_tenpai
     if end.wall == 0 and not is_fined:
-        return WALL_ENDS[max(deltas) > MOST_FOR_TENPAI]
+        return WALL_ENDS[max(deltas) > most_for_tenpai]
     if any(deltas):
         return "abort"
-    is_one_wind = all(seat.discarded == 1 << offered for seat in seats) and 1 << offered & WINDS
-    if end.steps == 4 and not end.is_interrupted and is_one_wind:
-        return "four_winds"
-    if sum(seat.riichi_turn > 0 for seat in seats) == 4:
-        return "four_riichi"
-    return "four_kans" if end.kans == 4 else "triple_ron" if all(claims) else "abort"
+    # A hidden hand may have claimed the tile too.
+    claims += sum(seat.is_hidden for seat in others)
+    return aborts.abort_after(end.table, 0) or aborts.abort_after(end.table, claims) or "abort"
 
 
 def _outcomes(own: Round, seats: Sequence[Seat]) -> list[str | None]:
@@ -90,7 +88,7 @@ def _outcomes(own: Round, seats: Sequence[Seat]) -> list[str | None]:
 
 
 def _close(own: Round, end: End, seats: Sequence[Seat]) -> list[int]:
-    """Set its ending. Returns what each seat paid for riichi."""
+    """Set its ending. Returns the sticks that each seat paid."""
     if own.wins:
         own.ending = WINS[own.wins[0].seat == own.wins[0].from_seat]
     elif not end.is_over:
@@ -99,54 +97,61 @@ def _close(own: Round, end: End, seats: Sequence[Seat]) -> list[int]:
         own.ending = own.ending or _kind_of_draw(own, end, seats)
         if own.deltas is None and own.ending not in WALL_ENDS:
             own.deltas = [0] * len(seats)
-    paid = [STICK * (seat.riichi_turn > 0) for seat in seats]
-    last, discarder = moves.type_of(end.last), moves.seat_of(end.last)
-    is_claimed = own.ending in ("ron", "triple_ron") and last == moves.DISCARD
-    if is_claimed and seats[discarder].riichi_turn == seats[discarder].turns:
-        paid[discarder] = 0
-    return paid
-
-
-def _follow(own: Round, before: Round | None) -> None:
-    """The oldest mjai logs tell neither wind nor counters."""
-    dealer = own.dealer or 0
-    if own.wind is None:
-        own.wind = ((before.wind or 0) + (dealer < (before.dealer or 0))) % 4 if before else 0
-    if own.counters is None:
-        stays = before and (before.dealer == dealer or not before.wins)
-        own.counters = (before.counters or 0) + 1 if before and stays else 0
+    riichi_turns, turns = [seat.riichi_turn for seat in seats], [seat.turns for seat in seats]
+    return sticks_paid(riichi_turns, turns, end.last, own.ending in ("ron", TRIPLE_RON))
 
 
 def _is_next(own: Round, after: Round, players: int) -> bool:
     """In a log that may skip rounds."""
-    number, later = ((one.wind or 0) * players + (one.dealer or 0) for one in (own, after))
-    has_one_more = after.counters == (own.counters or 0) + 1
-    return (later == number and has_one_more) or later == number + 1
+    again, passed = (
+        endings.next_round(players, own.number, stays, True) for stays in (True, False)
+    )
+    return after.number == again or after.number._replace(counters=0) == passed
 
 
-def _may_be_whole(game: Game, last_scores: list[int] | None) -> bool:
-    """A game starts with East 1, and goes on until every seat has dealt or one is below zero."""
-    first, dealers = game.rounds[0], {own.dealer for own in game.rounds}
-    is_over = len(dealers) == game.players or min(last_scores or [0]) < 0
-    return is_over and not (first.wind or first.dealer or first.counters)
+def _has_gaps(game: Game, scores: list[int] | None) -> bool:
+    """Whether the log lacks East 1, or a seat's deal that no bust explains."""
+    dealers = {played.dealer for played in game.rounds}
+    lacks_dealer = len(dealers) < game.players and min(scores or [0]) >= 0
+    return lacks_dealer or game.rounds[0].number != endings.RoundNumber()
 
 
-def _reaches_its_end(game: Game, scores: list[int]) -> bool:
-    last, winds = game.rounds[-1], (game.last_wind or 0) + 1
-    hands = (last.wind or 0) * game.players + (last.dealer or 0) + 1
-    return _may_be_whole(game, scores) and (hands >= winds * game.players or min(scores) < 0)
+def _may_have_ended(game: Game, scores: list[int] | None) -> bool:
+    """Under any rules, and as an east game unless the log tells its length."""
+    last_wind = (game.last_wind or 0) if game.length else 0
+    return endings.may_end(game.players, last_wind, game.round.number, scores or [0])
 
 
-def _check_final_scores(game: Game, told: list[int], scores: list[int], sticks: int) -> None:
+def _goes_on_at_tenhou(game: Game, scores: list[int], seats: Sequence[Seat]) -> bool:
+    last, (wind, dealer, _) = game.round, game.round.number
+    if last.ending not in (*WINS, *WALL_ENDS):
+        return True
+    # The payments of a nagashi mangan do not tell who is ready.
+    ready = [
+        seat
+        for seat, outcome in enumerate(last.outcomes)
+        if outcome == "tenpai" or (outcome != "noten" and seats[seat].waits)
+    ]
+    stays = endings.deals_again(dealer, [win.seat for win in last.wins], ready)
+    last_wind = game.last_wind or 0
+    return not endings.ends_game(Rules(), game.players, last_wind, wind, dealer, scores, stays)
+
+
+def _check_final_scores(
+    game: Game, told: list[int], scores: list[int], sticks: int, seats: Sequence[Seat]
+) -> None:
     """`scores` are what the rounds leave, and `sticks` is what those on the table are worth."""
     gains = list(map(sub, told, scores))
     if min(gains) >= 0 and sum(gains) in (0, sticks):
         return
-    if mending.has_placement_points(told, scores, sticks):
+    # An editor that cuts rounds out of a game leaves its final scores.
+    may_be_cut = game.format == "tenhou_json"
+    if may_be_cut and _goes_on_at_tenhou(game, scores, seats):
+        game.finished = False
+    elif mending.has_placement_points(told, scores, sticks):
         game.final_scores = None
         game.assumed.append(mending.PLACEMENT)
-    elif game.format == "tenhou_json" and not _reaches_its_end(game, scores):
-        # An editor that cuts rounds out of a game leaves its final scores.
+    elif may_be_cut and _has_gaps(game, scores):
         game.finished = False
     else:
         cause = f"the final scores are {told}, but the rounds leave {scores}"
@@ -155,18 +160,19 @@ def _check_final_scores(game: Game, told: list[int], scores: list[int], sticks: 
 
 def _settle(game: Game, ends: Sequence[tuple[End, list[Seat]]]) -> None:
     scores: list[int] | None = [STARTING_SCORES[game.players]] * game.players
-    sticks, before = 0, None
+    sticks, before, was_won = 0, None, False
     for own, after, (end, seats) in zip(game.rounds, [*game.rounds[1:], None], ends, strict=True):
         if end.fault:
             error = refusal(end.culprit, end.fault)
             raise error if end.culprit else BrokenError(error.cause, own.place)
         if after and not (end.is_over or own.is_closed):
             raise BrokenError("a round starts, but the one before has no result", after.place)
-        _follow(own, before)
+        own.follow(game.players, before, was_won)
         own.scores = scores = own.scores or scores
         own.sticks = sticks = sticks if own.sticks is None else own.sticks
         paid = _close(own, end, seats)
-        left, sticks = scores and list(map(sub, scores, paid)), sticks + sum(paid) // STICK
+        left = scores and [score - STICK * laid for score, laid in zip(scores, paid, strict=True)]
+        sticks += sum(paid)
         assumed = mending.total_the_wins(own, STICK * sticks)
         if not game.has_own_payments:
             assumed += mending.add_sticks(own, STICK * sticks)
@@ -191,25 +197,25 @@ def _settle(game: Game, ends: Sequence[tuple[End, list[Seat]]]) -> None:
             cause = f"there are {after.sticks} sticks, but the round before leaves {sticks}"
             raise BrokenError(cause, after.place)
         game.assumed += assumed
-        own.outcomes, before = _outcomes(own, seats), own
+        own.outcomes, before, was_won = _outcomes(own, seats), own.number, bool(own.wins)
     game.finished &= game.rounds[-1].ending != UNFINISHED
-    game.finished &= not game.may_skip_rounds or _may_be_whole(game, scores)
+    game.finished &= not (game.may_skip_rounds and _has_gaps(game, scores))
+    # Tenhou's JSON marks no end, so without final scores to check, the last round must tell.
+    if game.may_skip_rounds or (game.format == "tenhou_json" and game.has_own_payments):
+        game.finished &= _may_have_ended(game, scores)
     if scores and game.finished and game.final_scores and not game.has_own_payments:
-        _check_final_scores(game, game.final_scores, scores, STICK * sticks)
-    if scores:
-        scores = scores.copy()
-        scores[scores.index(max(scores))] += STICK * sticks
+        _check_final_scores(game, game.final_scores, scores, STICK * sticks, ends[-1][1])
+    scores = scores and final_scores(scores, sticks)
     game.final_scores = (game.final_scores or scores) if game.finished else None
 
 
 def _ends(games: Sequence[Game], folder: str) -> Iterator[tuple[End, list[Seat]]]:
     played = replay(games, folder, with_positions=False)
     noted, seats = played.notes.rounds, played.tables["seats"][:, : games[0].players]
-    facts = [noted[name] for name in End._fields[:2]] + [played.tables[n] for n in End._fields[2:]]
-    terminals = np.count_nonzero(seats["held"][..., ORPHANS], axis=-1)
-    own_facts = [noted["waits"][:, : games[0].players], terminals]
-    own_facts += [seats[name] for name in Seat._fields[2:]]
-    ends = map(End, *(column.tolist() for column in facts))
+    facts = [noted[name] for name in End._fields[:2]]
+    facts += [played.tables[name] for name in End._fields[2:-1]]
+    own_facts = [noted["waits"][:, : games[0].players], *(seats[name] for name in Seat._fields[1:])]
+    ends = map(End, *(column.tolist() for column in facts), played.tables)
     for end, *own in zip(ends, *(column.tolist() for column in own_facts), strict=True):
         yield end, list(map(Seat, *own))
 

@@ -5,8 +5,8 @@ The ledger then checks the mended round against the next one's scores.
 
 from itertools import pairwise
 
-from handtables.game.state import STICK
-from handtables.logs.events import Round, Win
+from handtables.logs.events import Round
+from handtables.tiles.scoring.points import STICK
 
 TOTALS = "each win of a double ron had the round's total, which was shared out"
 NO_STICK = "the deltas left out a riichi stick, which was given to the winner"
@@ -16,17 +16,11 @@ PLACEMENT = "the final scores held placement points, which were left out"
 MOST_PLACEMENT, THOUSAND = 300_000, 1000
 
 
-def nearest_win(own: Round, players: int) -> Win:
-    """The one that gets the sticks."""
-    return min(own.wins, key=lambda win: (win.seat - win.from_seat) % players)
-
-
 def _share_out(own: Round, total: list[int], sticks: int) -> None:
-    nearest = nearest_win(own, len(total))
     for win in own.wins:
         win.deltas = [0] * len(total)
         win.deltas[win.seat] = total[win.seat]
-        win.deltas[win.from_seat] = sticks * (win is nearest) - total[win.seat]
+        win.deltas[win.from_seat] = sticks * (win.seat == own.stick_winner) - total[win.seat]
 
 
 def total_the_wins(own: Round, sticks: int) -> list[str]:
@@ -50,7 +44,7 @@ def add_sticks(own: Round, sticks: int) -> list[str]:
     lacking = sticks - sum(own.deltas)
     if not 0 < lacking <= sticks or lacking % STICK:
         return []
-    own.deltas[nearest_win(own, len(own.deltas)).seat] += lacking
+    own.deltas[own.stick_winner] += lacking
     return [NO_STICK]
 
 

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from handtables.game import moves
+from handtables.game.endings import hands_left, ranks_of
 from handtables.game.moves import NOT_TOLD, TSUMOGIRI
 from handtables.game.state import Record
 from handtables.game.waits_kernel import SHAPES
@@ -48,17 +49,13 @@ def _game_row(game: Game) -> Row:
 
 
 def _ranks(scores: Sequence[int] | None) -> Sequence[int | None]:
-    if not scores:
-        return [None] * 4
-    order = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
-    return [order.index(seat) + 1 for seat in range(len(scores))]
+    return ranks_of(scores) if scores else [None] * 4
 
 
 def _is_all_last(own: Round, players: int, last_wind: int | None) -> bool | None:
-    hand = (own.wind or 0) * players + (own.dealer or 0) + 1
-    if last_wind is None:
-        return None if hand == players else False
-    return hand >= (last_wind + 1) * players
+    """None where it depends on a length that is not known."""
+    is_last = hands_left(players, last_wind or 0, own.wind or 0, own.dealer or 0) == 1
+    return None if is_last and last_wind is None else is_last
 
 
 def _seat_rows(game: Game) -> Iterator[Row]:

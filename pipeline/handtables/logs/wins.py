@@ -8,7 +8,6 @@ from handtables.game.start import HIDDEN_HAND
 from handtables.game.state import Counts
 from handtables.logs import wins_kernel
 from handtables.logs.events import Game, Round, Win
-from handtables.logs.mending import nearest_win
 from handtables.logs.replay import Replay
 from handtables.logs.texts_kernel import Texts
 from handtables.mahjong.scoring import yaku_texts
@@ -30,7 +29,7 @@ def _paid(own: Round, win: Win, players: int, scored: int | None) -> int | None:
         return None
     paid = -sum(delta for delta in deltas if delta < 0)
     less = paid - (own.counters or 0) * COUNTER * (players - 1)
-    return scored if scored in (paid, less) else less if win is nearest_win(own, players) else paid
+    return scored if scored in (paid, less) else less if win.seat == own.stick_winner else paid
 
 
 def _told_yaku(yaku: dict[str, int], norths: int) -> str:

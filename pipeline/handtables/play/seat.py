@@ -8,11 +8,14 @@ from typing import Any
 
 from handtables.errors import InputError
 from handtables.game import fields, mjai, moves
+from handtables.game.aborts import TRIPLE_RON
+from handtables.game.endings import RoundNumber
 from handtables.game.fields import BrokenError
 from handtables.game.mjai import Event
 from handtables.game.position import Position
 from handtables.game.start import HIDDEN_HAND
 from handtables.game.state import LENGTHS, STARTING_SCORES
+from handtables.game.sticks import sticks_paid
 from handtables.game.table import Table
 from handtables.mahjong import lookups
 from handtables.mahjong.advising import Adviser
@@ -21,6 +24,7 @@ from handtables.play import policies
 from handtables.store.folder import Location, folder_path
 from handtables.support.numbers import whole_number
 from handtables.tiles.encoding import HIDDEN
+from handtables.tiles.scoring.points import STICK
 from handtables.tiles.scoring.rule_sets import Rules, rules_named
 
 # These change nothing. A riichi's stick is counted from its discard.
@@ -146,6 +150,10 @@ class Seat:
         if start.scores is None:
             start.scores = before.scores if before.table else [STARTING_SCORES[players]] * players
         start.sticks = before.sticks if start.sticks is None else start.sticks
+        if before.table:
+            ended = before.table.record
+            number = RoundNumber(*ended[["round_wind", "dealer", "counters"]].item())
+            start.follow(players, number, bool(ended["is_won"]))
         table = Table(start, players, self.rules, lookups.both(self._folder, players))
         table.play(mjai.move_of(moves.INDICATOR, event))
         has_dummy = len(event["tehais"]) > players
@@ -162,12 +170,17 @@ class Seat:
         else:
             table.play(moves.move(moves.NO_WIN, 0))
         players, scores = table.record["seats"][: table.players], None
+        is_claimed = mjai.ENDINGS.get(fields.text(event.get("reason"))) == TRIPLE_RON
+        riichi_turns, turns = players["riichi_turn"].tolist(), players["turns"].tolist()
+        paid = sticks_paid(riichi_turns, turns, int(table.record["last"]), is_claimed)
         if event.get("scores"):
             scores = fields.scores("scores", event["scores"], table.players)
         elif event.get("deltas") and table.record["has_scores"]:
             deltas = fields.scores("deltas", event["deltas"], table.players)
-            scores = list(map(add, self._game.scores or players["score"].tolist(), deltas))
-        sticks = int(table.record["sticks"] + (players["riichi_turn"] > 0).sum())
+            # The table has taken a stick for every riichi, and gives one back only at a win.
+            left = players["score"] + STICK * ((players["riichi_turn"] > 0) - paid)
+            scores = list(map(add, self._game.scores or left.tolist(), deltas))
+        sticks = int(table.record["sticks"]) + sum(paid)
         self._change(scores=scores, sticks=0 if is_win else sticks)
 
 

@@ -13,18 +13,6 @@ from handtables.logs.formats import json_stream, runs
 from handtables.logs.formats.json_stream import Broken
 from handtables.tiles.encoding import BY_MJAI_NAME
 
-ENDINGS = {
-    reason: ending
-    for ending, reasons in {
-        "nagashi_mangan": "nagashimangan nm",
-        "nine_terminals": "kyushukyuhai kyushu_kyuhai yao9",
-        "four_winds": "sufonrenta sufuurenta kaze4",
-        "four_riichi": "suchareach suucha_riichi reach4",
-        "four_kans": "sukaikan suukansansen kan4",
-        "triple_ron": "sanchaho ron3",
-    }.items()
-    for reason in reasons.split()
-}
 # The first line leaves a value open, or the text is a list of games.
 SPREAD = re.compile(r"\s*+(?:\[\s*+\[|[^\n]*?[,\[{][ \t\r]*+\n)")
 PENALTY = re.compile("error|chombo|illegal|penalty", re.IGNORECASE)
@@ -82,7 +70,7 @@ def _apply(game: Game, kind: str, event: Event, place: int) -> int:
             game.round.add_win(_win(game, event), place)
         case "ryukyoku":
             reason = fields.text(event.get("reason"))
-            ending = "abort" if PENALTY.search(reason) else ENDINGS.get(reason)
+            ending = "abort" if PENALTY.search(reason) else mjai.ENDINGS.get(reason)
             game.round.end_in_draw(ending, _deltas(game, event), place)
         case "end_kyoku":
             for last in game.rounds[-1:]:

@@ -6,7 +6,7 @@ from itertools import count, zip_longest
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from handtables.game import fields, moves
+from handtables.game import aborts, fields, moves
 from handtables.game.fields import BrokenError
 from handtables.game.moves import move
 from handtables.logs.events import MOST_ROUNDS, Game, Round, Win
@@ -30,11 +30,11 @@ LETTERS = {
 WON, UNKNOWN = "和了", "不明"
 ENDINGS = {
     "流し満貫": "nagashi_mangan",
-    "九種九牌": "nine_terminals",
-    "四風連打": "four_winds",
-    "四家立直": "four_riichi",
-    **dict.fromkeys(("四槓散了", "四開槓"), "four_kans"),
-    **dict.fromkeys(("三家和了", "三家和"), "triple_ron"),
+    "九種九牌": aborts.NINE_TERMINALS,
+    "四風連打": aborts.FOUR_WINDS,
+    "四家立直": aborts.FOUR_RIICHI,
+    **dict.fromkeys(("四槓散了", "四開槓"), aborts.FOUR_KANS),
+    **dict.fromkeys(("三家和了", "三家和"), aborts.TRIPLE_RON),
 }
 LENGTHS = {"東": "east", "East": "east", "南": "south", "South": "south"}
 ROOMS = {"般": "general", "上": "upper", "特": "special", "鳳": "phoenix"}

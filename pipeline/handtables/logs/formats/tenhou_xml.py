@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from handtables.game import fields, moves
+from handtables.game import aborts, fields, moves
 from handtables.game.fields import BrokenError
 from handtables.game.moves import OTHER, PLACE, TYPE_MASK, move
 from handtables.logs.events import Game, Round, Win
@@ -30,11 +30,11 @@ NO_REDS, NO_OPEN_TANYAO, TO_SOUTH, OWN_PAYMENTS = 0x2, 0x4, 0x8, 0xE00
 ROOMS = {0: "general", 0x80: "upper", 0x20: "special", 0xA0: "phoenix"}
 ENDINGS = {
     "nm": "nagashi_mangan",
-    "yao9": "nine_terminals",
-    "kaze4": "four_winds",
-    "reach4": "four_riichi",
-    "kan4": "four_kans",
-    "ron3": "triple_ron",
+    "yao9": aborts.NINE_TERMINALS,
+    "kaze4": aborts.FOUR_WINDS,
+    "reach4": aborts.FOUR_RIICHI,
+    "kan4": aborts.FOUR_KANS,
+    "ron3": aborts.TRIPLE_RON,
 }
 YAKU_BY_ID = dict(
     enumerate(

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from handtables.game.endings import ranks_of
 from handtables.game.mjai import Event
 
 # Each is a mean over the tally beside it.
@@ -42,12 +43,12 @@ def result_of(events: Sequence[Event]) -> Result:
             deeds.add((type if type in ("hora", "reach") else "call", event["actor"], rounds))
         if type == "hora" and event["target"] != event["actor"]:
             deeds.add(("deal_in", event["target"], rounds))
-    order, seats = sorted(range(len(names)), key=lambda seat: -scores[seat]), []
+    ranks, seats = ranks_of(scores[: len(names)]), []
     for seat, name in enumerate(names):
         own = [deed for deed, actor, _ in deeds if actor == seat]
         counts = map(own.count, ("hora", "deal_in", "reach", "call"))
         failed = sum(fault["seat"] == seat for fault in faults)
-        seats.append((name, Tally(1, rounds, failed, order.index(seat) + 1, scores[seat], *counts)))
+        seats.append((name, Tally(1, rounds, failed, ranks[seat], scores[seat], *counts)))
     return Result(seats, [fault["fault"] for fault in faults])
 
 
