@@ -144,8 +144,9 @@ def check_games(players, whole, late, folder):
         starts += [last_hand | {"wall": wall} for wall in WALLS]
         tied = [40_000, 40_000] + [10_000] * (players - 2)
         starts.append(last_hand | {"wall": "three winds", "scores": tied})
-        poor = [1000] + [33_000] * (players - 1)
-        starts.append({"wall": "a riichi tile that two win on", "scores": poor})
+        # The second seat deals in and busts. Of three, the nearer winner has the higher number.
+        bust = {"oya": 1, "scores": [33_000, 1000, 33_000, 33_000][:players], "kyotaku": 1}
+        starts.append(bust | {"wall": "a riichi tile that two win on"})
         for start in starts:
             game = played(players, last_wind, name, random.getrandbits(32), **start)
             cases.update(check_game(game, last_wind, RULE_SETS[name], folder))
@@ -197,6 +198,12 @@ def test_a_contest_is_played_to_its_last_hand_and_no_further(
 
     assert ends("tenhou") == ends("mahjong_soul") == ends_at_tenhou
     assert {ends(rules) for rules in (*CONTESTS, f"{switch}=no")} == {not ends_at_tenhou}
+
+
+@pytest.mark.parametrize(("move", "paid"), [(moves.DISCARD, 0), (moves.NORTH, 1)])
+def test_only_a_win_on_the_riichi_tile_itself_spares_the_stick(move, paid):
+    last = moves.move(move, 1)
+    assert sticks.sticks_paid([2, 5, 0], [5, 5, 4], last, is_claimed=True) == [1, paid, 0]
 
 
 def test_a_tie_goes_to_the_earlier_seat():
