@@ -11,7 +11,7 @@ import handtables
 from benchmarks.timing import Ratio, seconds
 from handtables import poker
 from handtables.cards.decks import CARD_NAMES, STANDARD
-from handtables.cards.text.reading import spell
+from handtables.cards.text.parsing import spell
 from handtables.cards.video.outcomes import OUTCOMES, paying_line
 from handtables.poker.paytables import find_paytable
 

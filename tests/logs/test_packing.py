@@ -16,7 +16,7 @@ from random import Random
 import pyarrow as pa
 import pytest
 
-from handtables.logs.reading import games_of
+from handtables.logs.decoding import games_of
 from handtables.logs.sources import logs_in
 
 HAND = '["1m","2m","3m","4m","5m","6m","7m","8m","9m","1p","2p","3p","4p"]'

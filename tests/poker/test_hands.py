@@ -14,7 +14,7 @@ from phevaluator import evaluate_cards
 
 from handtables import HandError, InputError, poker
 from handtables.cards.decks import DECKS
-from handtables.cards.text.reading import MAX_CHARACTERS, SEPARATORS, SPELLINGS, parse_cards
+from handtables.cards.text.parsing import MAX_CHARACTERS, SEPARATORS, SPELLINGS, parse_cards
 from tests.cards import oracle
 
 ROYAL = "As Ks Qs Js Ts"

@@ -13,7 +13,7 @@ import pyarrow as pa
 from handtables.annotate import headers
 from handtables.annotate.annotators import Annotator, Others
 from handtables.annotate.cells import as_text
-from handtables.annotate.reading import file_name, open_source
+from handtables.annotate.opening import file_name, open_source
 from handtables.annotate.source import Batch, Layout, Source, Wanted
 from handtables.annotate.writing import NEED_DISTINCT_NAMES, WRITERS, output_form
 from handtables.errors import HandError, InputError

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 import polars as pl
 
-from handtables.cards.text import reading
+from handtables.cards.text import parsing
 from handtables.cards.text.notations import card_column
 from handtables.errors import InputError
 from handtables.store.folder import Location
@@ -208,7 +208,7 @@ class Poker:
     # With one, each deal's best hold is added.
     paytable: "Paytable | None" = None
     usual_names = ("hand", "cards", "hands")
-    example = reading.EXAMPLE
+    example = parsing.EXAMPLE
     in_parts = "^$"
     batch_rows = None
     optional_columns = ()

@@ -7,8 +7,8 @@ from handtables.annotate.annotators import Others
 from handtables.cards.decks import FIVE, STANDARD
 from handtables.cards.keys import Keys
 from handtables.cards.text.notations import card_column
-from handtables.cards.text.reading import parse_cards
-from handtables.cards.text.reading_kernel import cards_in_order
+from handtables.cards.text.parsing import parse_cards
+from handtables.cards.text.parsing_kernel import cards_in_order
 from handtables.errors import HandError
 from handtables.poker.deals import ANY_SIZE
 from handtables.poker.draw import NO_CARDS

@@ -10,7 +10,7 @@ from handtables.annotate.boards import DEALT, boards
 from handtables.cards.streets.numbering import STREETS
 from handtables.cards.text.notations import card_column
 from handtables.poker.streets.hands import Indexed, indexed, strengths
-from handtables.poker.streets.reading import shelves
+from handtables.poker.streets.lookups import shelves
 from handtables.store.folder import Folder
 
 NAMES = {cards: name for name, cards in STREETS.items()}

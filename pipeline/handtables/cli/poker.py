@@ -36,7 +36,7 @@ def poker(
     """
     from handtables.cards.decks import FIVE, deck_named
     from handtables.cards.text.notations import to_cards
-    from handtables.cards.text.reading import EXAMPLE
+    from handtables.cards.text.parsing import EXAMPLE
     from handtables.cards.video.pays import VIDEO_DECKS
     from handtables.poker import describe, holds
     from handtables.poker.paytables import usual_paytable

@@ -83,8 +83,8 @@ def review(
 
     Example: handtables logs review game.mjlog --player Ann -o review.html
     """
+    from handtables.logs.decoding import files_of_logs
     from handtables.logs.given import logs_of
-    from handtables.logs.reading import files_of_logs
     from handtables.logs.review import picking, reviewing, writing
     from handtables.logs.review.table import decisions_of
     from handtables.mahjong.advising import Adviser

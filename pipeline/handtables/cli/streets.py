@@ -24,13 +24,13 @@ def build(tables: Tables = None) -> None:
 
     Example: handtables streets build
     """
-    from handtables.poker.streets import building, reading
+    from handtables.poker.streets import building, lookups
 
     folder, started = Folder.locate(tables), time.monotonic()
     with status(plain=True) as progress:
         if built := building.build(folder, progress):
             print(f"Wrote {built} of its parts in {time.monotonic() - started:.0f} s.")
-    print(f"{reading.shelves(folder)[0].path} is up to date.")
+    print(f"{lookups.shelves(folder)[0].path} is up to date.")
 
 
 @streets.command("status")
@@ -40,7 +40,7 @@ def show_status(form: OutputFormat = Format.TABLE, tables: Tables = None) -> Non
     Example: handtables streets status
     """
     from handtables.cards.streets.numbering import STREETS, indexer
-    from handtables.poker.streets.reading import shelves
+    from handtables.poker.streets.lookups import shelves
 
     (early, last), rows = shelves(Folder.locate(tables)), []
     built = {cards: [part] for (cards,), part in early.parts().items()}
@@ -60,11 +60,11 @@ def verify(tables: Tables = None) -> None:
 
     Example: handtables streets verify
     """
-    from handtables.poker.streets import building, reading
+    from handtables.poker.streets import building, lookups
 
     folder = Folder.locate(tables)
     if faults := print_findings(building.verify(folder)):
-        shelf = reading.shelves(folder)[0]
+        shelf = lookups.shelves(folder)[0]
         raise shelf.fault(f"{shelf.path} has {faults}")
 
 
@@ -74,7 +74,7 @@ def remove(tables: Tables = None) -> None:
 
     Example: handtables streets remove
     """
-    from handtables.poker.streets.reading import shelves
+    from handtables.poker.streets.lookups import shelves
     from handtables.store.large import writing
 
     both = shelves(Folder.locate(tables))

@@ -61,9 +61,9 @@ def read(
     """
     import polars as pl
 
+    from handtables.logs.decoding import read_all
     from handtables.logs.folder import without
     from handtables.logs.given import logs_of
-    from handtables.logs.reading import read_all
     from handtables.logs.rows import tables_of
     from handtables.logs.sources import bundles
 
@@ -93,8 +93,8 @@ def decisions(
     """
     from handtables.game.mjai import action_of
     from handtables.logs.choices import choices
+    from handtables.logs.decoding import read_all
     from handtables.logs.given import logs_of
-    from handtables.logs.reading import read_all
 
     errors: list[tuple[str, str]] = []
     intake = _intake(tables, on_error, errors)

@@ -8,11 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pyarrow.compute as pc
 
+from handtables.logs.decoding import read_all
 from handtables.logs.folder import LogsFolder
 from handtables.logs.intake import Batch, Intake, Reach
 from handtables.logs.ledger import UNFINISHED
 from handtables.logs.parts import Part
-from handtables.logs.reading import read_all
 from handtables.logs.rows import tables_of
 from handtables.logs.sources import Log, bundles, files_in, logs_in
 from handtables.logs.tables import GAMES, ROUNDS, TABLES, WINS

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from operator import ge
 from typing import NamedTuple
 
+from handtables.logs.decoding import Read
 from handtables.logs.events import ID_DEAL, Game, game_id
 from handtables.logs.ledger import UNFINISHED, settle
-from handtables.logs.reading import Read
 from handtables.logs.tables import FORMAT_1_LACKS
 from handtables.support.printing import counted
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from handtables.cards.decks import CARD_NAMES, FIVE, STANDARD, Deck
-from handtables.cards.text.reading import parse_cards
+from handtables.cards.text.parsing import parse_cards
 from handtables.errors import HandError, InputError
 from handtables.support.printing import counted
 

@@ -9,7 +9,7 @@ import polars as pl
 
 from handtables.cards.decks import CARD_NAMES, FIVE, Deck
 from handtables.cards.keys import Keys
-from handtables.cards.text.reading import DEAL, HOLD, parse_cards, spell
+from handtables.cards.text.parsing import DEAL, HOLD, parse_cards, spell
 from handtables.cards.video.deals import BATCH, KEEPS
 from handtables.cards.video.game import Game
 from handtables.errors import HandError, InputError
@@ -108,7 +108,7 @@ def best_holds(
 
     `held` has the cards that were kept, in any order, and adds `held_value` and `loss`.
     """
-    from handtables.cards.text.reading_kernel import cards_in_order
+    from handtables.cards.text.parsing_kernel import cards_in_order
 
     require_polars("poker.best_holds")
     game, dealt = paytable_of(pays, deck).game, _texts(deals, "deals")

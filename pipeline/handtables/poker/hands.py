@@ -16,7 +16,7 @@ from handtables.cards.keys import hand_of
 from handtables.cards.ranking.choosing import low_scores
 from handtables.cards.ranking.classes import RANK_CEILING, rank_evaluator
 from handtables.cards.ranking.evaluator import Evaluator, entries
-from handtables.cards.text.reading import check_ids, parse_cards, spell
+from handtables.cards.text.parsing import check_ids, parse_cards, spell
 from handtables.errors import HandError, InputError
 from handtables.stages.poker_evaluator import CATEGORY_LOOKUP, CLASSES, RANK_LOOKUP
 from handtables.store.folder import Folder, Location, folder_path

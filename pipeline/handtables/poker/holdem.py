@@ -13,7 +13,7 @@ from handtables.cards.holdem.hands import hand_name
 from handtables.cards.holdem.showdown import PLAYERS, showdown
 from handtables.cards.holdem.terms import known_hand
 from handtables.cards.keys import hand_of
-from handtables.cards.text.reading import parse_cards
+from handtables.cards.text.parsing import parse_cards
 from handtables.errors import HandError, InputError
 from handtables.poker.deals import board_and_dead, cards_at
 from handtables.poker.hands import evaluator_of

@@ -8,7 +8,7 @@ import polars as pl
 
 from handtables.cards.decks import RANKS
 from handtables.cards.keys import Keys
-from handtables.cards.text.reading import DEAL, parse_cards, spell
+from handtables.cards.text.parsing import DEAL, parse_cards, spell
 from handtables.cards.video.deals import KEEPS, card_ids
 from handtables.cards.video.game import Game
 from handtables.cards.video.strategy.chart import MOST_LOSS, Chart, derive

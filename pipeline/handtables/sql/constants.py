@@ -3,7 +3,7 @@
 from itertools import permutations
 
 from handtables.cards import decks
-from handtables.cards.text import reading
+from handtables.cards.text import parsing
 from handtables.store.connection import literal
 from handtables.tiles import hand, rules
 from handtables.tiles.scoring.yaku import dora_of
@@ -40,7 +40,7 @@ def constants() -> dict[str, object]:
     def mask(tiles: list[int]) -> str:
         return f"{sum(1 << tile for tile in tiles)}::BIGINT"
 
-    spaces = "".join(rf"\x{{{ord(letter):X}}}" for letter in reading.SEPARATORS)
+    spaces = "".join(rf"\x{{{ord(letter):X}}}" for letter in parsing.SEPARATORS)
     return {
         **_tally_constants(),
         "COPIES": rules.COPIES,
@@ -63,11 +63,11 @@ def constants() -> dict[str, object]:
         "RANKS": decks.RANKS,
         "STANDARD_CARDS": mask(list(decks.STANDARD.cards)),
         "CARD_NAMES": literal(" " + "".join(decks.CARD_NAMES[: decks.JOKER])),
-        "PICTURES": literal("".join(reading.PICTURES)),
-        "PICTURED": literal(" ".join(decks.CARD_NAMES[card] for card in reading.PICTURES.values())),
+        "PICTURES": literal("".join(parsing.PICTURES)),
+        "PICTURED": literal(" ".join(decks.CARD_NAMES[card] for card in parsing.PICTURES.values())),
         "FEWEST_CARDS": decks.HAND_SIZES[0],
         "MOST_CARDS": decks.HAND_SIZES[-1],
-        "LONGEST_CARD": reading.LONGEST_CARD,
-        "MAX_CARD_TEXT": reading.MAX_CHARACTERS,
+        "LONGEST_CARD": parsing.LONGEST_CARD,
+        "MAX_CARD_TEXT": parsing.MAX_CHARACTERS,
         "CARD_SEPARATOR": literal(f"[{spaces}]"),
     }

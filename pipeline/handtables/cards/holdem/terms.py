@@ -8,7 +8,7 @@ from itertools import groupby
 
 from handtables.cards.decks import ACE, CARD_NAMES, KING, RANKS, SEVEN, STANDARD
 from handtables.cards.holdem.hands import HANDS, HOLE_CARDS, OF_CLASS, PLACES
-from handtables.cards.text.reading import parse_cards
+from handtables.cards.text.parsing import parse_cards
 from handtables.errors import HandError
 
 EVERY_HAND = ("RANDOM", "ANY", "XX")

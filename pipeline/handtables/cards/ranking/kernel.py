@@ -11,7 +11,7 @@ from handtables.cards.games import HIGH, Ranking
 from handtables.cards.keys import CLUBS, Keys, hand_of
 from handtables.cards.ranking.choosing import low_scores
 from handtables.cards.ranking.evaluator import SUITED, WILDS_UNIT, Evaluator
-from handtables.cards.text.reading_kernel import Bytes, read_ids, read_texts, spelling_tree
+from handtables.cards.text.parsing_kernel import Bytes, read_ids, read_texts, spelling_tree
 from handtables.support.jit import in_parallel, kernel, step
 
 Scores = NDArray[np.int16]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from unicodedata import normalize
 
 from handtables.errors import InputError
+from handtables.logs.decoding import games_of
 from handtables.logs.events import Game
 from handtables.logs.ledger import settle
-from handtables.logs.reading import games_of
 from handtables.logs.review.copies import Seated, without_copies
 from handtables.logs.sources import Log
 from handtables.tiles.encoding import HIDDEN

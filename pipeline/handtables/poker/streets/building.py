@@ -15,7 +15,7 @@ from handtables.cards.streets.numbering import SPOTS, STREETS, indexer
 from handtables.cards.streets.strength import LATER, PARTS, RIVER
 from handtables.cards.streets.strength_kernel import River
 from handtables.errors import TablesError
-from handtables.poker.streets.reading import shelves
+from handtables.poker.streets.lookups import shelves
 from handtables.store.folder import Folder
 from handtables.store.large import reading, writing
 from handtables.store.large.shelf import Partition, Shelf, file_keys

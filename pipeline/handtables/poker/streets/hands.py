@@ -10,11 +10,11 @@ from handtables.cards.keys import Keys
 from handtables.cards.streets import strength as mathematics
 from handtables.cards.streets.index_kernel import NO_MORE, index_hands
 from handtables.cards.streets.numbering import SPOTS, STREETS, indexer
-from handtables.cards.text.reading import parse_cards, spell
-from handtables.cards.text.reading_kernel import MOST_CARDS, cards_in_order
+from handtables.cards.text.parsing import parse_cards, spell
+from handtables.cards.text.parsing_kernel import MOST_CARDS, cards_in_order
 from handtables.errors import HandError, InputError
 from handtables.poker.deals import ANY_SIZE
-from handtables.poker.streets import reading
+from handtables.poker.streets import lookups
 from handtables.store.folder import Folder
 from handtables.support.columns import Texts, read_hands
 from handtables.support.jit import in_parallel
@@ -106,7 +106,7 @@ def strengths(hands: Indexed, folder: Folder) -> NDArray[np.float64]:
     found = np.full(len(hands.indices), np.nan)
     for cards in STREETS.values():
         if (rows := (hands.sizes == cards) & (hands.indices >= 0)).any():
-            found[rows] = reading.strengths(folder, cards, hands.indices[rows])
+            found[rows] = lookups.strengths(folder, cards, hands.indices[rows])
     return found
 
 
@@ -115,7 +115,7 @@ def histograms(hands: Indexed, bins: int, folder: Folder) -> NDArray[np.int32]:
     for cards in STREETS.values():
         if (rows := hands.sizes == cards).any():
             indices, places = np.unique(hands.indices[rows], return_inverse=True)
-            river = reading.river_at(folder, mathematics.rivers_of(cards, indices, MOST_BOARDS))
+            river = lookups.river_at(folder, mathematics.rivers_of(cards, indices, MOST_BOARDS))
             found[rows] = mathematics.histograms(cards, indices, river, bins)[places]
     return found
 

@@ -1,4 +1,4 @@
-"""Columns of text or ids to hands. A bad row is the empty hand; reading.py words the cause."""
+"""Columns of text or ids to hands. A bad row is the empty hand; parsing.py words the cause."""
 
 from functools import cache
 from typing import Any
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from handtables.cards.decks import FIVE, HAND_SIZES, JOKER, Deck
 from handtables.cards.keys import Keys, hand_of
-from handtables.cards.text.reading import MAX_CHARACTERS, SEPARATORS, SPELLINGS
+from handtables.cards.text.parsing import MAX_CHARACTERS, SEPARATORS, SPELLINGS
 from handtables.support.bits import word
 from handtables.support.jit import kernel, step
 
