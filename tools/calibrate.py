@@ -17,9 +17,9 @@ import polars as pl
 
 from handtables import logs, mahjong
 from handtables.game.position import SIDES, record_of
-from handtables.game.state import STICK
 from handtables.tiles.encoding import NAMES
 from handtables.tiles.hand import read_kinds
+from handtables.tiles.scoring.points import STICK
 
 SEAT = ["game", "round", "seat"]
 # The kinds of tile, by number and reason, and the live suji that have published figures.

@@ -51,8 +51,8 @@ def connect(tables: Location = None, logs: Location = None) -> duckdb.DuckDBPyCo
 def scan(name: str, tables: Location = None) -> pl.LazyFrame:
     """One table as a Polars LazyFrame."""
     from handtables.stages import catalog
+    from handtables.store.built_tables import scan_large_table, scan_table
     from handtables.store.folder import Folder
-    from handtables.store.reading import scan_large_table, scan_table
 
     if large := catalog.large_tables().get(name):
         return scan_large_table(Folder.locate(tables), large)

@@ -3,14 +3,14 @@
 import numpy as np
 import polars as pl
 import pytest
+from handtables.game.opponents import fitting, measures, text, waits
+from handtables.game.opponents.reading import Seen
+from handtables.mahjong.opponents import measured
 
 import handtables
 from generators.log_writers import mjai_text
 from handtables import InputError, logs, mahjong, play
-from handtables.game.opponents import fitting, measures, text, waits
-from handtables.game.opponents.reading import Seen
 from handtables.logs import measuring
-from handtables.mahjong.opponents import measured
 from handtables.play.policies import POLICIES
 from handtables.store.measured import SHIPPED
 from tests.logs.test_upgrading import make_format_1

@@ -3,7 +3,6 @@
 from functools import cache
 
 import numpy as np
-
 from handtables.game.advice.graph import DEAL_IN, FOLDS, MERIT, RIICHI_ROWS
 from handtables.game.advice.solve_kernel import COLLECTING
 

@@ -5,15 +5,15 @@ from itertools import islice, product
 import numpy as np
 import polars as pl
 import pytest
-
-import handtables
-from handtables import InputError, charts, logs, mahjong, play
 from handtables.game.advice import search
 from handtables.game.advice.forecast import Timeline
 from handtables.game.advice.graph import MERIT, POINTS, Forecast
 from handtables.game.advice.sketch import Sketch, Sketched
 from handtables.game.opponents.measures import ENDINGS, FORCED_DISCARD, SELF_DRAW, TURN
 from handtables.game.opponents.reading import IN_RIICHI
+
+import handtables
+from handtables import InputError, charts, logs, mahjong, play
 from handtables.mahjong.advising import Adviser
 from handtables.store.folder import folder_path
 from handtables.tiles.hand import counts, mpsz, read_kinds

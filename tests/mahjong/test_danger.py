@@ -4,13 +4,13 @@ from math import log, prod
 import numpy as np
 import polars as pl
 import pytest
+from handtables.game.opponents.measures import WAIT_WEIGHTS
+from handtables.game.opponents.waits import SIGNS
+from handtables.mahjong.opponents import measured
 from polars.testing import assert_frame_equal
 
 from handtables import InputError, charts, logs, mahjong, play
-from handtables.game.opponents.measures import WAIT_WEIGHTS
-from handtables.game.opponents.waits import SIGNS
 from handtables.game.position import SIDES, hand_of
-from handtables.mahjong.opponents import measured
 from handtables.tiles.hand import mpsz, read_kinds
 from handtables.tiles.rules import TILE_NAMES
 from tests.promises.views import seen_from

@@ -35,11 +35,10 @@ class Weighed:
 
     def __init__(self, decisions: Record) -> None:
         decision, self.view = decisions[0], decisions["in_view"].copy()[0]
+        rows = decision["rows"][: decision["row_count"]].tolist()
         self.actions = [
-            Action(type, move, None if discard == NO_DISCARD else discard, *facts, outlook.tolist())
-            for type, move, discard, *facts, outlook in decision["rows"][
-                : decision["row_count"]
-            ].tolist()
+            Action._make((type, move, None if tile == NO_DISCARD else tile, *facts, lanes.tolist()))
+            for type, move, tile, *facts, lanes in rows
         ]
         self.players, self.wall = int(self.view["players"]), int(decision["wall"])
         # Each opponent's chance to be ready.

@@ -1,6 +1,6 @@
 """The outlook of each way in which a round can end, and what the final rank takes from measures."""
 
-from math import log
+from math import log, sqrt
 
 import numpy as np
 
@@ -44,7 +44,7 @@ def spreads(win_spread: float) -> Floats:
 def rank_widths(measured: Measured, players: int) -> Floats:
     """By the hands left: of the logistic curve that fits the mean size of a gap's change."""
     sizes: Floats = measured[CHANGES].sum(0).mean(0)
-    return sizes * (2 * players / (players - 1)) ** 0.5 / (2 * log(2))
+    return sizes * (sqrt(2 * players / (players - 1)) / (2 * log(2)))
 
 
 def dealer_edge(measured: Measured) -> float:

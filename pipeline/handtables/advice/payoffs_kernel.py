@@ -33,13 +33,13 @@ from handtables.advice.payoffs import (
 )
 from handtables.game import endings
 from handtables.game.state import Record
-from handtables.tiles.scoring.points import STICK
 from handtables.support.bits import count_bits, has_bit, word
 from handtables.support.jit import routine, step
 from handtables.support.lanes import LANES, Lanes, add_to_row, plus, row_of, set_row, times
 from handtables.tiles.rules import FULL_HAND, KINDS
 from handtables.tiles.scoring.fu import SEVEN_PAIRS_FU
 from handtables.tiles.scoring.kernel import base_points, payments
+from handtables.tiles.scoring.points import STICK
 from handtables.tiles.scoring.yaku import YAKUMAN
 from handtables.tiles.winning.workspace import mixed
 

@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 
 from handtables.errors import InputError
 from handtables.stages import catalog
+from handtables.store.built_tables import read_table
 from handtables.store.folder import Folder, Location
 from handtables.store.outputs import open_output
-from handtables.store.reading import read_table
 from handtables.support.printing import printable
 
 # Okabe and Ito's colours, less the yellow. Markers differ too, so colour is never the only clue.

@@ -8,9 +8,9 @@ from pyarrow.csv import CSVWriter
 from handtables.exports.destination import export_folder
 from handtables.exports.relational import chosen_tables, create_indexes, create_table
 from handtables.store import parquet
+from handtables.store.built_tables import checked_path
 from handtables.store.connection import identifier, literal
 from handtables.store.folder import Folder
-from handtables.store.reading import checked_path
 from handtables.store.schema import Table, Type
 
 FORMAT_VERSION = 1

@@ -14,8 +14,8 @@ from handtables.exports.destination import export_folder
 from handtables.exports.holds import hold_files
 from handtables.exports.ranks import rank_files
 from handtables.stages.mahjong_patterns import MELD_COUNTS, MERGES, PATTERN_TABLES
+from handtables.store.built_tables import read_table
 from handtables.store.folder import Folder
-from handtables.store.reading import read_table
 from handtables.tiles.rules import FULL_HAND, HONORS, KINDS, NUMBERS, TERMINALS
 from handtables.tiles.shanten.patterns import LEVELS
 

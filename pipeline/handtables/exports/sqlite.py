@@ -12,9 +12,9 @@ from handtables.exports.destination import needs_force
 from handtables.exports.relational import chosen_tables, create_indexes, create_table
 from handtables.stages import catalog
 from handtables.store import parquet
+from handtables.store.built_tables import checked_path
 from handtables.store.folder import Folder
 from handtables.store.outputs import descriptor, keep_off_tables
-from handtables.store.reading import checked_path
 from handtables.store.schema import Table, Type
 from handtables.support.atomic import replacing
 

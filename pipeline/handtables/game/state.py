@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from handtables.tiles.encoding import FIVES, RED, TILES, kind_of
 from handtables.tiles.hand import Tiles
 from handtables.tiles.rules import COPIES, KINDS, MAX_TURNS, MELDS
-from handtables.tiles.scoring.points import STICK as STICK
 from handtables.tiles.scoring.rule_sets import RULES
 from handtables.tiles.scoring.situation import MOST_INDICATORS
 

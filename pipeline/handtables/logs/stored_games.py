@@ -63,11 +63,14 @@ def _new_melds(seat: int, before: list[Meld], now: list[Meld], discard: int) -> 
 
 
 def _laid_in_a_turn(
-    seat: int, before: str, thrown: str, row: Sequence[Any], draws: int, discard: int
+    seat: int, before: tuple[str, str], row: Sequence[Any], draws: int, discard: int
 ) -> Iterator[int]:
-    """Its moves before the last draw. Their order is one that the hand allows."""
-    (held, melds), (after, new), drawn = _parts_of(before), _parts_of(row[1]), row[2]
-    held -= Counter(read_tiles(thrown))
+    """The moves before its last draw, in an order that the hand allows.
+
+    `before` is the hand and the discard of the seat's turn before, and `discard` the latest move.
+    """
+    (held, melds), (after, new), drawn = _parts_of(before[0]), _parts_of(row[1]), row[2]
+    held -= Counter(read_tiles(before[1]))
     laid = _new_melds(seat, melds, new, discard)
     if laid and moves.type_of(laid[0]) <= OPEN_KAN:
         held -= Counter(moves.consumed_by(laid[0]))
@@ -90,7 +93,7 @@ def _add_moves(played: Round, deals: list[str], turns: Iterator[Sequence[Any]], 
     for row in turns:
         seat, hand, drawn, thrown, is_thrown_back, declares, left, indicators = row
         if drawn is None or wall - left > 1 or hand.count("[") != hands[seat][0].count("["):
-            played.moves.extend(_laid_in_a_turn(seat, *hands[seat], row, wall - left, discard))
+            played.moves.extend(_laid_in_a_turn(seat, hands[seat], row, wall - left, discard))
         if drawn is not None:
             played.moves.append(plain_move(DRAW, seat, BY_NAME[drawn], 0))
         if indicators != turned:
@@ -112,7 +115,9 @@ def _round(row: Row, seats: list[Row], wins: list[Row]) -> Round:
     scores, deltas = ([seat[name] for seat in seats] for name in ("score", "delta"))
     return Round(
         WIND_LETTERS.index(row["round_wind"]),
-        *(row[name] for name in ("dealer", "counters", "sticks")),
+        row["dealer"],
+        row["counters"],
+        row["sticks"],
         None if None in scores else scores,
         [bytes(sorted(read_tiles(seat["deal"]))) for seat in seats],
         place=0,

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from handtables.stages.mahjong_patterns import MELD_COUNTS, MERGES, PATTERN_TABLES, SHARE_NAMES
+from handtables.store.built_tables import read_arrays
 from handtables.store.folder import Folder
-from handtables.store.reading import read_arrays
 from handtables.tiles.rules import SHARES, Suit, suits, tiles_in_play
 from handtables.tiles.shanten import lookup_kernel, ukeire_kernel
 from handtables.tiles.shanten.arrays_kernel import Lookups

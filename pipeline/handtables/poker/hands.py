@@ -19,8 +19,8 @@ from handtables.cards.ranking.evaluator import Evaluator, entries
 from handtables.cards.text.parsing import check_ids, parse_cards, spell
 from handtables.errors import HandError, InputError
 from handtables.stages.poker_evaluator import CATEGORY_LOOKUP, CLASSES, RANK_LOOKUP
+from handtables.store.built_tables import read_arrays, read_table
 from handtables.store.folder import Folder, Location, folder_path
-from handtables.store.reading import read_arrays, read_table
 from handtables.support.columns import Integers, Texts, read_hands
 from handtables.support.forks import require_polars
 

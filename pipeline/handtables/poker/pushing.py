@@ -8,8 +8,8 @@ from handtables.cards.holdem.push_fold import BIG_BLIND
 from handtables.errors import InputError
 from handtables.stages.holdem import CLASS_MATCHUPS
 from handtables.stages.holdem_push_fold import game_of, strategies
+from handtables.store.built_tables import read_table
 from handtables.store.folder import Folder, Location
-from handtables.store.reading import read_table
 
 MOST_STACK = 100
 

@@ -16,8 +16,8 @@ from handtables.errors import HandError, InputError
 from handtables.poker.deals import board_and_dead
 from handtables.poker.hands import scorer_of, stored_evaluator
 from handtables.stages.holdem import MATCHUPS, STARTING_HANDS
+from handtables.store.built_tables import read_arrays, read_table
 from handtables.store.folder import Folder, Location, folder_path
-from handtables.store.reading import read_arrays, read_table
 from handtables.support.numbers import whole_number
 
 RANGES = range(2, 7)

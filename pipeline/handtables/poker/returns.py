@@ -17,8 +17,8 @@ from handtables.cards.video.pricing import Pricer, pricer_of
 from handtables.errors import InputError
 from handtables.poker.paytables import GivenPays, paytable_of
 from handtables.stages.poker_draws import DEALS, HOLD_TABLE, VECTORS
+from handtables.store.built_tables import read_arrays
 from handtables.store.folder import Folder, Location, folder_path
-from handtables.store.reading import read_arrays
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,12 @@ import pyarrow as pa
 
 from handtables.errors import TablesError
 from handtables.store import database, manifest, parquet, receipt
+from handtables.store.built_tables import read_table
 from handtables.store.fingerprint import fingerprint
 from handtables.store.folder import Folder
 from handtables.store.locking import Progress, exclusive
 from handtables.store.macros import Macro, installable
 from handtables.store.manifest import Manifest, Resource
-from handtables.store.reading import read_table
 from handtables.store.schema import Stage
 from handtables.support import atomic
 from handtables.support.names import unknown

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from handtables.advice.estimate.network import INPUTS, NEVER, TYPICAL
 from handtables.advice.model import Model
@@ -42,7 +43,9 @@ def joined(parts: Sequence[Lessons]) -> Lessons:
     return Lessons._make(map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _chosen(weigher: Scales, is_due: Floats, random: np.random.Generator) -> Floats:
+def _chosen(
+    weigher: Scales, is_due: NDArray[np.bool_], random: np.random.Generator
+) -> NDArray[np.intp]:
     seen = weigher.features[: len(is_due)]
     closed = np.where(seen["is_open"], -np.inf, seen["closed_or_pairs"] + seen["closed_han"])
     promise = seen["reach"] + np.maximum(closed, seen["open_yaku"] + seen["open_han"] - 1)

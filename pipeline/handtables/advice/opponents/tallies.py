@@ -62,5 +62,5 @@ def counted_parameters(tallies: list[Record]) -> dict[str, float]:
     wins = np.array([tally[POINTS.name][..., SAMPLES] for tally in tallies])
     sums, squares = np.moveaxis(np.array([tally["log_points"] for tally in tallies]), -1, 0)
     spread = (squares - sums**2 / wins.clip(1)).sum() / max((wins - 1).clip(0).sum(), 1)
-    unbroken = sum(tally["unbroken"] for tally in tallies)
+    unbroken = np.sum([tally["unbroken"] for tally in tallies], 0)
     return {"unbroken": unbroken[TOTAL] / max(unbroken[WEIGHT], 1), "win_spread": spread**0.5}

@@ -17,13 +17,13 @@ from handtables.advice.opponents.view import (
 from handtables.game.moves import CHI, TSUMOGIRI
 from handtables.game.safety import NUMBERS
 from handtables.game.state import Record
-from handtables.tiles.scoring.points import STICK
 from handtables.game.state_kernel import kind_of, meld_size, red_of, tile_at, type_of, wind_of
 from handtables.support.bits import count_bits, word
 from handtables.support.jit import kernel, routine, step
 from handtables.tiles.encoding import FIVES, NORTH_TILE, RED
 from handtables.tiles.rules import COPIES, KINDS
 from handtables.tiles.scoring import rule_sets, yaku
+from handtables.tiles.scoring.points import STICK
 from handtables.tiles.scoring.yaku import DRAGONS, EAST, HONORS, ORPHANS
 
 CLUE_COUNT = len(CLUES)

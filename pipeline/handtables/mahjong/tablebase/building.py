@@ -9,7 +9,7 @@ import numpy as np
 
 from handtables.errors import TablesError
 from handtables.mahjong.tablebase.lookups import SCALE
-from handtables.store.large import reading, writing
+from handtables.store.large import key_lookups, writing
 from handtables.store.large.shelf import Partition, Shelf
 from handtables.store.locking import Progress
 from handtables.store.verify import Finding
@@ -76,7 +76,7 @@ def build(
         parts = shelf.parts(mending=True)
         if not parts.keys().isdisjoint(wanted):
             progress("Checking what is built")
-        return [p for p in wanted if p not in parts or reading.damage(shelf, p, parts[p])]
+        return [p for p in wanted if p not in parts or key_lookups.damage(shelf, p, parts[p])]
 
     listed = shelf.parts(mending=True)
     # Looking before locking lets a finished folder be read-only.
@@ -115,9 +115,9 @@ def _solve(
             return
 
 
-def _game_problems(reader: reading.Reader, game: Partition, turns: Sequence[int]) -> list[str]:
+def _game_problems(reader: key_lookups.Reader, game: Partition, turns: Sequence[int]) -> list[str]:
     shelf, own = reader.shelf, [(*game, turn) for turn in turns]
-    if found := [str(e) for p in own if (e := reading.damage(shelf, p, reader.parts[p]))]:
+    if found := [str(e) for p in own if (e := key_lookups.damage(shelf, p, reader.parts[p]))]:
         return found
     if any(reader.parts[partition].keys != keys(*game) for partition in own):
         return ["its keys are not this release's"]
@@ -136,7 +136,7 @@ def _game_problems(reader: reading.Reader, game: Partition, turns: Sequence[int]
 
 
 def verify(shelf: Shelf) -> Iterator[Finding]:
-    reader = reading.Reader(shelf)
+    reader = key_lookups.Reader(shelf)
     if not reader.parts:
         raise shelf.not_built()
     for (players, tiles), own in groupby(reader.parts, lambda partition: partition[:2]):

@@ -13,7 +13,7 @@ from handtables.mahjong.batch import CHUNK, Batch, Counts
 from handtables.mahjong.turns import checked_turn, turn_by_row
 from handtables.stages.mahjong_tablebase_keys import TABLEBASE
 from handtables.store.folder import Folder
-from handtables.store.large.reading import Reader
+from handtables.store.large.key_lookups import Reader
 from handtables.store.large.shelf import Shelf
 from handtables.store.schema import CHANCE_DECIMALS
 from handtables.support.jit import in_parallel

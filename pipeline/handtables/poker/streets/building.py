@@ -17,7 +17,7 @@ from handtables.cards.streets.strength_kernel import River
 from handtables.errors import TablesError
 from handtables.poker.streets.lookups import shelves
 from handtables.store.folder import Folder
-from handtables.store.large import reading, writing
+from handtables.store.large import key_lookups, writing
 from handtables.store.large.shelf import Partition, Shelf, file_keys
 from handtables.store.locking import Progress
 from handtables.store.verify import Finding
@@ -39,7 +39,7 @@ def parts_of(shelf: Shelf) -> dict[Partition, range]:
 def _unbuilt(shelf: Shelf) -> dict[Partition, range]:
     built = shelf.parts(mending=True)
     parts = parts_of(shelf).items()
-    return {p: own for p, own in parts if p not in built or reading.damage(shelf, p, built[p])}
+    return {p: own for p, own in parts if p not in built or key_lookups.damage(shelf, p, built[p])}
 
 
 def _columns(cards: int, sums: Floats, keys: range) -> tuple[NDArray[Any], ...]:
@@ -86,7 +86,7 @@ def build(folder: Folder, progress: Progress) -> int:
 
 def _strengths(shelf: Shelf, part: Partition, keys: range) -> Iterator[tuple[Floats, range]]:
     is_river = shelf.table.partitions != ("cards",)
-    reader = reading.Reader(shelf, "points" if is_river else "strength")
+    reader = key_lookups.Reader(shelf, "points" if is_river else "strength")
     for number, own in enumerate(file_keys(keys)):
         yield reader.whole_file(part, number) / (PARTS if is_river else 1), own
 
@@ -95,7 +95,7 @@ def _problems(shelf: Shelf, cards: int, parts: dict[Partition, range]) -> list[s
     built, total = shelf.parts(), 0.0
     if any(part not in built for part in parts):
         return ["it is not wholly built"]
-    if found := [str(e) for part in parts if (e := reading.damage(shelf, part, built[part]))]:
+    if found := [str(e) for part in parts if (e := key_lookups.damage(shelf, part, built[part]))]:
         return found
     if any(built[part].keys != keys for part, keys in parts.items()):
         return ["its indices are not this release's"]

@@ -9,7 +9,7 @@ from handtables.cards.streets.strength import PARTS, RIVER
 from handtables.cards.streets.strength_kernel import River
 from handtables.stages import holdem_streets
 from handtables.store.folder import Folder
-from handtables.store.large.reading import Reader
+from handtables.store.large.key_lookups import Reader
 from handtables.store.large.shelf import FILE_ROWS, Shelf, file_keys
 from handtables.support.jit import in_parallel
 

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from handtables.store import parquet
 from handtables.store.folder import Folder
 from handtables.store.large.checked import checksums
-from handtables.store.large.reading import GROUP_ROWS
+from handtables.store.large.key_lookups import GROUP_ROWS
 from handtables.store.large.shelf import FILES, Part, Partition, Shelf, file_keys, file_name
 from handtables.store.locking import Progress, exclusive
 from handtables.store.schema import LargeTable

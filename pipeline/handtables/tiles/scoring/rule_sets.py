@@ -52,7 +52,8 @@ class Rules(NamedTuple):
             pairs = zip(self._fields, self, RULE_SETS[name], strict=True)
             return [f"{rule}={value}".lower() for rule, value, usual in pairs if value != usual]
 
-        return ",".join(min(([name, *switches(name)] for name in RULE_SETS), key=len))
+        nearest = min(RULE_SETS, key=lambda name: len(switches(name)))
+        return ",".join([nearest, *switches(nearest)])
 
 
 # The same as the fields of a NumPy record. The scorer reads either alike.
