@@ -7,8 +7,17 @@ KERNEL_TESTS := tests/support/test_bounds_checks.py tests/play/test_legal.py tes
 	tests/tiles/test_expected_scores.py tests/tiles/test_win_chances.py tests/tiles/test_readers.py \
 	tests/mahjong/test_advise.py tests/mahjong/test_scoring.py tests/poker/test_hands.py
 
-POLICY := handtables:quick
-SELF_PLAY := --games 1000 --seed 1
+SELF_PLAY := build/self-play
+MODEL := pipeline/handtables/store/advice_model.txt
+
+# One generation: its folder, its player, the games of four and of three, the start, the decisions.
+define generation
+	$(HANDTABLES) arena $(2) $(2) $(2) $(2) --games $(3) --seed $(1) -o $(SELF_PLAY)/$(1)/four
+	$(HANDTABLES) arena $(2) $(2) $(2) --games $(4) --seed $(1) -o $(SELF_PLAY)/$(1)/three
+	$(HANDTABLES) logs import $(SELF_PLAY)/$(1)/four $(SELF_PLAY)/$(1)/three -o $(SELF_PLAY)/$(1)/games
+	$(HANDTABLES) logs fit $(SELF_PLAY)/$(1)/games --start $(5) --decisions $(6) -o $(SELF_PLAY)/$(1).txt \
+		--comment "make measure, generation $(1)"
+endef
 
 # Each build already uses every core, and two pips must not share an environment.
 .NOTPARALLEL:
@@ -60,12 +69,12 @@ lint: .venv/installed-dev ## run ruff, mypy and the check of the layers
 bench: .venv/installed-dev tables ## measure speed beside the peers; ONLY=name picks benchmarks
 	$(BIN)/python -m benchmarks $(ONLY)
 
-measure: .venv/installed-dev tables ## play our own games again, and measure them for the tables: about half an hour
-	$(HANDTABLES) arena $(POLICY) $(POLICY) $(POLICY) $(POLICY) $(SELF_PLAY) -o build/self-play/four
-	$(HANDTABLES) arena $(POLICY) $(POLICY) $(POLICY) $(SELF_PLAY) -o build/self-play/three
-	$(HANDTABLES) logs import build/self-play/four build/self-play/three -o build/self-play/games
-	$(HANDTABLES) logs measure build/self-play/games -o pipeline/handtables/store/measured_play.txt \
-		--comment "make measure: handtables arena with $(POLICY) in every seat, $(SELF_PLAY)"
+measure: .venv/installed-dev tables ## play and fit the advice's model again, from nothing: a quarter of an hour
+	rm -rf $(SELF_PLAY)
+	$(call generation,1,thumb,150,100,none,8000)
+	$(call generation,2,handtables:quick@$(SELF_PLAY)/1.txt,300,200,$(SELF_PLAY)/1.txt,25000)
+	$(call generation,3,handtables:quick@$(SELF_PLAY)/2.txt,1000,1000,$(SELF_PLAY)/2.txt,100000)
+	cp $(SELF_PLAY)/3.txt $(MODEL)
 
 docs: .venv/installed tables ## regenerate the data dictionary, content hashes and CLI reference
 	$(BIN)/python -m tools.generate_docs

@@ -24,6 +24,7 @@ OPTION = np.dtype(
         ("move", "i8"),
         ("discard", "i8"),
         ("hand", HAND),
+        ("is_near", "i8"),  # whether the effort allows it a search
         ("aim", "i8"),
         ("lacks_yaku", "i8"),
         ("estimate", *outlooks(1)),

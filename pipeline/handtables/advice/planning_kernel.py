@@ -9,7 +9,7 @@ from handtables.advice.opponents.view import RIICHI_STATE
 from handtables.advice.outlook import AS_IT_IS, HOPELESS, MERIT, NEW_RIICHI
 from handtables.advice.payoffs_kernel import price_endings
 from handtables.advice.search.graph import Graph
-from handtables.advice.search.hands import ESTIMATED, LEFT_OUT
+from handtables.advice.search.hands import ESTIMATED, LEFT_OUT, SEARCHED
 from handtables.advice.search.hands_kernel import exposure_of
 from handtables.advice.search.recurrence_kernel import HOLD_COUNT, thrown
 from handtables.game.state import Record
@@ -38,6 +38,31 @@ def _note_harms(decision: Record) -> None:
             add_to_row(decision.harms, ANY_OPPONENT + kind, 1.0, harm)
 
 
+@step
+def _allot_upgrades(decision: Record, group: Record) -> bool:
+    """Going back a shanten is much like taking an upgrade, so it uses one up.
+
+    Calls are valued like their pass. Returns whether any hand is not ready.
+    """
+    least, is_free, has_far_hand = FULL_HAND, decision.in_view.seats[0].state != RIICHI_STATE, False
+    for place in range(group.first, group.end):
+        least = min(least, decision.options[place].hand.shanten)
+    least = least if group.against < 0 else max(min(least, group.against - 1), 0)
+    to_spare = decision.farthest - max(least, group.against)
+    most = min(max(to_spare, 1), int(decision.parameters.most_upgrades))
+    for place in range(group.first, group.end):
+        option, hand = decision.options[place], decision.options[place].hand
+        upgrades, is_in_reach = most + least - hand.shanten, is_free and to_spare >= 0
+        is_near = is_in_reach and hand.shanten <= decision.farthest and upgrades >= 0
+        option.is_near, hand.role = (
+            is_near or not hand.shanten,
+            ESTIMATED if hand.shanten else LEFT_OUT,
+        )
+        hand.upgrades = max(upgrades, 0) if is_in_reach or hand.shanten else 0
+        has_far_hand |= hand.shanten > 0
+    return has_far_hand
+
+
 @kernel
 def foresee(decisions: Record, models: Record, number: int) -> bool:
     """Make this group the present one. Returns whether it has a hand to estimate."""
@@ -58,12 +83,7 @@ def foresee(decisions: Record, models: Record, number: int) -> bool:
     make_forecast(
         view, model, payoffs, decision.threats, decision.wall, group.before, decision.forecast
     )
-    has_far_hand = False
-    for place in range(group.first, group.end):
-        hand = decision.options[place].hand
-        hand.upgrades = ESTIMATED if hand.shanten else LEFT_OUT
-        has_far_hand |= hand.shanten > 0
-    return has_far_hand
+    return _allot_upgrades(decision, group)
 
 
 @step
@@ -74,21 +94,6 @@ def _merit_now(decision: Record, option: Record, outlook: Floats) -> float:
         lanes = thrown(lanes, decision.harms, ANY_OPPONENT + kind_of(option.discard))
     set_row(spare, 0, lanes)
     return float(spare[MERIT])
-
-
-@step
-def _upgrades_for(decision: Record, group: Record, shanten: int) -> int:
-    """A hand that goes back has one less for each shanten. Calls are valued like their pass."""
-    least, farthest = FULL_HAND, decision.farthest
-    for place in range(group.first, group.end):
-        least = min(least, decision.options[place].hand.shanten)
-    least = least if group.against < 0 else max(min(least, group.against - 1), 0)
-    furthest = max(least, group.against)
-    if furthest > farthest or decision.in_view.seats[0].state == RIICHI_STATE:
-        return 0 if shanten == 0 else LEFT_OUT
-    upgrades = min(max(farthest - furthest, 1), int(decision.parameters.most_upgrades))
-    upgrades += least - shanten
-    return upgrades if shanten <= farthest and upgrades >= 0 else LEFT_OUT
 
 
 @kernel
@@ -112,18 +117,18 @@ def choose_searches(decisions: Record, attempt: int) -> bool:
     best, gain, has_any = HOPELESS, 0.0, False
     for place in range(group.first, group.end):
         option = decision.options[place]
-        upgrades = _upgrades_for(decision, group, option.hand.shanten)
-        upgrades = LEFT_OUT if attempt == ONLY_READY and option.hand.shanten else upgrades
-        option.hand.upgrades = upgrades if attempt == WHOLE else min(upgrades, 0)
-        if option.hand.shanten and upgrades >= 0:
+        is_searched = option.is_near and not (attempt == ONLY_READY and option.hand.shanten)
+        option.hand.role = SEARCHED if is_searched else LEFT_OUT
+        option.hand.upgrades *= attempt == WHOLE
+        if option.hand.shanten and is_searched:
             best = max(best, _merit_now(decision, option, option.estimate))
             gain = max(gain, option.estimate[MERIT] - decision.never[MERIT])
     margin = decision.parameters.search_margin * decision.farthest * gain
     for place in range(group.first, group.end):
         option = decision.options[place]
         if option.hand.shanten and _merit_now(decision, option, option.estimate) < best - margin:
-            option.hand.upgrades = LEFT_OUT
-        has_any |= option.hand.upgrades >= 0
+            option.hand.role = LEFT_OUT
+        has_any |= option.hand.role == SEARCHED
     return has_any
 
 
@@ -142,7 +147,7 @@ def keep_searches(decisions: Record, graph: Graph, solved: Floats) -> None:
     decision, group, best = decisions[0], decisions[0].groups[decisions[0].group], -1
     for place in range(group.first, group.end):
         option, root = decision.options[place], place - group.first
-        if option.hand.upgrades < 0:
+        if option.hand.role != SEARCHED:
             continue
         option.lacks_yaku = _lacks_yaku(graph, graph.nodes[root])
         for hold in range(HOLD_COUNT):
@@ -151,7 +156,7 @@ def keep_searches(decisions: Record, graph: Graph, solved: Floats) -> None:
         best = place if option.hand.shanten and is_better else best
     for place in range(group.first, group.end if best >= 0 else 0):
         option, anchor = decision.options[place], decision.options[best]
-        if option.hand.upgrades < 0:
+        if option.hand.role != SEARCHED:
             gain = max(option.estimate[MERIT] - decision.never[MERIT], 0.0)
             share = gain / max(anchor.estimate[MERIT] - decision.never[MERIT], gain, 1e-9)
             move = minus(row_of(anchor.outlooks, 0), row_of(anchor.estimate, 0))

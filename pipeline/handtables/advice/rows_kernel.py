@@ -13,6 +13,7 @@ from handtables.advice.outlook import (
 )
 from handtables.advice.payoffs_kernel import offered_win
 from handtables.advice.planning_kernel import ANY_OPPONENT
+from handtables.advice.search.hands import SEARCHED
 from handtables.advice.search.recurrence_kernel import thrown
 from handtables.advice.search.wins_kernel import han_and_fu
 from handtables.game.moves import (
@@ -54,7 +55,7 @@ def _new_row(decision: Record, type: int, move: int) -> Record:
 def _add_row(decision: Record, option: Record, type: int, hold: int) -> None:
     row, hand, shows = _new_row(decision, type, option.move), option.hand, decision.in_view.seats[0]
     row.discard, row.shanten, row.accepted = option.discard, hand.shanten, hand.accepted
-    row.aim, row.lacks_yaku, row.is_searched = option.aim, option.lacks_yaku, hand.upgrades >= 0
+    row.aim, row.lacks_yaku, row.is_searched = option.aim, option.lacks_yaku, hand.role == SEARCHED
     row.ukeire = ukeire_of(hand.accepted, (decision.live[0], decision.live[1], decision.live[2]))
     if shows.state == RIICHI_STATE:
         hold = WITH_IPPATSU if shows.ippatsu and type == PASS else IN_RIICHI

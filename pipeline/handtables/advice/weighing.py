@@ -68,7 +68,7 @@ class Scales:
 
     def estimate(self) -> None:
         """Solve the graph that has been grown, with blends for the hands that it did not search."""
-        rooms = self.features, self.inputs, self.graph, self.hands
+        rooms = self.features, self.inputs, self.graph, self.hands, self.lookups
         directly(blend_kernel.blend, self.decisions, self.models, *rooms)
         directly(recurrence_kernel.solve, self.decisions, self.graph, self.solved)
 

@@ -6,6 +6,7 @@ and the discard. So a round's moves end with its last discard.
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -39,8 +40,14 @@ Row = dict[str, Any]
 TURN = ("seat", "hand", "drawn", "discard", "tsumogiri", "riichi", "wall", "indicators")
 
 
+@lru_cache(maxsize=1 << 12)
+def _melds(text: str) -> list[Meld]:
+    return list(map(read_meld, MELD.findall(text)))
+
+
 def _parts_of(hand: str) -> tuple[Counter[int], list[Meld]]:
-    return Counter(read_tiles(hand.partition(" ")[0])), list(map(read_meld, MELD.findall(hand)))
+    concealed, _, melds = hand.partition(" ")
+    return Counter(read_tiles(concealed)), _melds(melds)
 
 
 def _call(seat: int, meld: Meld, discard: int) -> int:
@@ -92,7 +99,7 @@ def _add_moves(played: Round, deals: list[str], turns: Iterator[Sequence[Any]], 
     hands, wall, discard, turned = [(deal, "") for deal in deals], WALLS[len(deals)], 0, ""
     for row in turns:
         seat, hand, drawn, thrown, is_thrown_back, declares, left, indicators = row
-        if drawn is None or wall - left > 1 or hand.count("[") != hands[seat][0].count("["):
+        if wall - left != 1 or hand.count("[") != hands[seat][0].count("["):
             played.moves.extend(_laid_in_a_turn(seat, hands[seat], row, wall - left, discard))
         if drawn is not None:
             played.moves.append(plain_move(DRAW, seat, BY_NAME[drawn], 0))

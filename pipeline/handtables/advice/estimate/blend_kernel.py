@@ -20,6 +20,7 @@ from handtables.advice.search.hands import ESTIMATED
 from handtables.game.state import Record
 from handtables.support.jit import kernel, routine, step
 from handtables.support.lanes import LANES, Floats, higher, plus, row_of, set_row, times
+from handtables.tiles.shanten.arrays_kernel import Lookups
 
 
 @step
@@ -71,7 +72,13 @@ def _wins_open(weights: Floats) -> bool:
 
 @kernel
 def blend(
-    decisions: Record, models: Record, features: Record, inputs: Floats, graph: Graph, grown: Hands
+    decisions: Record,
+    models: Record,
+    features: Record,
+    inputs: Floats,
+    graph: Graph,
+    grown: Hands,
+    lookups: Lookups,
 ) -> None:
     """`inputs` is the memory of `features`, which keeps a row for each root and has one to spare.
 
@@ -82,9 +89,9 @@ def blend(
     add_typical_hands(decision, graph)
     for number in range(sizes.typical):
         hand, node, row = grown.by_node[number], graph.nodes[number], min(number, sizes.roots)
-        if hand.upgrades != ESTIMATED:
+        if hand.role != ESTIMATED:
             continue
-        aim = see_hand(decision, hand, node, features[row])
+        aim = see_hand(decision, hand, node, features[row], lookups)
         _weigh(decision, models[0], inputs, row)
         node.is_blend, node.first = True, sizes.edges
         for typical in range(TYPICAL):
@@ -95,6 +102,6 @@ def blend(
         graphs.add_node(graph, node.exposure)
         if number < sizes.roots:
             aim = aim if hand.is_open or _wins_open(weights) else NO_AIM
-            is_orphans = features[row].orphans > max(features[row].closed_or_pairs, 0)
+            is_orphans = features[row].orphans > 1
             first = decision.groups[decision.group].first
             decision.options[first + number].aim = ORPHANS_AIM if is_orphans else aim

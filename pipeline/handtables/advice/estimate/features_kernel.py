@@ -1,10 +1,22 @@
 """What the network sees of a hand."""
 
-from math import log
+from math import log, sqrt
+
+import numpy as np
 
 from handtables.advice.estimate import reach as sorts
-from handtables.advice.estimate.reach import ANY, CLOSED, CLOSED_HAN, OPEN, OPEN_HAN, WIDE
-from handtables.advice.estimate.reach_kernel import count_reach
+from handtables.advice.estimate.lookahead_kernel import look_ahead
+from handtables.advice.estimate.reach import (
+    ANY,
+    CLOSED,
+    CLOSED_HAN,
+    OPEN,
+    OPEN_HAN,
+    STRAIGHT,
+    THREE_COLOURS,
+    WIDE,
+)
+from handtables.advice.estimate.reach_kernel import MIDDLES, count_reach
 from handtables.advice.opponents.view import OPEN_STATE
 from handtables.advice.search import hands_kernel as hands
 from handtables.advice.search.growth_kernel import beside
@@ -16,24 +28,34 @@ from handtables.support.jit import routine, step
 from handtables.support.lanes import LANES
 from handtables.tiles.rules import MELDS
 from handtables.tiles.scoring.yaku import HONORS, ONES, ORPHANS, TERMINALS
+from handtables.tiles.shanten.arrays_kernel import Lookups
 
-AIMS = ("", "thirteen orphans", "a value triplet", "all simples", "all triplets", "a flush")
-NO_AIM, ORPHANS_AIM, VALUE_AIM, SIMPLES_AIM, TRIPLETS_AIM, FLUSH_AIM = range(len(AIMS))
+AIMS = (
+    "",
+    "thirteen orphans",
+    "a value triplet",
+    "all simples",
+    "all triplets",
+    "a flush",
+    "three colours",
+    "a straight",
+)
+NO_AIM, ORPHANS_AIM, VALUE_AIM = range(3)
 # A smaller reach, or share of one, is as good as none.
 LEAST_REACH, LEAST_SHARE = 1e-14, 1e-3
 # Counts are cut where more makes no difference.
 MOST_STRAYS, MOST_SPARE_DRAWS = 6, 5
-TWOS, MIDDLES = ONES << 1 | ONES << 7, ONES * 0b111 << 3
+TWOS = ONES << 1 | ONES << 7
 
 
 @step
 def _sum(decision: Record, row: int, lane: int) -> float:
-    return 1.0 * float(decision.reach.sums[LANES * row + lane])
+    return float(np.float64(decision.reach.sums[LANES * row + lane]))
 
 
 @step
 def _share(part: float, whole: float) -> float:
-    return log(max(part, 0.0) / (whole + LEAST_REACH) + LEAST_SHARE)
+    return sqrt(min(max(part, 0.0) / (whole + LEAST_REACH), 2.0))
 
 
 @step
@@ -43,29 +65,51 @@ def _gain(more: float, plain: float) -> float:
 
 @step
 def _see_closed_ways(decision: Record, hand: Record, seen: Record) -> None:
-    every, is_closed = _sum(decision, ANY, OPEN), 1 - hand.is_open
+    every, is_closed, han = (
+        _sum(decision, ANY, OPEN),
+        1 - hand.is_open,
+        decision.parameters.han_factor,
+    )
     closed, pairs = _sum(decision, ANY, CLOSED), _sum(decision, sorts.SEVEN_PAIRS, CLOSED)
-    seen.reach, seen.closed = log(every + LEAST_REACH), _share(closed, every)
-    seen.closed_han = _gain(_sum(decision, ANY, CLOSED_HAN), closed)
-    seen.wide = _gain(_sum(decision, ANY, WIDE), closed)
+    with_han, both = _sum(decision, ANY, CLOSED_HAN), closed + pairs
+    seen.reach, seen.closed = log(every + LEAST_REACH), _gain(closed, every)
+    seen.closed_han, seen.wide = _gain(with_han, closed), _gain(_sum(decision, ANY, WIDE), closed)
     seen.all_runs = _share(_sum(decision, ANY, sorts.ALL_RUNS), closed) * is_closed
-    seen.closed_or_pairs = _share(closed + pairs, every) * is_closed
-    seen.seven_pairs = _share(pairs, every)
-    seen.pairs_han = _gain(_sum(decision, sorts.SEVEN_PAIRS, CLOSED_HAN), pairs)
-    seen.pairs_wide = _gain(_sum(decision, sorts.SEVEN_PAIRS, WIDE), pairs)
-    seen.orphans = _share(_sum(decision, sorts.THIRTEEN_ORPHANS, CLOSED), every)
+    seen.closed_or_pairs, seen.seven_pairs = _gain(both, every) * is_closed, _share(pairs, both)
+    seen.pairs_han = _gain(_sum(decision, sorts.SEVEN_PAIRS, CLOSED_HAN), pairs) * seen.seven_pairs
+    seen.pairs_wide = _share(_sum(decision, sorts.SEVEN_PAIRS, WIDE), _sum(decision, ANY, WIDE))
+    seen.orphans = _share(_sum(decision, sorts.THIRTEEN_ORPHANS, CLOSED), both)
+    colours, straight = (
+        _sum(decision, THREE_COLOURS, CLOSED_HAN),
+        _sum(decision, STRAIGHT, CLOSED_HAN),
+    )
+    flush, outside = (
+        _sum(decision, sorts.FLUSH, CLOSED_HAN),
+        _sum(decision, sorts.OUTSIDE, CLOSED_HAN),
+    )
+    seen.three_colours, seen.straight = _share(colours, with_han), _share(straight, with_han)
+    seen.closed_flush, seen.outside = _share(flush, with_han), _share(outside, with_han)
+    worth = with_han + (han**2 - 1) * (colours + straight + outside) + (han**3 - 1) * flush
+    worth += (han - 1) * _sum(decision, ANY, sorts.ALL_RUNS) * with_han / (closed + LEAST_REACH)
+    worth += han**2 * _sum(decision, sorts.SEVEN_PAIRS, CLOSED_HAN)
+    seen.closed_worth = _gain(worth, both) * is_closed
 
 
 @step
 def _see_open_ways(decision: Record, hand: Record, seen: Record) -> int:
     """Returns the one that is most in reach."""
-    every, with_han = _sum(decision, ANY, OPEN), _sum(decision, ANY, OPEN_HAN)
+    every, with_han, han = (
+        _sum(decision, ANY, OPEN),
+        _sum(decision, ANY, OPEN_HAN),
+        decision.parameters.han_factor,
+    )
     value, flush = every - _sum(decision, sorts.NO_VALUE, OPEN), _sum(decision, sorts.FLUSH, OPEN)
     may_be_simple = not hand.melded & ORPHANS and (
         decision.in_view.rules.open_tanyao or not hand.is_open
     )
     simples = _sum(decision, ANY, sorts.SIMPLES) * may_be_simple
     triplets = _sum(decision, ANY, sorts.ALL_TRIPLETS) * (1 - hand.has_run)
+    colours, straight = _sum(decision, THREE_COLOURS, OPEN), _sum(decision, STRAIGHT, OPEN)
     seen.open_han, least = _gain(with_han, every), LEAST_SHARE * every
     seen.value_han = _gain(
         with_han - _sum(decision, sorts.NO_VALUE, OPEN_HAN) + least, value + least
@@ -73,13 +117,17 @@ def _see_open_ways(decision: Record, hand: Record, seen: Record) -> int:
     seen.flush_han = _gain(_sum(decision, sorts.FLUSH, OPEN_HAN) + least, flush + least)
     seen.value_triplet, seen.simples = _share(value, every), _share(simples, every)
     seen.all_triplets, seen.flush = _share(triplets, every), _share(flush, every)
-    seen.open_yaku = _share(value + simples + triplets + flush, every)
+    seen.open_three_colours, seen.open_straight = _share(colours, every), _share(straight, every)
+    plain = value + simples + colours + straight + _sum(decision, sorts.OUTSIDE, OPEN) + least
+    seen.open_yaku = _gain(min(plain + triplets + flush, every), every)
     # An open flush and all triplets have one han more than the others.
-    richer = decision.parameters.han_factor
-    most = max(value, simples, triplets * richer, flush * richer)
-    aim = VALUE_AIM if most == value else SIMPLES_AIM if most == simples else FLUSH_AIM
-    aim = TRIPLETS_AIM if most == triplets * richer else aim
-    return aim if most > least else NO_AIM
+    seen.open_worth = _gain(plain + han**2 * (triplets + flush), every)
+    most, aim = least, NO_AIM
+    for number, reach in enumerate(
+        (value, simples, han * triplets, han * flush, colours, straight)
+    ):
+        most, aim = (reach, VALUE_AIM + number) if reach > most else (most, aim)
+    return aim
 
 
 @step
@@ -108,6 +156,7 @@ def _see_speed(decision: Record, hand: Record, seen: Record) -> None:
     furiten = hand.accepted & (decision.furiten | hand.dropped) & ends
     seen.furiten_copies = _copies(decision, hand, furiten, False)
     seen.live_value_pons = _copies(decision, hand, values & hand.twice & ~hand.thrice, True)
+    seen.may_upgrade = hand.upgrades > 0
     seen.draws, seen.spare_draws = draws, min(draws - shanten, MOST_SPARE_DRAWS)
     seen.three_players, seen.is_facing = decision.in_view.players == 3, decision.in_view.has_riichi
 
@@ -138,37 +187,21 @@ def _see_shape(decision: Record, hand: Record, seen: Record) -> None:
 
 
 @step
-def _see_yaku(hand: Record, seen: Record) -> None:
-    kinds = hand.once | hand.melded
+def _see_strays(hand: Record, seen: Record) -> None:
     seen.twin_runs = hands.has_twin_runs(hand)
     seen.orphan_tiles = min(hands.strays(hand, ORPHANS), MOST_STRAYS)
     seen.off_suit = min(hands.off_suit(hand), MOST_STRAYS)
     seen.outside_strays = min(hands.strays(hand, MIDDLES), MOST_STRAYS)
-    seen.three_colours, seen.straight = hands.of_three_colours(kinds), hands.of_a_straight(kinds)
-    seen.three_colours_next = seen.straight_next = 0
-    # Where all that the yaku lacks are accepted tiles, it costs no speed.
-    for first in range(7):
-        wanted = ONES * 0b111 << first
-        if not wanted & ~(kinds | hand.accepted):
-            seen.three_colours_next = max(seen.three_colours_next, _nearness(wanted & ~kinds))
-    for suit in range(3):
-        wanted = 0x1FF << 9 * suit
-        if not wanted & ~(kinds | hand.accepted):
-            seen.straight_next = max(seen.straight_next, _nearness(wanted & ~kinds))
-
-
-@step
-def _nearness(lacking: int) -> float:
-    return 1 / (1 << count_bits(lacking))
 
 
 @routine
-def see_hand(decision: Record, hand: Record, node: Record, seen: Record) -> int:
+def see_hand(decision: Record, hand: Record, node: Record, seen: Record, lookups: Lookups) -> int:
     """Fill `seen`, which has the network's features. Returns its aim, if it is to open."""
     count_reach(decision, hand)
     _see_closed_ways(decision, hand, seen)
     _see_speed(decision, hand, seen)
     _see_shape(decision, hand, seen)
-    _see_yaku(hand, seen)
+    _see_strays(hand, seen)
+    look_ahead(decision, hand, seen, lookups)
     seen.exposure, seen.later_exposure = node.exposure[0], node.exposure[1]
     return _see_open_ways(decision, hand, seen)

@@ -1,7 +1,7 @@
 """What the estimate is fitted to: hands, with the outlooks that a search gives them.
 
-A hand of up to 2-shanten is searched to the end, with one upgrade. A further one is searched one
-step, to hands that are estimated. So the network learns one shanten after another.
+A hand of up to 2-shanten is searched to the end, with at most one upgrade. A further one is
+searched one step, to hands that are estimated. So the network learns one shanten after another.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,17 +14,19 @@ from handtables.advice.estimate.network import INPUTS, NEVER, TYPICAL
 from handtables.advice.model import Model
 from handtables.advice.outlook import CASES, DEAL_IN, HOLDS, POINTS, TENPAI, WIN, WON
 from handtables.advice.samples import Sample, for_each
-from handtables.advice.search.hands import LEFT_OUT
+from handtables.advice.search.hands import LEFT_OUT, SEARCHED
 from handtables.advice.weighing import EFFORTS, Scales, scales
 from handtables.game.position import without_scores
 from handtables.support.lanes import LANES, Floats
 
-SEARCHED = EFFORTS["normal"]
+NEAR = EFFORTS["normal"]
 # The shanten that are learnt together, in their order.
-STAGES = (range(1, SEARCHED + 1), range(3, 4), range(4, 5), range(5, 9))
+STAGES = (range(1, NEAR + 1), range(3, 4), range(4, 5), range(5, 9))
 # The lanes that are fitted, each with the points that a unit of it counts as.
 FITTED_LANES = {POINTS: 1, WIN: 1200, WON: 0.3, DEAL_IN: 1500, TENPAI: 400}
 HANDS = 6
+# The share of lessons whose hands have no upgrade left, like those that going back leads to.
+WITHOUT_UPGRADES = 0.2
 # The likelier choices are taken, but for so much noise in the logarithm of their reach.
 NOISE = 0.5
 
@@ -59,8 +61,10 @@ def _lesson(
     first, end = weigher.decision["groups"][group][["first", "end"]].tolist()
     hands = weigher.decision["options"]["hand"][first:end]
     is_due = np.isin(hands["shanten"], stage)
-    if not (is_due.any() and weigher.foresee(group) and weigher.grow()):
+    if not (is_due.any() and weigher.foresee(group)):
         return None
+    hands["upgrades"] = hands["upgrades"].clip(0, random.random() > WITHOUT_UPGRADES)
+    weigher.grow()
     weigher.estimate()
     chosen, typical = _chosen(weigher, is_due, random), int(weigher.graph.sizes["typical"][0])
     values = weigher.graph.values.reshape(-1, len(CASES), LANES)[typical:, 0][
@@ -69,9 +73,9 @@ def _lesson(
     never = values[NEVER].copy()
     safety = values[TYPICAL + np.cumsum(hands["shanten"] > 0)[chosen] - 1] - never
     seen, gains = weigher.inputs.reshape(-1, INPUTS)[chosen], values[:TYPICAL] - never
-    is_near = stage[-1] <= SEARCHED
-    hands["upgrades"], weigher.decision["looks_one_ahead"] = LEFT_OUT, not is_near
-    hands["upgrades"][chosen] = is_near
+    is_near = stage[-1] <= NEAR
+    hands["role"], weigher.decision["looks_one_ahead"] = LEFT_OUT, not is_near
+    hands["role"][chosen] = SEARCHED
     has_grown, weigher.decision["looks_one_ahead"] = weigher.grow(), False
     if not has_grown or not (is_near or weigher.has_room_to_estimate()):
         return None

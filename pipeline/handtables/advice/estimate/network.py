@@ -11,7 +11,7 @@ import numpy as np
 from handtables.support.lanes import LANES, Floats
 from handtables.tiles.scoring.yaku import YAKUMAN
 
-# A *reach* is in reach_kernel.py. Each is a logarithm, and most are over that of any open hand.
+# A *reach* is in reach_kernel.py. That of a yaku is the root of its share of the whole.
 FEATURES = np.dtype(
     [
         (name, "f4")
@@ -25,8 +25,18 @@ FEATURES = np.dtype(
             *("pairs", "honour_pairs", "value_pairs", "lone_values", "lone_honours"),
             *("lone_terminals", "lone_twos", "lone_middles", "two_sided", "twin_runs"),
             *("orphan_tiles", "off_suit", "outside_strays"),
-            *("three_colours", "three_colours_next", "straight", "straight_next"),
-            *("exposure", "later_exposure", "draws", "spare_draws", "three_players", "is_facing"),
+            *("three_colours", "open_three_colours", "straight", "open_straight", "outside"),
+            *("closed_flush", "closed_worth", "open_worth"),
+            *("next_ukeire", "least_next", "wait", "wait_offered", "upgrades"),
+            *(
+                "exposure",
+                "later_exposure",
+                "may_upgrade",
+                "draws",
+                "spare_draws",
+                "three_players",
+                "is_facing",
+            ),
         )
     ]
 )

@@ -21,6 +21,7 @@ from handtables.advice.estimate.reach import (
     ONE,
     OPEN,
     OPEN_HAN,
+    OUTSIDE,
     PON,
     RED,
     RUN,
@@ -28,24 +29,31 @@ from handtables.advice.estimate.reach import (
     SHARES,
     SIMPLES,
     STATES,
+    STRAIGHT,
     THIRTEEN_ORPHANS,
+    THREE_COLOURS,
     TRIPLET,
+    TWIN_RUNS,
     WIDE,
 )
 from handtables.advice.opponents.view import SUITS
-from handtables.advice.search.hands_kernel import copies_among, held_of, live_of
+from handtables.advice.search.hands_kernel import copies_among, held_of, live_of, strays
 from handtables.game.safety import NUMBERS
 from handtables.game.state import Record
-from handtables.support.bits import has_bit, low_bits
+from handtables.support.bits import count_bits, has_bit, low_bits, word, zero
 from handtables.support.jit import routine, step
 from handtables.support.lanes import LANES, Floats, Lanes, plus, product, row_of, set_row, times
 from handtables.tiles import rules
 from handtables.tiles.encoding import EAST_TILE
 from handtables.tiles.rules import COPIES, KINDS, MELDS
-from handtables.tiles.scoring.yaku import ORPHANS
+from handtables.tiles.scoring.yaku import ONES, ORPHANS
 from handtables.tiles.winning.workspace import mixed
 
-HONOURS, PLAIN_HONOURS, TWO_SUITS, THREE_SUITS = range(3, 7)
+HONOURS, TWO_SUITS, THREE_SUITS = range(3, 6)
+# A suit's shape masks the ranks at which it must start a run, or is one of these two.
+NO_VALUE_TRIPLET, ALL_OUTSIDE, STRAIGHT_RUNS = 1 << 7, 1 << 8, 0b1001001
+# A yaku is counted with so many of its nine tiles, or with so few of the 4 to 6 that break it.
+NEAR_NINE, NEAR_OUTSIDE, MIDDLES = 6, 2, ONES * 0b111 << 3
 SEVEN = 7
 
 
@@ -68,6 +76,10 @@ def set_factors(decision: Record) -> None:
                 1 - has_bit(ORPHANS, kind),
                 1 - is_value,
             )
+    factors[LANES * TWIN_RUNS + CLOSED_HAN], factors[LANES * TWIN_RUNS + ALL_TRIPLETS] = (
+        parameters.han_factor,
+        0,
+    )
     factors[LANES * RUN + ALL_TRIPLETS] = factors[LANES * TRIPLET + ALL_RUNS] = 0
     for lane in range(LANES):
         factors[LANES * RED + lane] = (parameters.han_factor - 1) * (lane in (CLOSED_HAN, OPEN_HAN))
@@ -106,55 +118,49 @@ def _add(rows: Floats, row: int, more: Lanes) -> None:
 
 
 @step
-def _add_kind(decision: Record, hand: Record, suit: int, kind: int, now: int, later: int) -> None:
+def _add_kind(decision: Record, hand: Record, shape: int, kind: int, now: int, later: int) -> None:
     """From the states at `now` to those at `later`, with the runs and the pair or triplet begun."""
-    reach, held = decision.reach, copies_among(hand, 1 << kind)
-    may_triple = not (suit == PLAIN_HONOURS and has_bit(decision.in_view.seats[0].values, kind))
+    reach, held, is_number = decision.reach, copies_among(hand, 1 << kind), kind < EAST_TILE
+    is_barred = shape == NO_VALUE_TRIPLET and has_bit(decision.in_view.seats[0].values, kind)
+    may_run = is_number and kind % 9 < 7 and not (shape == ALL_OUTSIDE and 0 < kind % 9 < 6)
+    most_alike = 0 if shape == ALL_OUTSIDE and not has_bit(ORPHANS, kind) else 2 if is_barred else 3
     for copies in range(LEVELS):
         set_row(reach.weights, copies, _weight(decision, hand, kind, copies))
-    for begun in range(BEGUN * BEGUN if suit < HONOURS and kind % 9 else 1):
+    for begun in range(BEGUN * BEGUN if is_number and kind % 9 else 1):
         one_back, owed = begun // BEGUN, begun // BEGUN + begun % BEGUN
-        for runs in range(BEGUN if suit < HONOURS and kind % 9 < 7 else 1):
+        for runs in range(has_bit(low_bits(shape, 7), kind % 9), BEGUN if may_run else 1):
             for alike in (0, 2, 3):
-                if owed + runs + alike > COPIES or (alike == 3 and not may_triple):
+                if owed + runs + alike > COPIES or alike > most_alike:
                     continue
                 weight = row_of(reach.weights, owed + runs + alike)
-                weight = product(weight, row_of(reach.factors, RUN)) if runs else weight
+                weight = product(weight, row_of(reach.factors, RUN + runs - 1)) if runs else weight
                 weight = product(weight, row_of(reach.factors, TRIPLET)) if alike == 3 else weight
                 if alike == 3 and held < owed + runs + alike:
-                    weight = product(weight, row_of(reach.factors, PON + (kind >= EAST_TILE)))
-                more = 2 * runs + max(alike - 1, 0)
-                source, target = (
-                    now + begun * SHARES,
-                    later + (BEGUN * runs + one_back) * SHARES + more,
-                )
+                    weight = product(
+                        weight, row_of(reach.factors, PON if is_number else HONOUR_PON)
+                    )
+                more, source = 2 * runs + max(alike - 1, 0), now + begun * SHARES
+                target = later + (BEGUN * runs + one_back) * SHARES + more
                 # A pair joins only the even shares, which have none.
                 for share in range(2 * owed, SHARES - more, 1 + (alike == 2)):
-                    _add(
-                        reach.states,
-                        target + share,
-                        product(weight, row_of(reach.states, source + share)),
-                    )
+                    ways = product(weight, row_of(reach.states, source + share))
+                    _add(reach.states, target + share, ways)
 
 
 @routine
-def _count_suit(decision: Record, hand: Record, suit: int) -> None:
-    reach, first, now, later = decision.reach, 9 * min(suit, HONOURS), 0, STATES
+def _count_suit(decision: Record, hand: Record, suit: int, shape: int) -> None:
+    """Into that suit's rows of `reach.suits`."""
+    reach, first, now, later = decision.reach, 9 * suit, 0, STATES
     changes = low_bits(hand.gained >> first, 9) << 9 | low_bits(hand.again >> first, 9)
-    key = (
-        held_of(hand).keys[min(suit, HONOURS)] << 22
-        | changes << 4
-        | has_bit(hand.reds, first + 4) << 3
-        | suit
-    )
-    mark = mixed(mixed(key) + reach.serial)
+    key = held_of(hand).keys[suit] << 21 | changes << 3 | has_bit(hand.reds, first + 4) << 2 | suit
+    mark = mixed(mixed(key << 9 | shape) + reach.serial)
     slot, states = mark & KNOWN_SUITS - 1, STATES if suit < HONOURS else SHARES
     if reach.marks[slot] != mark:
         _clear(reach.states, now, states)
         set_row(reach.states, now, row_of(reach.factors, ONE))
         for kind in range(first, min(first + 9, KINDS)):
             _clear(reach.states, later, states)
-            _add_kind(decision, hand, suit, kind, now, later)
+            _add_kind(decision, hand, shape, kind, now, later)
             now, later = later, now
         reach.marks[slot] = mark
         for share in range(SHARES):
@@ -192,20 +198,59 @@ def _count_other_forms(decision: Record, hand: Record) -> None:
 
 
 @routine
-def count_reach(decision: Record, hand: Record) -> None:
-    """Fill `reach.sums`."""
-    suits, sums, whole = decision.reach.suits, decision.reach.sums, 2 * hand.sets + 1
-    for suit in range(PLAIN_HONOURS + 1):
-        _count_suit(decision, hand, suit)
+def _add_hands(decision: Record, hand: Record, shapes: tuple[int, int, int, int], row: int) -> None:
+    """Those whose suits have these shapes."""
+    suits = decision.reach.suits
+    for suit in range(HONOURS + 1):
+        _count_suit(decision, hand, suit, shapes[suit])
     for one, other, both in ((0, 1, TWO_SUITS), (TWO_SUITS, 2, THREE_SUITS)):
         for share in range(SHARES):
             set_row(suits, both * SHARES + share, _together(suits, one, other, share))
+    _add(decision.reach.sums, row, _together(suits, THREE_SUITS, HONOURS, 2 * hand.sets + 1))
+
+
+@step
+def _runs_to_make(hand: Record, suit: int, firsts: int) -> int:
+    """As a shape, without those that it has melded."""
+    melded = word(hand.melded) >> 9 * suit
+    return firsts & ~(melded & melded >> 1 & melded >> 2)
+
+
+@step
+def _count_run_yaku(decision: Record, hand: Record) -> None:
+    kinds, free = hand.once | hand.melded, zero()
+    for first in range(7):
+        if count_bits(kinds & ONES * 0b111 << first) >= NEAR_NINE:
+            m, p = _runs_to_make(hand, 0, 1 << first), _runs_to_make(hand, 1, 1 << first)
+            _add_hands(
+                decision, hand, (m, p, _runs_to_make(hand, 2, 1 << first), free), THREE_COLOURS
+            )
+    for suit in range(HONOURS):
+        if count_bits(kinds & SUITS[suit]) >= NEAR_NINE:
+            runs = _runs_to_make(hand, suit, STRAIGHT_RUNS)
+            _add_hands(
+                decision,
+                hand,
+                (runs * (suit == 0), runs * (suit == 1), runs * (suit == 2), free),
+                STRAIGHT,
+            )
+    if strays(hand, MIDDLES) <= NEAR_OUTSIDE:
+        outside = word(ALL_OUTSIDE)
+        _add_hands(decision, hand, (outside, outside, outside, free), OUTSIDE)
+
+
+@routine
+def count_reach(decision: Record, hand: Record) -> None:
+    """Fill `reach.sums`."""
+    suits, sums, whole, free = decision.reach.suits, decision.reach.sums, 2 * hand.sets + 1, zero()
     _clear(sums, 0, THIRTEEN_ORPHANS + 1)
-    set_row(sums, ANY, _together(suits, THREE_SUITS, HONOURS, whole))
-    if not hand.melded & decision.in_view.seats[0].values:
-        set_row(sums, NO_VALUE, _together(suits, THREE_SUITS, PLAIN_HONOURS, whole))
+    _add_hands(decision, hand, (free, free, free, free), ANY)
     for suit in range(HONOURS):
         if not hand.melded & NUMBERS & ~SUITS[suit]:
             _add(sums, FLUSH, _together(suits, suit, HONOURS, whole))
+    if not hand.melded & decision.in_view.seats[0].values:
+        _count_suit(decision, hand, HONOURS, NO_VALUE_TRIPLET)
+        set_row(sums, NO_VALUE, _together(suits, THREE_SUITS, HONOURS, whole))
+    _count_run_yaku(decision, hand)
     if hand.sets == MELDS:
         _count_other_forms(decision, hand)

@@ -15,7 +15,9 @@ from handtables.support.lanes import Floats
 BATCH, RATE, DECAYS, SHRINKING = 128, 0.004, (0.9, 0.99), 0.01
 # What a lesson's shared error counts for. An error is a share of its mean gain plus some points,
 # and a large one counts only linearly.
-SHARED, LEAST_GAIN, LARGE_ERROR = 0.25, 500, 0.08
+SHARED, LEAST_GAIN, LARGE_ERROR = 0.1, 500, 0.08
+# A hand counts half if it is so many points behind the best, by the search and by the estimate.
+FAR_BEHIND = 200
 
 
 def fresh_network() -> Network:
@@ -52,7 +54,9 @@ def estimated(network: Network, lessons: Lessons) -> Floats:
 def _slopes(layers: list[Floats], lessons: Lessons) -> list[Floats]:
     units = _forward(layers, lessons.features.reshape(-1, lessons.features.shape[-1]))
     weights, blend, outlooks = _blended(units[-1], lessons)
-    used = lessons.is_used[..., None]
+    points = np.where(lessons.is_used, lessons.searched[..., 0], -np.inf)
+    behind = points.max(1, keepdims=True) - np.maximum(points, outlooks[..., 0])
+    used = (lessons.is_used / (1 + behind.clip(0) / FAR_BEHIND))[..., None]
     shares = used / used.sum(1, keepdims=True)
     scale = abs((shares * lessons.searched).sum(1, keepdims=True)[..., :1]) + LEAST_GAIN
     errors = (outlooks - lessons.searched) / scale

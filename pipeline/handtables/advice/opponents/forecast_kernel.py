@@ -94,9 +94,9 @@ def _add_harms(
         add_to_row(
             forecast.thrown, row * THROWS + FORCED, threats.ready[k, DECLARED, case, hand], forced
         )
-        exposed = parameters.longer_river * (hand // OTHERS == NEWLY_DECLARED) if case else 1.0
+        is_of_the_case = hand // OTHERS == DEVELOPED + case
         mean = row_of(threats.harms, hand * DISCARDS + ANY_KIND)
-        add_to_row(forecast.exposed, row, ready * exposed, mean)
+        add_to_row(forecast.exposed, row, ready * is_of_the_case, mean)
 
 
 @step

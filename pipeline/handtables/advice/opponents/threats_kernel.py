@@ -71,7 +71,7 @@ def _weigh_offers(view: Record, model: Record, threats: Record) -> None:
     for place in range(view.players - 1, 0, -1):
         if view.seats[place].state == RIICHI_STATE:
             declared, safe = declared + 1, safe_against(view.seats[place])
-    free, safe_share = view.players - 1 - declared, model.parameters.safe_share
+    free = view.players - 1 - declared
     for state in range(RIICHI_STATE + 1):
         now = later = 0.0
         for kind in range(KINDS):
@@ -80,8 +80,7 @@ def _weigh_offers(view: Record, model: Record, threats: Record) -> None:
             for suji in range(2):
                 chosen = free * model.offers[state, third, suji, period, tile]
                 threats.offered[state, suji, kind] = chosen + declared * threats.drawn[kind]
-            wary = safe_share * model.offers[state, SAFE_FROM_THIRD, 0, period, tile]
-            wary += (1 - safe_share) * model.offers[state, UNSAFE_FROM_THIRD, 0, period, tile]
+            wary = model.offers[state, UNSAFE_FROM_THIRD, 0, period, tile]
             now += threats.offered[state, 0, kind]
             later += max(free - 1, 0) * wary + (declared + 1) * threats.drawn[kind]
         threats.offered_later[state] = later / now

@@ -11,7 +11,7 @@ from handtables.advice.outlook import AS_IT_IS, NEW_RIICHI
 from handtables.advice.search import graph_kernel as graphs
 from handtables.advice.search import hands_kernel as hands
 from handtables.advice.search.graph import MARGIN, Graph, Hands
-from handtables.advice.search.hands import ESTIMATED, LEFT_OUT
+from handtables.advice.search.hands import ESTIMATED, LEFT_OUT, SEARCHED
 from handtables.advice.search.hands_kernel import held_of, live_of
 from handtables.game import safety
 from handtables.game.safety import NUMBERS
@@ -76,7 +76,7 @@ def _add_choice(search: Search, trial: int, kind: int) -> None:
         _remember(search, slot, sizes.nodes)
         search.hands.by_node[sizes.nodes] = search.decision.trials[trial]
         if search.decision.looks_one_ahead:
-            search.hands.by_node[sizes.nodes].upgrades = ESTIMATED
+            search.hands.by_node[sizes.nodes].role = ESTIMATED
         sizes.nodes += 1
     graphs.add_choice(search.graph, _recalled(search, slot), kind)
 
@@ -170,18 +170,15 @@ def beside(kinds: int) -> int:
 
 
 @step
-def _speed(parameters: Record, hand: Record) -> float:
-    """It stands for the upgrades that the search leaves out."""
-    return float(parameters.open_speed if hand.is_open else parameters.closed_speed)
-
-
-@step
 def _add_draws(search: Search, number: int) -> None:
     """A win has two targets, for a self-draw and a ron, which `wins_kernel` fills."""
     decision, graph, hand = search.decision, search.graph, search.hands.by_node[number]
-    near = hand.once | beside(hand.once)
+    near, may_upgrade = (
+        hand.once | beside(hand.once),
+        hand.upgrades and not decision.looks_one_ahead,
+    )
     kinds = hand.accepted | (
-        near | beside(near) | decision.in_view.dora_kinds if hand.upgrades else 0
+        near | beside(near) | decision.in_view.dora_kinds if may_upgrade else 0
     )
     while kinds:
         kind, kinds = lowest_index(kinds), without_lowest(kinds)
@@ -190,7 +187,7 @@ def _add_draws(search: Search, number: int) -> None:
             graphs.add_edge(graph, graph.sizes[0].targets, copies, kind)
             graph.sizes[0].targets += 2
         elif copies > 0:
-            copies *= _speed(decision.parameters, hand) if has_bit(hand.accepted, kind) else 1
+            copies *= decision.parameters.speed if has_bit(hand.accepted, kind) else 1
             target = _after_draw(search, number, kind)
             if target:
                 graphs.add_edge(graph, target, copies, -1)
@@ -219,7 +216,7 @@ def _add_claims(search: Search, number: int) -> None:
         kind, kinds = lowest_index(kinds), without_lowest(kinds)
         copies = live_of(decision.in_view, hand, kind) * decision.threats.offered[state, 0, kind]
         if copies > 0:
-            _add_call(search, number, kind, copies * _speed(decision.parameters, hand))
+            _add_call(search, number, kind, copies * decision.parameters.speed)
     total = 0.0
     for edge in range(node.claims, graph.sizes[0].edges):
         total += graph.edges[edge].copies
@@ -248,13 +245,11 @@ def grow(decisions: Record, graph: Graph, grown: Hands, lookups: Lookups) -> boo
         if not _has_room(graph, decision.most_hands):
             return False
         hand = grown.by_node[number]
-        node = graphs.start_node(
-            graph, number, MAX_TURNS if hand.upgrades == LEFT_OUT else hand.depth
-        )
-        node.is_ready = hand.shanten == 0 and hand.upgrades >= 0
+        node = graphs.start_node(graph, number, MAX_TURNS if hand.role == LEFT_OUT else hand.depth)
+        node.is_ready = hand.shanten == 0 and hand.role == SEARCHED
         for case in (AS_IT_IS, NEW_RIICHI):
             node.exposure[case] = hands.exposure_of(decision, hand, case)
-        if hand.upgrades >= 0 and hand.depth < decision.forecast.steps:
+        if hand.role == SEARCHED and hand.depth < decision.forecast.steps:
             _add_draws(search, number)
             node.claims = sizes.edges
             _add_claims(search, number)

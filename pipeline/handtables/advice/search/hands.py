@@ -2,8 +2,7 @@
 
 import numpy as np
 
-# What a hand has in place of its upgrades if it is not searched.
-ESTIMATED, LEFT_OUT = -1, -2
+SEARCHED, ESTIMATED, LEFT_OUT = range(3)
 
 HAND = np.dtype(
     [
@@ -21,6 +20,7 @@ HAND = np.dtype(
             *("dropped", "gained", "again"),
             "depth",  # and its draws and calls
             "upgrades",  # that it may yet take
+            "role",  # searched, estimated or left out
             *("shanten", "accepted", "ukeire"),
             "promise",  # it rises with a dora, and with a step toward a yaku that is near
         )

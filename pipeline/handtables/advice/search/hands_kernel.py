@@ -1,5 +1,6 @@
 """Changing a hand of the search, and judging it at a glance."""
 
+from handtables.advice.outlook import AS_IT_IS
 from handtables.game.state import Record
 from handtables.support.bits import count_bits, has_bit, word
 from handtables.support.jit import routine, step
@@ -157,16 +158,16 @@ def survey(decision: Record, hand: Record, lookups: Lookups) -> None:
 
 @step
 def exposure_of(decision: Record, hand: Record, case: int) -> float:
-    """How many mean draws' risk a fold takes, if it goes from the safest tile on."""
-    threats, parameters = decision.threats, decision.parameters
-    total, needed = 0.0, parameters.fold_first
+    """How many mean draws' risk a fold takes, if it goes from the safest tile on.
+
+    A kind that has just passed is safe against today's opponents.
+    """
+    total, needed = 0.0, 1.0
     for place in range(KINDS):
-        kind = word(threats.safest[case, place])
+        kind = word(decision.threats.safest[case, place])
         if has_bit(hand.once, kind):
-            is_repeated = case == 0 and has_bit(hand.dropped, kind)
-            total += (
-                needed * threats.risks[case, kind] * (parameters.repeated if is_repeated else 1)
-            )
+            has_passed = case == AS_IT_IS and has_bit(hand.dropped, kind)
+            total += 0 if has_passed else needed * decision.threats.risks[case, kind]
             for _ in range(copies_among(hand, 1 << kind)):
-                needed *= parameters.fold_next
+                needed *= decision.parameters.fold_next
     return total
