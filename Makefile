@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 STAGES := $(filter-out __init__ catalog holdem_streets,$(basename $(notdir $(wildcard pipeline/handtables/stages/*.py))))
 KERNEL_TESTS := tests/support/test_bounds_checks.py tests/play/test_legal.py tests/play/test_seat.py tests/logs/test_broken.py \
 	tests/tiles/test_expected_scores.py tests/tiles/test_win_chances.py tests/tiles/test_readers.py \
-	tests/mahjong/test_advise.py tests/mahjong/test_scoring.py tests/poker/test_hands.py
+	tests/mahjong/test_advise.py tests/advice/test_estimate.py tests/mahjong/test_scoring.py tests/poker/test_hands.py
 
 SELF_PLAY := build/self-play
 MODEL := pipeline/handtables/store/advice_model.txt

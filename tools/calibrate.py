@@ -3,6 +3,7 @@
     python -m tools.calibrate advice LOGS [EVERY]     of the default bot's self-play
     python -m tools.calibrate danger LOGS [EVERY]     of any games that show every hand
     python -m tools.calibrate suji LOGS [EVERY]       the same, by kind of tile and live suji
+    python -m tools.calibrate estimate LOGS [EVERY]   the estimate's loss against the search
 
 It takes one decision in EVERY.
 """
@@ -16,9 +17,19 @@ import numpy as np
 import polars as pl
 
 from handtables import logs, mahjong
-from handtables.game.position import SIDES, record_of
-from handtables.tiles.encoding import NAMES
+from handtables.advice.model import Model
+from handtables.advice.outlook import DEAL_IN, POINTS
+from handtables.advice.search.hands import SEARCHED
+from handtables.advice.weighing import scales
+from handtables.game.position import SIDES, record_of, without_scores
+from handtables.game.table import legal_of
+from handtables.mahjong import lookups
+from handtables.mahjong.models import model_in
+from handtables.store.folder import folder_path
+from handtables.support.lanes import LANES
+from handtables.tiles.encoding import NAMES, kind_of
 from handtables.tiles.hand import read_kinds
+from handtables.tiles.rules import KINDS
 from handtables.tiles.scoring.points import STICK
 
 SEAT = ["game", "round", "seat"]
@@ -46,7 +57,7 @@ def advice_samples(path: str, every: int) -> Iterator[tuple[str, float, float]]:
     ends = tables["round_seats"].join(paid, SEAT, "left").select(*SEAT, "outcome", "delta", "paid")
     results = ends.rows_by_key(SEAT, unique=True)
     for own in islice(logs.decisions(path), 0, None, every):
-        best = mahjong.advise(own.position).row(0, named=True)
+        best = mahjong.advise(own.position, notes=False).row(0, named=True)
         if best["action"] not in ("win", "abort"):
             outcome, delta, declares = results[own.game, own.round, own.seat]
             table, seat = record_of(own.position)
@@ -112,6 +123,40 @@ def suji_samples(path: str, every: int) -> Iterator[tuple[str, float, float]]:
                 yield f"{numbers} {reason}, {own.live_suji} live", own.chance, own.deals_in
 
 
+def estimate_losses(path: str, every: int) -> Iterator[tuple[str, float, float]]:
+    """In points, among the discards that keep a hand's shanten: the estimate's, and the widest."""
+    shipped, weigher = model_in(None), scales()
+    model = Model(shipped.measured, {**shipped.parameters, "search_margin": 1e6}, shipped.network)
+    for decision in islice(logs.decisions(path), 0, None, every):
+        position = without_scores(decision.position)
+        if not position.drawn or mahjong.shanten(position.hand, position.players) != 2:
+            continue
+        tables = lookups.both(folder_path(None), position.players)
+        weigher.begin(position, legal_of(position, tables), model, "normal", tables, 1)
+        weigher.value(0)
+        options = weigher.decision["options"][: weigher.decision["groups"][0]["end"]]
+        options = options[options["hand"]["role"] == SEARCHED]
+        harms = weigher.decision["harms"].reshape(-1, KINDS, LANES)[-1]
+        harms = harms[list(map(kind_of, options["discard"].tolist()))]
+        searched, estimated = (
+            options[name][:, POINTS] * (1 - harms[:, DEAL_IN]) + harms[:, POINTS]
+            for name in ("outlooks", "estimate")
+        )
+        others = position.right + position.across + position.left
+        table = "a riichi" if "*" in others else "melds" if "[" in others else "a quiet table"
+        if len(options):
+            choices = searched[[estimated.argmax(), options["hand"]["ukeire"].argmax()]]
+            yield (
+                f"{'open' if '[' in position.hand else 'closed'}, {table}",
+                *(searched.max() - choices),
+            )
+
+
+def report_losses(name: str, samples: np.ndarray) -> Iterator[str]:
+    pairs = zip(samples.mean(0), samples.std(0) / len(samples) ** 0.5, strict=True)
+    yield f"| {name} | {len(samples):,} | {' | '.join(f'{m:.1f} ± {e:.1f}' for m, e in pairs)} |"
+
+
 def log_loss(chances: np.ndarray, happened: np.ndarray) -> float:
     return -np.log(np.where(happened, chances, 1 - chances).clip(1e-6)).mean()
 
@@ -133,12 +178,14 @@ def report(name: str, samples: np.ndarray) -> Iterator[str]:
 
 
 def main(subject: str, path: str, every: str = "1") -> None:
-    sampler = {"advice": advice_samples, "danger": danger_samples, "suji": suji_samples}[subject]
+    samplers = {"advice": advice_samples, "danger": danger_samples, "suji": suji_samples}
+    sampler = (samplers | {"estimate": estimate_losses})[subject]
+    reporter = report if subject in samplers else report_losses
     by_name: dict[str, list[list[float]]] = {}
     for name, *sample in sampler(path, int(every)):
         by_name.setdefault(name, []).append(sample)
     for name, samples in sorted(by_name.items()):
-        print(*report(name, np.array(samples, float)), sep="\n")
+        print(*reporter(name, np.array(samples, float)), sep="\n")
 
 
 if __name__ == "__main__":

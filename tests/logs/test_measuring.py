@@ -3,18 +3,31 @@
 import numpy as np
 import polars as pl
 import pytest
-from handtables.game.opponents import fitting, measures, text, waits
-from handtables.game.opponents.reading import Seen
-from handtables.mahjong.opponents import measured
 
 import handtables
 from generators.log_writers import mjai_text
 from handtables import InputError, logs, mahjong, play
+from handtables.advice import model_text
+from handtables.advice.model import Model
+from handtables.advice.opponents import measures, smoothing, wait_weights, waits
+from handtables.advice.opponents.danger import view_of
+from handtables.advice.opponents.waits_kernel import find_slopes
+from handtables.game.moves import DISCARD, type_of
 from handtables.logs import measuring
-from handtables.play.policies import POLICIES
+from handtables.logs.choices import choices
+from handtables.logs.folder import LogsFolder
+from handtables.mahjong.models import model_in
+from handtables.store.folder import folder_path
 from handtables.store.measured import SHIPPED
+from handtables.tiles.encoding import NAMES
+from tests.logs.games import SEEDS, game
 from tests.logs.test_upgrading import make_format_1
 from tests.mahjong.test_danger import HAND, games
+
+
+def measured(file, players):
+    return model_in(file).measured[players]
+
 
 POSITION = mahjong.position(HAND, across="1z 9m 2p_ 4s*")
 
@@ -51,11 +64,17 @@ def test_the_samples_are_those_of_the_tables(folder, players):
     assert ready == pytest.approx(can_win, abs=0.02)
 
 
-def test_norths_are_told_by_the_tiles_in_sight():
-    frames = logs.read(games(3, 2))
-    found = measuring._discards(frames, 3)[0]["norths"].to_list()
-    made = (own for own in logs.decisions(games(3, 2)) if own.action["type"] == "dahai")
-    assert found == [own.position.norths for own in made]
+def test_the_stored_games_give_the_positions_of_their_logs(tmp_path, cli):
+    """Of those with kans, norths and both in one turn."""
+    played = [game(*key) for key in SEEDS[3:7]]
+    (tmp_path / "log.jsonl").write_text("".join(map(mjai_text, played)))
+    cli("logs", "import", tmp_path / "log.jsonl", "-o", tmp_path / "games")
+    [stored] = measuring.games_in(LogsFolder.locate(tmp_path / "games"), lambda _: None)
+    made = (choice for each in stored for choice in choices(each, range(4), folder_path(None)))
+    positions = [choice.position for choice in made if type_of(choice.move) == DISCARD]
+    wanted = [each.position for each in logs.decisions(played) if each.action["type"] == "dahai"]
+    assert len(positions) > 1500
+    assert positions == wanted
 
 
 def test_a_folder_of_format_1_gives_the_same_file(folder):
@@ -83,9 +102,9 @@ def test_too_few_games_are_refused_and_the_folder_is_never_the_output(folder, cl
     [
         (lambda own: own[: len(own) // 2], "is damaged"),
         (lambda own: own.replace("/1", "/2", 1), "is damaged"),
-        (lambda own: own.replace("format: 1", "format: 2"), "format version 2"),
+        (lambda own: own.replace("format: 2", "format: 3"), "format version 3"),
         (lambda _: "hand,win\n", "no file of measured play"),
-        (lambda _: text.written({3: measured(None, 3)}, []), "no games of 4 players"),
+        (lambda _: model_text.written(Model({3: measured(None, 3)}), []), "no games of 4 players"),
     ],
 )
 def test_a_bad_file_is_named(tmp_path, change, cause):
@@ -114,7 +133,7 @@ def test_smoothing_keeps_a_full_cell_and_fills_a_thin_one_from_the_rest():
     samples = np.full(true.shape, 100_000)
     samples[1, 3] = 1
     totals = np.where(samples > 1, true * samples, 1)
-    assert fitting.smoothed(measures.TENPAI, totals, samples, samples).values == pytest.approx(
+    assert smoothing.smoothed(measures.TENPAI, totals, samples, samples).values == pytest.approx(
         true, abs=0.06
     )
 
@@ -123,26 +142,30 @@ def test_fitting_finds_the_weights_that_made_the_waits():
     random, names = np.random.default_rng(1), [sign.name for sign in waits.SIGNS]
     true, rows = np.ones(len(names)), 2000
     true[[names.index("two-sided"), names.index("two-sided across the last")]] = 4, 3
-    seats = [Seen(1, 0) for _ in range(rows)]
-    for seat, kind in zip(seats, random.integers(27, size=rows).tolist(), strict=True):
-        seat.discards(kind, False, True)
-    facts, unseen = np.array([waits.facts_of(own, ()) for own in seats]), np.full((rows, 34), 4)
-    shares = waits.weighed(*waits.counted(facts, unseen), np.log(true)[None])[0]
-    real = np.array([waits.WAITS[random.choice(len(own), p=own)].wins for own in shares])
-    found = fitting.wait_weights(facts, unseen, real, np.ones(len(names))).values
-    wanted, fitted = (waits.chances(facts, unseen, own[None]) for own in (true, found))
+    samples, masses = np.zeros(rows, wait_weights.SAMPLE), np.zeros(waits.WAIT_COUNT + 34)
+    rivers = (mahjong.position("11223344556677z", right=f"{tile}*") for tile in NAMES[:27])
+    samples["seat"] = np.concatenate([view_of(each)["seats"][:, 1] for each in rivers])[
+        random.integers(27, size=rows)
+    ]
+    samples["unseen"], shown = 4, np.zeros(len(names), np.int64)
+    for number in range(rows):
+        room = np.zeros((1, 34)), np.zeros((len(names), 1, 34))
+        find_slopes(samples[number : number + 1], true, masses, *room, shown)
+        samples["winning"][number] = random.choice(waits.WINNING, p=masses[: waits.WAIT_COUNT])
+    found = wait_weights.wait_weights(samples, np.ones(len(names))).values
+    wanted, fitted = (
+        wait_weights.chances_and_slopes(samples, own, shown)[0] for own in (true, found)
+    )
     assert np.abs(fitted - wanted).mean() < 0.1 * wanted.mean()
     # With one discard, these two signs always come together.
     both = [names.index(f"two-sided across {which}") for which in ("the last", "a discard")]
     assert found[both].prod() == pytest.approx(3, rel=0.25)
 
 
-def test_a_match_keeps_to_its_measured_play_and_a_bot_reads_it_first(folder, cli, monkeypatch):
-    monkeypatch.setitem(POLICIES, "handtables", POLICIES["ukeire"])
-    words = "arena", "handtables", "ukeire", "ukeire", "--games", 1, "-o", folder / "match"
-    cli(*words)
-    assert (
-        "with the measured play" in cli(*words, "--opponents", folder / "mine.txt", status=1).stderr
-    )
+def test_a_match_keeps_to_its_measured_play_and_a_bot_reads_it_first(folder, cli):
+    words = "arena", "handtables:quick", "ukeire", "ukeire", "-o", folder / "match", "--games"
+    mine, first = ("--opponents", folder / "mine.txt"), cli(*words, 1).stdout
+    assert cli(*words, 1, *mine).stdout == first
+    assert "with the measured play" in cli(*words, 2, *mine, status=1).stderr
     refused = cli("bot", 0, "--opponents", folder / "none.txt", input="{}\n", status=1)
     assert (refused.stdout, "No such file" in refused.stderr) == ("", True)

@@ -1,24 +1,14 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice, product
+from itertools import islice
 
-import numpy as np
 import polars as pl
 import pytest
-from handtables.game.advice import search
-from handtables.game.advice.forecast import Timeline
-from handtables.game.advice.graph import MERIT, POINTS, Forecast
-from handtables.game.advice.sketch import Sketch, Sketched
-from handtables.game.opponents.measures import ENDINGS, FORCED_DISCARD, SELF_DRAW, TURN
-from handtables.game.opponents.reading import IN_RIICHI
 
 import handtables
 from handtables import InputError, charts, logs, mahjong, play
-from handtables.mahjong.advising import Adviser
-from handtables.store.folder import folder_path
-from handtables.tiles.hand import counts, mpsz, read_kinds
+from handtables.advice.weighing import EFFORTS
 from tests.logs.games import SEEDS, game
-from tests.mahjong.advice_oracle import plain_outlooks
 
 RIICHI = "1z 9m 2p_ 7z 6z 8m 4s*"
 ACTIONS = {
@@ -37,92 +27,6 @@ def advice(hand, **told):
 
 def best(hand, **told):
     return advice(hand, **told).row(0)[:2]
-
-
-@pytest.mark.parametrize(
-    ("hand", "told"),
-    [
-        ("234m567p3478s11s1z9s", {"across": RIICHI, "wall": 14, "turn": 14}),
-        ("23m55p46s9s55z12z [789p]", {"turn": 15}),
-    ],
-)
-def test_the_recurrence_is_that_of_a_plain_implementation(hand, told, monkeypatch):
-    def solved(graph, ahead, first):
-        found = original(graph, ahead, first)
-        np.testing.assert_allclose(
-            found[..., :3], np.array(plain_outlooks(graph, ahead, first))[..., :3], 1e-4, 0.5
-        )
-        sizes.append(graph.sizes["nodes"][0])
-        return found
-
-    original, sizes = search.solved, []
-    monkeypatch.setattr(search, "solved", solved)
-    advice(hand, **told)
-    assert max(sizes) > 100
-
-
-@pytest.mark.parametrize(
-    ("tiles", "melds"), [("46s55p", "(2222m) (9999p) (3333z)"), ("35m77p", "[555z] [123s] [789s]")]
-)
-@pytest.mark.parametrize("draws", [1, 5])
-def test_with_no_opponents_it_gives_the_released_values(tiles, melds, draws):
-    """On the released search's own hands in play: the given one, and those ready after one draw."""
-    start, laid, rules = (
-        read_kinds(tiles),
-        counts(read_kinds(melds.translate(dict.fromkeys(b"[]()", " ")))),
-        "wrc",
-    )
-    swaps = {
-        tuple(sorted((*start[:at], *start[at + 1 :], kind)))
-        for at, kind in product(range(4), range(34))
-    }
-    possible = (own for own in swaps if max(np.add(counts(own), laid)) <= 4)
-    hands = [
-        start,
-        *sorted(own for own in possible if own != start and mahjong.shanten(mpsz(own)) == 0),
-    ]
-    sketch, paid = Sketch(), []
-
-    def prize(held, kind, riichi):
-        found = mahjong.score(
-            f"{mpsz(held)} {melds}", mpsz([kind]), tsumo=True, riichi=riichi, rules=rules
-        )
-        paid.append([found.points, 0, found.points, 0, 0, 0, 0, 0])
-        return {len(paid) - 1: 1}
-
-    for held in hands:
-        edges, declared = [], {}
-        for kind, live in enumerate(4 - np.add(counts(held), laid)):
-            full = tuple(sorted((*held, kind)))
-            is_won = live and mahjong.shanten(mpsz(full)) < 0
-            left = {
-                hands.index(own) for at in range(5) if (own := full[:at] + full[at + 1 :]) in hands
-            }
-            edges.append(
-                (sketch.meeting(left, sketch.win(prize(full, kind, False)) if is_won else 0), live)
-            )
-            declared |= (
-                dict.fromkeys(prize(full, kind, True), live) if is_won and "(" in melds else {}
-            )
-        live = sum(declared.values())
-        ways = [(live, {row: n / live for row, n in declared.items()}), (0, {})] * 2
-        sketch.hand(edges, (), True, ways * bool(live))
-    sizes = (4, 2, 4, 1, 32, 560, 64, 16)
-    chances = np.append(1 / (123 - np.arange(draws)), 0)
-    parts = chances, *(np.zeros(size * len(chances)) for size in sizes), np.zeros(48)
-    found = Sketched(sketch).solved(Forecast(*map(np.float32, parts)), np.float32(paid))[0]
-    wanted = mahjong.expected_scores(f"{tiles} {melds}", turns=draws, rules=rules)["score"][0]
-    assert found[:2, POINTS].max() == found[:2, MERIT].max() == pytest.approx(wanted, rel=1e-5)
-
-
-def test_seats_in_riichi_win_from_each_other_at_the_rate_of_forced_discards():
-    rivers = {"right": "9s 1p 2z 3m*", "across": "1z 9m 2p 4s*", "left": "1m 6z 8p 7s*"}
-    position = mahjong.position("1357m2446p34489s2z", seat="E", **rivers)
-    horizon = Adviser(folder_path(None)).weighing(position).horizon
-    ends = horizon.forecast(Timeline(5, 3, 0)).ends
-    # Each of the three draws once in its fifth turn, and sees two discards of the others.
-    own = horizon.measured[ENDINGS][IN_RIICHI, :, TURN.place(5)]
-    assert ends[0] == pytest.approx(1 - np.exp(-3 * (own[SELF_DRAW] + 2 * own[FORCED_DISCARD])))
 
 
 def test_verdicts_that_any_strong_player_would_give():
@@ -224,7 +128,7 @@ def test_every_legal_action_has_a_row_with_possible_figures(key):
 
 def test_the_answer_repeats_on_any_thread_and_at_each_effort():
     positions = [mahjong.position(own) for own in ("147m258p369s12345z", "3466m345p3345677s")] * 2
-    for effort in search.EFFORTS:
+    for effort in EFFORTS:
         with ThreadPoolExecutor(2) as pool:
             found = list(pool.map(mahjong.advise, positions, [effort] * 4))
         assert [own.rows() for own in found[:2]] == [own.rows() for own in found[2:]]
@@ -236,13 +140,29 @@ def test_the_answer_repeats_on_any_thread_and_at_each_effort():
 
 
 def test_a_seat_plays_the_first_row():
-    seat = play.Seat(0)
-    for event in game(*SEEDS[0])[:150]:
+    seat, met = play.Seat(0), set()
+    for event in game(*SEEDS[0]):
         seat.see(event)
         if len(seat.legal) > 1:
-            action, (wanted, tile) = seat.decide(), mahjong.advise(seat.position).row(0)[:2]
-            assert ACTIONS.get(action["type"], action["type"]) == wanted or wanted == "riichi"
+            action, rows = seat.decide(), mahjong.advise(seat.position, notes=False)
+            wanted, tile = rows.row(0)[:2]
+            # Once it has called riichi, what is left to do is the discard.
+            wanted = "discard" if seat.position.declares else wanted
+            assert ACTIONS.get(action["type"], action["type"]) == wanted
             assert "pai" not in action or mahjong.convert([action["pai"]], "mpsz") == tile
+            assert rows["note"].is_null().all()
+            met.add(wanted)
+    assert met >= {"discard", "riichi", "pass", "win"}
+
+
+def test_a_discards_risk_is_its_danger_and_a_round_that_is_over_has_none():
+    told = {"across": RIICHI, "left": "9s 8p [555z]", "indicators": "3z"}
+    position = mahjong.position("1357m2446p34489s2z", **told)
+    danger = dict(mahjong.danger(position).group_by("tile").agg(pl.sum("deal_in")).rows())
+    for tile, risk in mahjong.advise(position)["tile", "risk"].rows():
+        assert risk == pytest.approx(danger[tile], rel=1e-5)
+    over = mahjong.advise(mahjong.position("1357m2446p34489s2z", over=True, **told))
+    assert over["action", "win", "note"].rows() == [("pass", 0, "The round is over.")]
 
 
 def test_the_command_and_annotate_give_the_same_best_action(cli):

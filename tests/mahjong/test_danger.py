@@ -4,13 +4,13 @@ from math import log, prod
 import numpy as np
 import polars as pl
 import pytest
-from handtables.game.opponents.measures import WAIT_WEIGHTS
-from handtables.game.opponents.waits import SIGNS
-from handtables.mahjong.opponents import measured
 from polars.testing import assert_frame_equal
 
 from handtables import InputError, charts, logs, mahjong, play
+from handtables.advice.opponents.measures import WAIT_WEIGHTS
+from handtables.advice.opponents.waits import SIGNS
 from handtables.game.position import SIDES, hand_of
+from handtables.mahjong.models import model_in
 from handtables.tiles.hand import mpsz, read_kinds
 from handtables.tiles.rules import TILE_NAMES
 from tests.promises.views import seen_from
@@ -120,7 +120,10 @@ def test_melds_make_a_hand_likelier_to_be_ready_and_show_a_flush():
 def test_counting_by_hand_gives_the_chance_against_four_melds():
     """Only a single wait is left, so a tile's chance is its weighted share of the unseen ones."""
     melds, hand = "[555z] [123m] [456p] [789s]", "1199m1199p1199s12z"
-    found, weights = against(f"7z 7z 7z 7z {melds}", hand), measured(None, 4)[WAIT_WEIGHTS][1]
+    found, weights = (
+        against(f"7z 7z 7z 7z {melds}", hand),
+        model_in(None).measured[4][WAIT_WEIGHTS][1],
+    )
     weight = dict(zip((sign.name for sign in SIGNS), weights, strict=True))
     in_sight = ("pair or single of a tile in sight", "single of a tile twice in sight")
     ratios = {"3z": 4 * weight["single honour"], "2m": 3 * weight[in_sight[0]]}

@@ -33,7 +33,7 @@ class Fitted(NamedTuple):
     errors: dict[str, float]
 
 
-def _chances(sample: Sample, models: Sequence[Model]) -> Floats:
+def chances_of(sample: Sample, models: Sequence[Model]) -> Floats:
     """As [model, lane], with NaN where the parameters do not decide it.
 
     A far hand's wins are the estimate's. Against a riichi its deal-ins are still the forecast's.
@@ -59,7 +59,7 @@ def _chances(sample: Sample, models: Sequence[Model]) -> Floats:
 def predicted(samples: Sequence[Sample], models: Sequence[Model]) -> tuple[Floats, Floats]:
     """The chances as [model, event], and whether each event happened."""
     played = [sample for sample in samples if moves.type_of(sample.move) == moves.DISCARD]
-    chances = np.stack(for_each(played, lambda _, sample: _chances(sample, models)), 1)
+    chances = np.stack(for_each(played, lambda _, sample: chances_of(sample, models)), 1)
     happened = np.array([[sample.outcome == name for name in LANES] for sample in played], float)
     is_known = ~np.isnan(chances).any(0)
     return chances[:, is_known].clip(0, 1), happened[is_known]

@@ -67,7 +67,7 @@ class Advice:
             position = mahjong.position(hand, **told)
         except InputError as error:
             return *[None] * 6, f"is in no possible position: {error}"
-        best = self.adviser.rows(position)[0]
+        best = next(self.adviser.rows(position))
         return *best[:5], best.note, None
 
     def answer(self, hands: pl.Series, others: Others) -> pl.DataFrame:

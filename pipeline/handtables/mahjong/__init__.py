@@ -205,17 +205,19 @@ def advise(
     tables: Location = None,
     *,
     length: str = "south",
+    notes: bool = True,
 ) -> pl.DataFrame:
     """A row for each legal action, best first: by `rank` if scores are known, else by `value`.
 
     `effort` is `quick`, `normal` or `deep`, and bounds the work. `length` is `east` or `south`. The
-    figures come from a model on measured play: ours, or that of the file `opponents`.
+    figures come from a model on measured play: ours, or that of the file `opponents`. Without
+    `notes` the column `note` is null, and the answer comes sooner.
     """
     import polars as pl
 
     from handtables.mahjong.advising import Adviser, Row
 
-    rows = Adviser(folder_path(tables), effort, opponents, length).rows(position)
+    rows = Adviser(folder_path(tables), effort, opponents, length).rows(position, notes)
     types = [pl.String] * 3 + [pl.Float64] * 6 + [pl.Int8, pl.Int16, pl.String]
     return pl.DataFrame(list(map(pl.Series, Row._fields, zip(*rows, strict=True), types)))
 

@@ -1,7 +1,9 @@
 """Advice as rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import repeat
 from typing import NamedTuple
 
 from handtables.advice.actions import Action, Weighed
@@ -43,7 +45,7 @@ class Row(NamedTuple):
     risk: float
     shanten: int
     ukeire: int
-    note: str
+    note: str | None
 
 
 OVER = Row("pass", None, None, 0.0, None, 0.0, 0.0, 0.0, 0.0, -1, 0, "The round is over.")
@@ -77,18 +79,17 @@ class Adviser:
         self.best(position, legal)
         return Weighed(scales().decisions)
 
-    def rows(self, position: Position) -> list[Row]:
-        tables = lookups.both(self.folder, checked_position(position).players)
-        return (
-            [OVER] if position.over else rows_of(self.weighed(position, legal_of(position, tables)))
-        )
+    def rows(self, position: Position, notes: bool = True) -> Iterator[Row]:
+        legal = legal_of(position, lookups.both(self.folder, checked_position(position).players))
+        return iter([OVER]) if position.over else rows_of(self.weighed(position, legal), notes)
 
 
-def rows_of(weighed: Weighed) -> list[Row]:
-    return [_row(weighed, *pair) for pair in zip(weighed.actions, Notes(weighed), strict=True)]
+def rows_of(weighed: Weighed, notes: bool = True) -> Iterator[Row]:
+    """A row's note is made only when the row is taken."""
+    return map(partial(_row, weighed), weighed.actions, Notes(weighed) if notes else repeat(None))
 
 
-def _row(weighed: Weighed, action: Action, note: str) -> Row:
+def _row(weighed: Weighed, action: Action, note: str | None) -> Row:
     outlook = action.outlook
     rank = weighed.rank_now and weighed.rank_now + round(outlook[RANK], RANK_DECIMALS)
     return Row(

@@ -118,5 +118,5 @@ def verdicts(game: Game, seat: int, adviser: Adviser) -> Sequence[Verdict]:
         habit = _habit(weighed, rows[at], rows[0], cost) if cost >= NEAR_TIE else None
         risks = weighed.harms[-1, :, DEAL_IN].tolist() if max(weighed.ready) >= THREAT else None
         where = len(found) + 1, choice.round, choice.step, choice.position
-        found.append(Verdict(*where, rows_of(weighed), at, cost, habit, risks, hands))
+        found.append(Verdict(*where, [*rows_of(weighed)], at, cost, habit, risks, hands))
     return found

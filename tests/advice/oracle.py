@@ -3,21 +3,25 @@
 from functools import cache
 
 import numpy as np
-from handtables.game.advice.graph import DEAL_IN, FOLDS, MERIT, RIICHI_ROWS
-from handtables.game.advice.solve_kernel import COLLECTING
+
+from handtables.advice.outlook import DEAL_IN, FOLDS, MERIT
+from handtables.advice.search.graph import RIICHI_ROWS
 
 
-def plain_outlooks(graph, forecast, first):
-    """For each of the first nodes: silent, declaring, and in riichi."""
-    steps = len(forecast.draws)
-    shapes = [(), (2, 2), (2,), (2, 2), (), (2, 2, 8), (2, 35, 8), (2, 4, 8), (2, 8)]
-    parts = (
-        own.astype(float).reshape(steps, *shape)
-        for own, shape in zip(forecast[:-1], shapes, strict=True)
+def plain_outlooks(graph, decision):
+    """For each root: silent, in riichi, and declaring."""
+    forecast, collecting = decision["forecast"], decision["parameters"]["collecting"]
+    steps = forecast["steps"]
+    draws, claims, threats, ends, lasting = (
+        forecast[name].astype(float)
+        for name in ("draws", "claims", "new_riichi", "ends", "lasting")
     )
-    draws, claims, threats, ends, lasting, ended, harms, thrown, exposed = parts
-    drawn, places = forecast.drawn.reshape(3, 2, 8), graph.places.astype(float).reshape(-1, 2, 8)
-    meetings = {own["place"]: own for own in graph.meetings[: graph.sizes["meetings"][0]]}
+    shapes = {"ended": (2, 2), "harms": (2, 35), "thrown": (2, 4), "exposed": (2,)}
+    ended, harms, thrown, exposed = (
+        forecast[name].astype(float).reshape(-1, *shape, 8) for name, shape in shapes.items()
+    )
+    drawn, places = forecast["exhausted"].reshape(3, 2, 8), graph.targets.reshape(-1, 2, 8)
+    meetings = {turn["target"]: turn for turn in graph.turns[: graph.sizes["turns"][0]]}
 
     def best(*outlooks):
         return max(outlooks, key=lambda own: own[MERIT])
@@ -45,7 +49,7 @@ def plain_outlooks(graph, forecast, first):
     def later_riichi(k):
         if k == steps:
             return 0
-        mixed = threats[k, 0] * exposure(k, 1) + (1 - threats[k, 0]) * COLLECTING * later_riichi(
+        mixed = threats[k, 0] * exposure(k, 1) + (1 - threats[k, 0]) * collecting * later_riichi(
             k + 1
         )
         return (1 - ends[k, 0, 0]) * mixed
@@ -59,7 +63,7 @@ def plain_outlooks(graph, forecast, first):
 
     def offered(place, k, table):
         if place not in meetings:
-            return places[place, table]
+            return places[place, table].astype(float)
         choices = graph.choices[meetings[place]["first"] : meetings[place]["end"]].tolist()
         return best(
             *(throw(value(node, k + 1, table), harms[k, table, kind]) for node, kind in choices)
@@ -102,12 +106,16 @@ def plain_outlooks(graph, forecast, first):
     def value(node, k, table):
         if k == steps:
             return drawn[int(graph.nodes["is_ready"][node]), table]
+        if graph.nodes["is_blend"][node]:
+            parts = graph.edges[graph.nodes["first"][node] : graph.nodes["end"][node]].tolist()
+            return sum(weight * value(part, k, table) for part, weight, _ in parts)
         may_declare = graph.nodes["riichi"][node] >= 0 and k < steps - 1
         return best(silent(node, k, table), *[riichi(node, k, table, True)] if may_declare else [])
 
-    return [
-        [silent(node, 0, 0), *(riichi(node, 0, 0, is_new) for is_new in (True, False))]
-        if graph.nodes["riichi"][node] >= 0
-        else [silent(node, 0, 0)] * 3
-        for node in range(first)
-    ]
+    def holds(node):
+        if graph.nodes["riichi"][node] < 0:
+            return [(value if graph.nodes["is_blend"][node] else silent)(node, 0, 0)] * 3
+        return [silent(node, 0, 0), *(riichi(node, 0, 0, is_new) for is_new in (False, True))]
+
+    roots = np.flatnonzero(graph.nodes["first_step"][: graph.sizes["roots"][0]] == 0).tolist()
+    return {root: holds(root) for root in roots}
