@@ -34,10 +34,15 @@ def begun(position, effort="normal", model=None):
     return weigher
 
 
+def settled(logs):
+    games = [game for log in logs_of(logs) for game in games_of(log)]
+    settle(games, folder_path(None))
+    return games
+
+
 @cache
 def samples(count, share=1.0):
     """Of so many games of the advice, on walls that it was not fitted on."""
     match, random = play.Match(["handtables:quick"] * 4, seed=3600), Random(1)
-    games = [game for log in logs_of(map(match.play, range(count))) for game in games_of(log)]
-    settle(games, folder_path(None))
+    games = settled(map(match.play, range(count)))
     return [each for game in games for each in samples_of(game, share, random, folder_path(None))]

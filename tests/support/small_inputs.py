@@ -7,13 +7,21 @@ import numpy as np
 import polars as pl
 
 from handtables import mahjong, play, poker
+from handtables.advice.opponents.danger import view_of
+from handtables.advice.opponents.wait_weights import SAMPLE, chances_and_slopes
+from handtables.advice.opponents.waits import SIGN_COUNT
+from handtables.advice.ready_hands import ReadyHands
 from handtables.cards.holdem import matchups
 from handtables.cards.streets import strength
 from handtables.cards.streets.numbering import indexer
 from handtables.cards.streets.strength_kernel import Group, add_up
+from handtables.logs.measuring import Tally
+from handtables.mahjong.models import model_in
+from handtables.store.folder import folder_path
 from handtables.tiles.hand import counts, read_kinds
 from handtables.tiles.tablebase.blocks import keys
 from handtables.tiles.tablebase.solver import Solver
+from tests.advice.weighing import settled
 from tests.commands import run_here
 from tests.logs import games
 
@@ -24,6 +32,7 @@ WINS = {
     "hand": ["234067m345p33678s", "111m999p11s [555z] (2222z)", "1m"],
     "win": ["8s", "1s", "1m"],
 }
+AGAINST_RIICHI = mahjong.position(DRAWING[0], across="1z 9m 2p_ 4s*")
 DEALS = ["As Ks Qs Js 9d", "2c 2d 7h 7s Td", "As As"]
 
 
@@ -52,6 +61,24 @@ def advised(*hands):
     """Roughly, since compiled code keeps more digits between some steps."""
     found = (mahjong.advise(mahjong.position(hand, turn=16), "quick") for hand in hands)
     return [own.select("action", "tile", pl.col("value") // 50).rows()[:2] for own in found]
+
+
+def ready_hands():
+    values = ReadyHands(model_in(None), 4).values(True, "riichi", 16)
+    return [value.riichi[0] // 500 for _, value in islice(values, 3)]
+
+
+def tallied(events):
+    tally = Tally(4, folder_path(None))
+    tally.add(settled([events]))
+    return tally.tallies["discards"], tally.tallies["ready"].round(3)
+
+
+def slopes_of_a_riichi():
+    samples = np.zeros(1, SAMPLE)
+    samples["seat"], samples["unseen"] = view_of(AGAINST_RIICHI)["seats"][:, 2], 3
+    both = chances_and_slopes(samples, np.ones(SIGN_COUNT), np.zeros(SIGN_COUNT, np.int64))
+    return [part.round(6) for part in both]
 
 
 def followed(events):
@@ -99,6 +126,10 @@ CALLS = {
     "streets": lambda _: on_one_board(),
     "video poker": lambda _: poker.best_holds(DEALS, "jacks_or_better_9_6", ["As Ks", "", ""]),
     "advice": lambda _: advised("35m77p2s [555z] [123s] [789s]", "123m77p [555z] [123s] [789s]"),
+    "danger": lambda _: mahjong.danger(AGAINST_RIICHI)["deal_in"].round(6).to_list(),
+    "ready hands": lambda _: ready_hands(),
+    "tallies": lambda _: tallied(games.SCRIPTED),
+    "weights of waits": lambda _: slopes_of_a_riichi(),
     "a seat": lambda _: followed(games.SCRIPTED),
     "a log": lambda _: replayed(games.SCRIPTED),
 }

@@ -65,6 +65,7 @@ GROUPS: list[list[Trial]] = [
         "annotate mahjong wins.csv --win-at-turn 6 --expected-score",
         _quick_policies,
         f"advise {WON}",
+        f"danger {WON}",
     ],
     [
         _key_of_the_tablebase,
