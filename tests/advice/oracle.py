@@ -10,7 +10,7 @@ from handtables.advice.search.graph import RIICHI_ROWS
 
 def plain_outlooks(graph, decision):
     """For each root: silent, in riichi, and declaring."""
-    forecast, collecting = decision["forecast"], decision["parameters"]["collecting"]
+    forecast = decision["forecast"]
     steps = forecast["steps"]
     draws, claims, threats, ends, lasting = (
         forecast[name].astype(float)
@@ -49,9 +49,7 @@ def plain_outlooks(graph, decision):
     def later_riichi(k):
         if k == steps:
             return 0
-        mixed = threats[k, 0] * exposure(k, 1) + (1 - threats[k, 0]) * collecting * later_riichi(
-            k + 1
-        )
+        mixed = threats[k, 0] * exposure(k, 1) + (1 - threats[k, 0]) * later_riichi(k + 1)
         return (1 - ends[k, 0, 0]) * mixed
 
     def fold(node, k, table):

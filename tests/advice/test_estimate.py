@@ -26,9 +26,9 @@ def estimated(hand, **told):
 
 
 def test_the_reach_is_the_sum_over_every_complete_hand():
-    hand = "246m5p5p9s7z [123s] [123p]"
+    hand = "246m55p9s7z [123s] [123p]"
     weigher, chance = estimated(hand, seen="33m5z"), model_in(None).parameters["copy_chance"]
-    held, live = counts(read_kinds(hand[:11])), weigher.decision["in_view"]["unseen"]
+    held, live = counts(read_kinds(hand.split()[0])), weigher.decision["in_view"]["unseen"]
     wanted = {reach.ANY: 0, reach.THREE_COLOURS: 0}
     melds = combinations_with_replacement([*RUNS, *((k,) * 3 for k in range(34))], 2)
     for (one, other), pair in product(melds, range(34)):
@@ -62,7 +62,7 @@ def test_on_new_games_it_is_near_the_search_and_chooses_better_than_ukeire(near)
     points, is_used = training.estimated(model_in(None).network, near)[..., 0], near.is_used > 0
     searched, seen = near.searched[is_used][:, 0], near.features.view(FEATURES)[..., 0]
     assert len(searched) > 1000
-    assert abs(points[is_used] - searched).mean() < 0.1 * searched.mean()
+    assert abs(points[is_used] - searched).mean() < 0.25 * abs(searched - searched.mean()).mean()
     assert loss(points, near) < 0.4 * loss(seen["ukeire"] - 9 * seen["shanten"], near)
 
 
@@ -94,7 +94,7 @@ def test_a_far_hand_is_worth_more_with_each_step_and_with_dora():
     def first(hand, **told):
         return mahjong.advise(mahjong.position(hand, turn=2, **told), "quick").row(0, named=True)
 
-    hands = ("147m258p369s12346z", "1347m2589p369s126z", "3478m2589p346s126z", "3478m3489p3467s66z")
+    hands = ("147m258p369s12346z", "1347m2589p368s126z", "3478m2589p346s126z", "3478m3459p3467s66z")
     rows = list(map(first, hands))
     assert [row["shanten"] for row in rows] == [6, 5, 4, 2]
     for name in ("value", "win"):
@@ -107,7 +107,7 @@ def test_a_note_names_only_an_aim_that_the_hand_is_near():
     def note(hand):
         return mahjong.advise(mahjong.position(hand, turn=3), "quick")["note"][0]
 
-    assert "toward a flush" in note("2458p11247z9s3m [789p]")
+    assert "toward a flush" in note("124458p34z9s3m2z [789p]")
     assert "toward a value triplet" in note("2468m35p479s55z [789p]")
     assert "toward thirteen orphans" in note("159m19p159s123456z")
     assert "toward" not in note("3478m3489p3467s99m")

@@ -14,7 +14,7 @@ from handtables.advice.weighing import scales
 from handtables.logs import measuring
 from handtables.mahjong.models import model_in
 from handtables.store.measured import SHIPPED
-from tests.advice.weighing import model_with, samples
+from tests.advice.weighing import arguments, model_with, samples
 from tests.mahjong.test_danger import HAND, games
 from tests.play.scripts import draw, start
 
@@ -31,8 +31,12 @@ def test_each_parameter_is_a_row_with_its_meaning_and_source():
 
 
 def answers(model, effort):
-    for sample in samples(2)[::3]:
-        scales().weigh(sample.position, sample.legal, model, effort, sample.lookups, 1)
+    wide = arguments(mahjong.position("3456m4567p3456s89m"))
+    for position, legal, tables in [
+        (*wide[:2], wide[4]),
+        *((each.position, each.legal, each.lookups) for each in samples(2)[::3]),
+    ]:
+        scales().weigh(position, legal, model, effort, tables, 1)
         yield scales().decision["rows"]["outlook"][: scales().decision["row_count"]].tobytes()
 
 
@@ -57,13 +61,12 @@ def test_the_fit_finds_the_parameters_that_made_the_outcomes():
         chances = np.nan_to_num(outcomes.chances_of(sample, [model])[0]).clip(0)
         happened = [*outcomes.LANES, None][np.searchsorted(chances.cumsum(), random.random())]
         made.append(sample._replace(outcome=happened))
-    values, errors = outcomes.fit(made, model_in(None), [*true])
+    values = {}
+    for _generation in range(3):
+        values, errors = outcomes.fit(made, model_in(None).varied(values), [*true])
     for name, value in true.items():
-        assert (
-            abs(values[name] - value)
-            < 3 * errors[name]
-            < abs(model_in(None).parameters[name] - value)
-        )
+        start = model_in(None).parameters[name]
+        assert abs(values[name] - value) < 3 * errors[name] < abs(start - value)
 
 
 @pytest.mark.parametrize("count", [12, pytest.param(100, marks=pytest.mark.slow)])

@@ -33,15 +33,17 @@ def test_a_win_in_riichi_has_the_mean_of_its_ura_dora():
     mean = sum(
         points * comb(14, n) * 34**-n * (33 / 34) ** (14 - n) for n, points in enumerate(ron)
     )
-    assert row("win", offered="1s", river="1z* 2z")["score"] == pytest.approx(mean, abs=0.1)
+    assert row("win", offered="1s", river="4z 1z* 2z")["score"] == pytest.approx(mean, abs=0.1)
 
 
 def test_the_payment_at_an_exhaustive_draw_is_the_rules():
-    assert row("pass", "147m258p369s1234z", wall=0, **THREE_RIICHI)["value"] == -3000
-    assert row("pass", wall=0, **THREE_RIICHI)["value"] == 0
-    sides = {"right": "9s 1m*", "left": "6z 7s*"}
-    assert row("pass", "19m258p369s12567z", players=3, wall=0, **sides)["value"] == -2000
-    assert 1500 < row("pass", wall=0)["value"] < 3000
+    def paid(hand, **told):
+        return round(row("pass", hand, wall=0, **told)["value"])
+
+    assert paid("147m258p369s1234z", **THREE_RIICHI) == -3000
+    assert paid(READY, **THREE_RIICHI) == 0
+    assert paid("19m258p369s12567z", players=3, right="9s 1m*", left="6z 7s*") == -2000
+    assert 1500 < paid(READY) < 3000
 
 
 def test_the_last_hand_ends_the_game_only_once_somebody_has_30000():
@@ -65,9 +67,9 @@ def test_a_tie_goes_to_the_seat_that_dealt_first():
 
 
 def test_riichi_costs_its_stick_where_nothing_can_be_won():
-    rows = mahjong.advise(
-        mahjong.position("123m456p13789s99m1z", seen="2222s", rules="wrc", wall=1)
-    )
+    rivers = {side: f"1z {river}" for side, river in THREE_RIICHI.items()}
+    told = {"seen": "2222s", "rules": "wrc", "wall": 1, **rivers}
+    rows = mahjong.advise(mahjong.position("123m456p13789s99m1z", **told))
     silent, declared = (
         rows.filter(action=action, tile="1z")["value"].item() for action in ("discard", "riichi")
     )

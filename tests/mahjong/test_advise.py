@@ -1,6 +1,6 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from itertools import islice, product
 
 import polars as pl
 import pytest
@@ -140,8 +140,8 @@ def test_the_answer_repeats_on_any_thread_and_at_each_effort():
 
 
 def test_a_seat_plays_the_first_row():
-    seat, met = play.Seat(0), set()
-    for event in game(*SEEDS[0]):
+    met = set()
+    for seat, event in product(map(play.Seat, range(2)), game(*SEEDS[0])):
         seat.see(event)
         if len(seat.legal) > 1:
             action, rows = seat.decide(), mahjong.advise(seat.position, notes=False)

@@ -38,7 +38,6 @@ PARAMETERS = (
         ("fading", 0.75, 0, 1, "What a turn leaves of the signs that an opponent is ready."),
         ("further_riichi", 2.5, 0, 8, "Turns' chance of a second new riichi that count as there."),
         ("fold_next", 0.58, 0.2, 0.9, "The chance that a fold needs each next safest tile too."),
-        ("collecting", 0.8, 0.3, 1, "What a turn leaves of a fold's risk from a later riichi."),
         ("swapping", 0.85, 0.3, 1.5, "What is left of a drawn tile's risk, if another may go."),
         ("offered_last", 0.55, 0.1, 1.2, "The share of the measured offers after the last draw."),
         ("offered_per_draw", 0.035, 0, 0.15, "What each draw that is left adds to it, up to 1."),

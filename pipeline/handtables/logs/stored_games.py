@@ -101,10 +101,10 @@ def _add_moves(played: Round, deals: list[str], turns: Iterator[Sequence[Any]], 
         seat, hand, drawn, thrown, is_thrown_back, declares, left, indicators = row
         if wall - left != 1 or hand.count("[") != hands[seat][0].count("["):
             played.moves.extend(_laid_in_a_turn(seat, hands[seat], row, wall - left, discard))
-        if drawn is not None:
-            played.moves.append(plain_move(DRAW, seat, BY_NAME[drawn], 0))
         if indicators != turned:
             played.moves.extend(_turning(indicators[len(turned) :]))
+        if drawn is not None:
+            played.moves.append(plain_move(DRAW, seat, BY_NAME[drawn], 0))
         if declares:
             played.moves.append(plain_move(RIICHI, seat, 0, 0))
         played.moves.append(

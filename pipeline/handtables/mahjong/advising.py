@@ -92,6 +92,8 @@ def rows_of(weighed: Weighed, notes: bool = True) -> Iterator[Row]:
 def _row(weighed: Weighed, action: Action, note: str | None) -> Row:
     outlook = action.outlook
     rank = weighed.rank_now and weighed.rank_now + round(outlook[RANK], RANK_DECIMALS)
+    if rank and abs(rank - round(rank)) < 10**-RANK_DECIMALS:
+        rank = float(round(rank))  # a place that is certain
     return Row(
         ACTIONS[action.type],
         None if action.type in (PASS, ABORT) else NAMES[moves.tile_of(action.move)],

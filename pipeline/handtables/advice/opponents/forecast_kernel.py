@@ -87,6 +87,8 @@ def _add_harms(
         for discard in range(DISCARDS):
             harm = row_of(threats.harms, hand * DISCARDS + discard)
             add_to_row(forecast.harms, row * DISCARDS + discard, ready, harm)
+        if k == forecast.steps - 1:
+            continue  # no draw is left, so only a call leads to a discard
         for third in range(THIRDS):
             harm = row_of(threats.thrown, throws + third)
             add_to_row(forecast.thrown, row * THROWS + third, ready * parameters.swapping, harm)

@@ -182,7 +182,7 @@ def _blend(graph: Graph, k: int, now: int, out: Floats) -> None:
 @kernel
 def solve(decisions: Record, graph: Graph, out: Floats) -> None:
     """Fill `out[root, hold]`. In the end, `values` starts with every node's V(0)."""
-    forecast, collecting = decisions[0].forecast, decisions[0].parameters.collecting
+    forecast = decisions[0].forecast
     count, steps, exhausted = graph.sizes[0].nodes, forecast.steps, forecast.exhausted
     for number in range(count):
         node = graph.nodes[number]
@@ -223,6 +223,6 @@ def solve(decisions: Record, graph: Graph, out: Floats) -> None:
                 set_row(out, HOLD_COUNT * number + IN_RIICHI, waiting[0])
                 set_row(out, HOLD_COUNT * number + WITH_IPPATSU, declaring[0])
         _blend(graph, k, now, out)
-        further = _moved(times(collecting, further), forecast.new_riichi[k, UNDECLARED], at_once)
+        further = _moved(further, forecast.new_riichi[k, UNDECLARED], at_once)
         further = times(1 - forecast.ends[k, UNDECLARED, AS_IT_IS], further)
         safely = _before_others(forecast, k, UNDECLARED, safely)
