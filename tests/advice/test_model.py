@@ -93,7 +93,7 @@ def fitted(cli, tmp_path_factory):
         patch.setattr(measuring, "FEWEST_GAMES", 2)
         patch.setattr(measuring, "FEWEST_WINS", 1)
         for name in ("one.txt", "again.txt"):
-            words = "--decisions", 200, "--start", "none", "--set", "wary=0.2"
+            words = "--decisions", 200, "--start", "none", "--set", "wary=0.2125"
             cli("logs", "fit", path / "games", *words, "-o", path / name)
     return path
 
@@ -103,7 +103,7 @@ def test_a_fit_repeats_and_takes_nothing_from_the_shipped_model(fitted):
     assert text == (fitted / "again.txt").read_text()
     model, shipped = model_text.read(text, "one.txt"), model_in(None)
     assert model.parameters.keys() == shipped.parameters.keys()
-    assert model.parameters["wary"] == 0.2
+    assert model.parameters["wary"] == 0.2125
     for name in ("swapping", "unbroken"):
         assert parameters.STARTS[name] != model.parameters[name] != shipped.parameters[name]
     assert not np.allclose(model.network["layer_2"], shipped.network["layer_2"], atol=0.1)
@@ -112,7 +112,12 @@ def test_a_fit_repeats_and_takes_nothing_from_the_shipped_model(fitted):
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [("wary=2", "from 0 to 0.24"), ("wray=0", "no parameter"), ("wary", "must be a number")],
+    [
+        ("wary=2", "from 0 to 0.24"),
+        ("wray=0", "no parameter"),
+        ("wary", "must be a number"),
+        ("most_upgrades=2.5", "a whole number"),
+    ],
 )
 def test_a_bad_parameter_is_named(change, cause, fitted, cli):
     words = "logs", "fit", fitted / "games", "-o", fitted / "bad.txt", "--set", change
@@ -126,7 +131,7 @@ def test_a_player_plays_by_its_own_file(fitted):
     own = played(f"handtables:quick@{fitted / 'one.txt'}")
     assert own == played("handtables:quick", opponents=fitted / "one.txt")
     assert own != played("handtables:quick") == played(f"handtables:quick@{SHIPPED}")
-    with pytest.raises(InputError, match="takes no model"):
+    with pytest.raises(InputError, match="a model is named as handtables@FILE"):
         play.Match([f"thumb@{SHIPPED}"] * 4)
 
 
@@ -141,6 +146,14 @@ def test_a_file_that_cannot_play_the_game_is_refused_before_a_move(fitted, cli, 
         words = "arena", f"handtables@{file}", "thumb", "thumb", "-o", tmp_path / "match"
         assert cause in cli(*words, status=1).stderr
     assert not (tmp_path / "match").exists()
+
+
+@pytest.mark.parametrize(
+    "words", ["advise 234m567p3478s11s9s1z --opponents", "logs import -o games", "logs verify"]
+)
+def test_a_name_that_starts_with_a_tilde_is_a_name(words, cli, tmp_path):
+    said = cli(*words.split(), "~draft.txt", status=1, cwd=tmp_path).stderr
+    assert said.startswith("error: ") and "~draft.txt" in said
 
 
 def test_a_file_of_format_1_gets_the_shipped_parameters_and_estimate(tmp_path):

@@ -40,4 +40,7 @@ def fitted(
             model.network, lessons.joined(learnt), int(steps * len(samples)) + 1
         )
         model = Model(model.measured, model.parameters, network)
-    return model, errors
+    rounded = {name: float(f"{value:.3g}") for name, value in model.parameters.items()}
+    measures = (*names, *parameters.named(parameters.COUNTED))
+    values = {name: rounded[name] for name in measures if name not in kept}
+    return Model(model.measured, {**model.parameters, **values}, model.network), errors

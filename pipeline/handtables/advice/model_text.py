@@ -54,7 +54,7 @@ def _measure_lines(players: int, measured: Measured) -> Iterator[str]:
 
 def _fitted_lines(model: Model) -> Iterator[str]:
     for name, value in model.parameters.items():
-        yield from ("", f"# {BY_NAME[name].meaning}", f"{PARAMETER}, {name}: {_figure(value, 3)}")
+        yield from ("", f"# {BY_NAME[name].meaning}", f"{PARAMETER}, {name}: {value:.12g}")
     for layer, weights in model.network.items():
         yield from ("", f"# {ESTIMATE}, layer, input: by unit")
         for key, row in zip(_weight_keys(layer), weights.tolist(), strict=True):
@@ -118,7 +118,10 @@ def read(text: str, name: str) -> Model:
             f"{' or '.join(VERSIONS)}. Upgrade handtables."
         )
     if lines.get(CHECKSUM) != _checksum(content[:-1]):
-        raise InputError(f"{name} is damaged: it is cut short or changed, by its checksum. {AGAIN}")
+        raise InputError(
+            f"{name} is damaged: it is cut short or changed, by its checksum. {AGAIN} "
+            "To change a parameter, give `logs fit` the option --set."
+        )
     try:
         measured = {
             players: Measured(int(games), {each: _grid(each, players, lines) for each in MEASURES})

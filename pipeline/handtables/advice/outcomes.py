@@ -18,7 +18,7 @@ from handtables.advice.samples import Sample, for_each
 from handtables.advice.weighing import scales
 from handtables.game import moves
 
-LANES = {"win": WIN, "deal_in": DEAL_IN, "tenpai": TENPAI}
+EVENTS = {"win": WIN, "deal_in": DEAL_IN, "tenpai": TENPAI}
 # As shares of a parameter's range: the step that finds its slope, and the spread of its prior.
 STEP, PRIOR = 0.04, 0.2
 ROUNDS = 2
@@ -38,7 +38,7 @@ def chances_of(sample: Sample, models: Sequence[Model]) -> Floats:
 
     A far hand's wins are the estimate's. Against a riichi its deal-ins are still the forecast's.
     """
-    weigher, chances = scales(), np.full((len(models), len(LANES)), np.nan)
+    weigher, chances = scales(), np.full((len(models), len(EVENTS)), np.nan)
     for number, model in enumerate(models):
         weigher.begin(
             sample.position, [sample.move], model, "quick", sample.lookups, sample.last_wind
@@ -50,9 +50,9 @@ def chances_of(sample: Sample, models: Sequence[Model]) -> Floats:
         weigher.rank()
         best = weigher.decision["rows"][0]
         if is_near and best["is_searched"]:
-            chances[number] = best["outlook"][[*LANES.values()]]
+            chances[number] = best["outlook"][[*EVENTS.values()]]
         elif not is_near:
-            chances[number, [*LANES].index("deal_in")] = best["outlook"][DEAL_IN]
+            chances[number, [*EVENTS].index("deal_in")] = best["outlook"][DEAL_IN]
     return chances
 
 
@@ -60,7 +60,7 @@ def predicted(samples: Sequence[Sample], models: Sequence[Model]) -> tuple[Float
     """The chances as [model, event], and whether each event happened."""
     played = [sample for sample in samples if moves.type_of(sample.move) == moves.DISCARD]
     chances = np.stack(for_each(played, lambda _, sample: chances_of(sample, models)), 1)
-    happened = np.array([[sample.outcome == name for name in LANES] for sample in played], float)
+    happened = np.array([[sample.outcome == name for name in EVENTS] for sample in played], float)
     is_known = ~np.isnan(chances).any(0)
     return chances[:, is_known].clip(0, 1), happened[is_known]
 

@@ -1,4 +1,4 @@
-"""Every number of the model that is no measure and no weight, each declared once."""
+"""Every number of the model that can be tuned, but for measures and weights, declared once."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -78,24 +78,15 @@ PARAMETERS = (
     ),
     *_of(
         CHOSEN,
-        (
-            "points_a_rank",
-            16_000,
-            16_000,
-            16_000,
-            "The unit of merit: the points that a rank counts as.",
-        ),
-        (
-            "tie_share",
-            0.002,
-            0,
-            1,
-            "The share of the points in merit, which settles a tie in rank.",
-        ),
+        ("points_a_rank", 16_000, 16_000, 16_000, "The unit of merit: the points of one rank."),
+        ("tie_share", 0.002, 0, 1, "The share of the points in merit, for a tie in rank."),
+        ("usual_exposure", 0.4, 0, 2, "The mean draws' risk that a fold takes in the open tables."),
     ),
 )
 BY_NAME = {parameter.name: parameter for parameter in PARAMETERS}
 STARTS = {parameter.name: float(parameter.start) for parameter in PARAMETERS}
+WHOLE = ("most_upgrades", "dora_promise", "near_yaku", "late_draws")
+WHOLE += tuple(name for name in BY_NAME if name.endswith("_hands"))
 # As kernels take them.
 VALUES = np.dtype([(name, "f8") for name in BY_NAME])
 
@@ -112,10 +103,12 @@ def read_value(name: str, text: str) -> float:
     if name not in BY_NAME:
         raise unknown("parameter", name, BY_NAME)
     with suppress(ValueError):
-        if within_range(name, value := float(text)) == value:
+        value = float(text)
+        if within_range(name, value) == value and (name not in WHOLE or value.is_integer()):
             return value
     span = f"{BY_NAME[name].lowest:g} to {BY_NAME[name].highest:g}"
-    raise InputError(f"the parameter {name} is {text!r:.40}; it must be a number from {span}")
+    number = "whole number" if name in WHOLE else "number"
+    raise InputError(f"the parameter {name} is {text!r:.40}; it must be a {number} from {span}")
 
 
 def read_changes(changes: Iterable[str]) -> dict[str, float]:

@@ -38,11 +38,9 @@ WAITS = {
     "suji": ("23p", True, (2, 3, 4)),
     "honour": ("3z", False, (1, 2, 3)),
 }
-THREATS = ("none", "riichi", "dealer's riichi")
+THREAT_NAMES = ("none", "riichi", "dealer's riichi")
 HAN = range(7)
 RISKS = (2, 5, 10, 15)
-# In mean draws: that of a hand which holds about two safe tiles.
-EXPOSURE = 0.4
 # What a riichi is taken to have discarded, in order. It has none of the winning tiles.
 RIVER = read_tiles("1z 9m 4z 1s 8s 6z 9p 5s 7z 3s 1m 2z 7s 5z 2s 9s 4s")
 
@@ -75,7 +73,7 @@ class Values(NamedTuple):
     deal_in: float
 
 
-HANDS = [
+READY_HANDS = [
     Hand(wait, live, han, is_open)
     for (wait, (*_, lives)), han, is_open in product(WAITS.items(), HAN, (False, True))
     for live in lives
@@ -110,9 +108,9 @@ def _set_table(decisions: Record, players: int, dealer: bool, threat: str, turn:
 
 
 def _hands(threats: Record) -> Record:
-    """Each of HANDS, first as it may declare and then as it may not."""
+    """Each of READY_HANDS, first as it may declare and then as it may not."""
     rows = []
-    for hand in HANDS:
+    for hand in READY_HANDS:
         kinds, is_suji = list(read_kinds(WAITS[hand.wait][0])), int(WAITS[hand.wait][1])
         states = [OPEN_STATE if hand.is_open else QUIET_STATE, RIICHI_STATE]
         rates = (
@@ -142,7 +140,8 @@ class ReadyHands:
         decisions, decision = self._scales.decisions, self._scales.decision
         _set_table(decisions, self.players, dealer, threat, turn)
         self._scales.foresee(0)
-        decision["exposure"], hands = EXPOSURE, _hands(decision["threats"])
+        decision["exposure"] = decision["parameters"]["usual_exposure"]
+        hands = _hands(decision["threats"])
         directly(typical_kernel.plant_ready_hands, decisions, hands, self._graph)
         solved = np.zeros((len(hands) + 1, len(HOLDS), LANES), np.float32)
         directly(recurrence_kernel.solve, decisions, self._graph, solved.ravel())
@@ -151,5 +150,5 @@ class ReadyHands:
         pairs = zip(
             solved[:-1:2, WITH_IPPATSU].tolist(), solved[1::2, SILENT].tolist(), strict=True
         )
-        for hand, (one, other) in zip(HANDS, pairs, strict=True):
+        for hand, (one, other) in zip(READY_HANDS, pairs, strict=True):
             yield hand, Values((one[POINTS], one[WIN]), (other[POINTS], other[WIN]), fold, loss)

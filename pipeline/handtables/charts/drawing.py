@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from handtables.errors import InputError
 from handtables.stages import catalog
 from handtables.store.built_tables import read_table
-from handtables.store.folder import Folder, Location
+from handtables.store.folder import Folder, Location, typed_path
 from handtables.store.outputs import open_output
 from handtables.support.printing import printable
 
@@ -48,7 +48,7 @@ def rows_with(table: str, tables: Location, **wanted: object) -> pl.DataFrame:
 
 def save(figure: Figure, path: str | Path) -> None:
     """Write a PNG or an SVG, by the suffix. The same chart gives the same bytes."""
-    target, picture = Path(path).expanduser(), BytesIO()
+    target, picture = typed_path(path), BytesIO()
     suffix = target.suffix.lower()
     if suffix not in SUFFIXES:
         raise InputError(f"{target} names no picture format. End it in {' or '.join(SUFFIXES)}.")

@@ -10,7 +10,7 @@ import typer
 from handtables.cli.common import Tables, remark, say, status
 from handtables.cli.typed_cards import DeckName, Pay, typed_paytable
 from handtables.errors import InputError
-from handtables.store.folder import Folder
+from handtables.store.folder import Folder, typed_path
 
 commands = typer.Typer()
 
@@ -70,7 +70,7 @@ def export(
     exporter = import_module(f"handtables.exports.{form}")
     folder = Folder.locate(tables)
     with status() as progress:
-        exporter.export(folder, output.expanduser(), names or (), force, progress, **more)
+        exporter.export(folder, typed_path(output), names or (), force, progress, **more)
     if form is not Export.ENGINE and not names and (lacking := unbuilt(folder)):
         remark(
             f"left out, since `{folder.command('build')}` has not made them: {', '.join(lacking)}"

@@ -11,6 +11,7 @@ from handtables.cli.common import OutputFormat, Tables, note, print_rows, status
 from handtables.cli.reports import FOR_PEOPLE, fact_lines, report
 from handtables.cli.typed_cards import DeckName, Pay, PaytableName, typed_paytable
 from handtables.errors import InputError
+from handtables.store.folder import typed_path
 from handtables.support.printing import Format, one_in, percent
 
 if TYPE_CHECKING:
@@ -84,7 +85,7 @@ def strategy(
         progress("Deriving the chart")
         chart = strategy_chart(game, lines=lines)
     for page, path in pages.items():
-        with open_output(path.expanduser(), tables) as out:
+        with open_output(typed_path(path), tables) as out:
             out.write(getattr(strategy_pages, page)(game, chart).encode(errors="replace"))
         note(f"Wrote {path}")
     if form in FOR_PEOPLE:

@@ -72,7 +72,7 @@ TWICE = _fault(" a second time")
 INCOMPLETE = _fault(", but the hand is not complete")
 TOO_MANY = _fault(", which is one too many")
 THREE_PLAYERS = _fault(", but there are three players")
-IN_RIICHI = _fault(", which changes a hand that is in riichi")
+BREAKS_RIICHI = _fault(", which changes a hand that is in riichi")
 OPEN_RIICHI = _fault(" with an open hand")
 NOT_READY = _fault(" for riichi, but the hand is not ready")
 TOO_FAR = _fault(", but no discard leaves the hand ready")
@@ -192,7 +192,7 @@ def _discard(table: Record, own: Record, move: int, lookups: Lookups) -> int:
     if fault:
         return fault
     if own.riichi_turn and not _is_drawn(table, own, tile):
-        return IN_RIICHI
+        return BREAKS_RIICHI
     listed = table.discards[table.steps]
     listed.seat, listed.tile, listed.how = seat_of(move), tile, how_discarded(table, move)
     listed.declares = own.ippatsu = own.declares
@@ -249,7 +249,7 @@ def _call(table: Record, own: Record, move: int) -> int:
     if type_of(move) == CHI and table.players == 3:
         return THREE_PLAYERS
     if own.riichi_turn:
-        return IN_RIICHI
+        return BREAKS_RIICHI
     table.discards[table.steps - 1].is_called = True
     own.calls += 1
     _end_ippatsu(table)
@@ -263,7 +263,7 @@ def _close_kan(table: Record, own: Record, move: int, lookups: Lookups) -> int:
         return NO_MELD
     is_fixed, drawn = own.riichi_turn > 0 and own.held[kind] == COPIES, kind_of(tile_of(table.last))
     if is_fixed and not (kind == drawn and kan_keeps_waits(own.held, kind, lookups)):
-        return IN_RIICHI
+        return BREAKS_RIICHI
     return _lay_meld(table, own, move)
 
 
@@ -284,7 +284,7 @@ def _extract(table: Record, own: Record, tile: int) -> int:
         return NO_MELD
     own.norths += 1
     fault = _show(table, own, tile)
-    return fault or (IN_RIICHI if own.riichi_turn and not _is_drawn(table, own, tile) else 0)
+    return fault or (BREAKS_RIICHI if own.riichi_turn and not _is_drawn(table, own, tile) else 0)
 
 
 @step
@@ -323,7 +323,7 @@ def _meld_fault(table: Record, own: Record, type: int) -> int:
     """What stands in the way of any meld or north."""
     is_kan = OPEN_KAN <= type <= CLOSED_KAN
     if own.declares:
-        return IN_RIICHI
+        return BREAKS_RIICHI
     if is_kan and type != OPEN_KAN and type_of(table.last) != DRAW:
         return NO_DRAW
     if is_kan and table.kans == MOST_KANS:

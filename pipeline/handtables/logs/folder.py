@@ -15,7 +15,7 @@ from handtables.errors import TablesError
 from handtables.logs.events import ID_DEAL
 from handtables.logs.parts import Part
 from handtables.logs.tables import GAME, GAMES, TABLES
-from handtables.store.folder import LOGS_MANIFEST, LOGS_PARTS, Folder
+from handtables.store.folder import LOGS_MANIFEST, LOGS_PARTS, Folder, typed_path
 from handtables.store.locking import Progress, exclusive
 from handtables.store.verify import Finding
 from handtables.store.versioned import ManifestFormat
@@ -39,7 +39,7 @@ class LogsFolder:
 
     @staticmethod
     def locate(location: str | os.PathLike[str]) -> "LogsFolder":
-        return LogsFolder(Path(location).expanduser().absolute())
+        return LogsFolder(typed_path(location).absolute())
 
     @property
     def manifest(self) -> Path:

@@ -42,10 +42,10 @@ class Seat(NamedTuple):
     riichi_turn: int
 
 
-def _kind_of_draw(own: Round, end: End, seats: Sequence[Seat]) -> str:
+def _kind_of_draw(played: Round, end: End, seats: Sequence[Seat]) -> str:
     """Where the log gives no reason that we know. A penalty is an `abort`."""
     last, offered = moves.seat_of(end.last), kind_of(moves.tile_of(end.last))
-    deltas = own.deltas or [0]
+    deltas = played.deltas or [0]
     if moves.type_of(end.last) == moves.DRAW:
         shown = int(np.count_nonzero(end.table["seats"]["held"][last].take(ORPHANS)))
         terminals = TERMINALS_TO_ABORT if seats[last].is_hidden else shown
@@ -66,45 +66,47 @@ def _kind_of_draw(own: Round, end: End, seats: Sequence[Seat]) -> str:
     return aborts.abort_after(end.table, 0) or aborts.abort_after(end.table, claims) or "abort"
 
 
-def _outcomes(own: Round, seats: Sequence[Seat]) -> list[str | None]:
-    deltas, found = own.deltas or [0] * len(seats), list[str | None]([None] * len(seats))
-    if own.wins:
-        found = ["paid" if own.ending == "tsumo" else "bystander" for _ in seats]
-        found[own.wins[0].from_seat] = "deal_in"
-        for win in own.wins:
-            found[win.seat] = "win"
-    elif own.ending == "nagashi_mangan":
-        found = ["nagashi_mangan" if delta > 0 else "paid" for delta in deltas]
-    elif own.ending == "exhaustive":
+def _outcomes(played: Round, seats: Sequence[Seat]) -> list[str | None]:
+    deltas, outcomes = played.deltas or [0] * len(seats), list[str | None]([None] * len(seats))
+    if played.wins:
+        outcomes = ["paid" if played.ending == "tsumo" else "bystander" for _ in seats]
+        outcomes[played.wins[0].from_seat] = "deal_in"
+        for win in played.wins:
+            outcomes[win.seat] = "win"
+    elif played.ending == "nagashi_mangan":
+        outcomes = ["nagashi_mangan" if delta > 0 else "paid" for delta in deltas]
+    elif played.ending == "exhaustive":
         known = [seat for seat in seats if not seat.is_hidden]
         for at, seat in enumerate(seats):
             # With nothing paid, all are as ready as any one.
-            like = known[0] if seat.is_hidden and known and own.deltas else seat
+            like = known[0] if seat.is_hidden and known and played.deltas else seat
             if any(deltas) or not like.is_hidden:
-                found[at] = "tenpai" if (deltas[at] > 0 if any(deltas) else like.waits) else "noten"
-    elif own.ending not in (UNFINISHED, UNKNOWN):
-        found = ["abort" for _ in seats]
-    return found
+                outcomes[at] = (
+                    "tenpai" if (deltas[at] > 0 if any(deltas) else like.waits) else "noten"
+                )
+    elif played.ending not in (UNFINISHED, UNKNOWN):
+        outcomes = ["abort" for _ in seats]
+    return outcomes
 
 
-def _close(own: Round, end: End, seats: Sequence[Seat]) -> list[int]:
+def _close(played: Round, end: End, seats: Sequence[Seat]) -> list[int]:
     """Set its ending. Returns the sticks that each seat paid."""
-    if own.wins:
-        own.ending = WINS[own.wins[0].seat == own.wins[0].from_seat]
+    if played.wins:
+        played.ending = WINS[played.wins[0].seat == played.wins[0].from_seat]
     elif not end.is_over:
-        own.ending = UNKNOWN if own.is_closed else UNFINISHED
+        played.ending = UNKNOWN if played.is_closed else UNFINISHED
     else:
-        own.ending = own.ending or _kind_of_draw(own, end, seats)
-        if own.deltas is None and own.ending not in WALL_ENDS:
-            own.deltas = [0] * len(seats)
+        played.ending = played.ending or _kind_of_draw(played, end, seats)
+        if played.deltas is None and played.ending not in WALL_ENDS:
+            played.deltas = [0] * len(seats)
     riichi_turns, turns = [seat.riichi_turn for seat in seats], [seat.turns for seat in seats]
-    return sticks_paid(riichi_turns, turns, end.last, own.ending in ("ron", TRIPLE_RON))
+    return sticks_paid(riichi_turns, turns, end.last, played.ending in ("ron", TRIPLE_RON))
 
 
-def _is_next(own: Round, after: Round, players: int) -> bool:
+def _is_next(played: Round, after: Round, players: int) -> bool:
     """In a log that may skip rounds."""
     again, passed = (
-        endings.next_round(players, own.number, stays, True) for stays in (True, False)
+        endings.next_round(players, played.number, stays, True) for stays in (True, False)
     )
     return after.number == again or after.number._replace(counters=0) == passed
 
@@ -161,33 +163,35 @@ def _check_final_scores(
 def _settle(game: Game, ends: Sequence[tuple[End, list[Seat]]]) -> None:
     scores: list[int] | None = [STARTING_SCORES[game.players]] * game.players
     sticks, before, was_won = 0, None, False
-    for own, after, (end, seats) in zip(game.rounds, [*game.rounds[1:], None], ends, strict=True):
+    for played, after, (end, seats) in zip(
+        game.rounds, [*game.rounds[1:], None], ends, strict=True
+    ):
         if end.fault:
             error = refusal(end.culprit, end.fault)
-            raise error if end.culprit else BrokenError(error.cause, own.place)
-        if after and not (end.is_over or own.is_closed):
+            raise error if end.culprit else BrokenError(error.cause, played.place)
+        if after and not (end.is_over or played.is_closed):
             raise BrokenError("a round starts, but the one before has no result", after.place)
-        own.follow(game.players, before, was_won)
-        own.scores = scores = own.scores or scores
-        own.sticks = sticks = sticks if own.sticks is None else own.sticks
-        paid = _close(own, end, seats)
+        played.follow(game.players, before, was_won)
+        played.scores = scores = played.scores or scores
+        played.sticks = sticks = sticks if played.sticks is None else played.sticks
+        paid = _close(played, end, seats)
         left = scores and [score - STICK * laid for score, laid in zip(scores, paid, strict=True)]
         sticks += sum(paid)
-        assumed = mending.total_the_wins(own, STICK * sticks)
+        assumed = mending.total_the_wins(played, STICK * sticks)
         if not game.has_own_payments:
-            assumed += mending.add_sticks(own, STICK * sticks)
-        is_followed = after and (not game.may_skip_rounds or _is_next(own, after, game.players))
-        if own.deltas is None and left and after and after.scores and is_followed:
-            own.deltas = list(map(sub, after.scores, left))
-        scores = own.deltas and left and list(map(add, left, own.deltas))
-        is_won = bool(own.wins)
-        if own.ending == UNKNOWN:
+            assumed += mending.add_sticks(played, STICK * sticks)
+        is_followed = after and (not game.may_skip_rounds or _is_next(played, after, game.players))
+        if played.deltas is None and left and after and after.scores and is_followed:
+            played.deltas = list(map(sub, after.scores, left))
+        scores = played.deltas and left and list(map(add, left, played.deltas))
+        is_won = bool(played.wins)
+        if played.ending == UNKNOWN:
             assumed.append(mending.NO_RESULT)
-            is_won = sum(own.deltas or ()) != 0
+            is_won = sum(played.deltas or ()) != 0
         taken, sticks = (STICK * sticks, 0) if is_won else (0, sticks)
-        if not game.has_own_payments and own.deltas and sum(own.deltas) != taken:
-            cause = f"the deltas add up to {sum(own.deltas)}, but the sticks won to {taken}"
-            raise BrokenError(cause, own.moves[-1] >> moves.PLACE)
+        if not game.has_own_payments and played.deltas and sum(played.deltas) != taken:
+            cause = f"the deltas add up to {sum(played.deltas)}, but the sticks won to {taken}"
+            raise BrokenError(cause, played.moves[-1] >> moves.PLACE)
         is_chained = is_followed and not game.has_own_payments
         is_chained = is_chained and (bool(assumed) or not game.may_skip_rounds)
         if is_chained and scores and after and after.scores and after.scores != scores:
@@ -197,7 +201,11 @@ def _settle(game: Game, ends: Sequence[tuple[End, list[Seat]]]) -> None:
             cause = f"there are {after.sticks} sticks, but the round before leaves {sticks}"
             raise BrokenError(cause, after.place)
         game.assumed += assumed
-        own.outcomes, before, was_won = _outcomes(own, seats), own.number, bool(own.wins)
+        played.outcomes, before, was_won = (
+            _outcomes(played, seats),
+            played.number,
+            bool(played.wins),
+        )
     game.finished &= game.rounds[-1].ending != UNFINISHED
     game.finished &= not (game.may_skip_rounds and _has_gaps(game, scores))
     # Tenhou's JSON marks no end, so without final scores to check, the last round must tell.
@@ -210,22 +218,25 @@ def _settle(game: Game, ends: Sequence[tuple[End, list[Seat]]]) -> None:
 
 
 def _ends(games: Sequence[Game], folder: str) -> Iterator[tuple[End, list[Seat]]]:
-    played = replay(games, folder, with_positions=False)
-    noted, seats = played.notes.rounds, played.tables["seats"][:, : games[0].players]
+    replayed = replay(games, folder, with_positions=False)
+    noted, seats = replayed.notes.rounds, replayed.tables["seats"][:, : games[0].players]
     facts = [noted[name] for name in End._fields[:2]]
-    facts += [played.tables[name] for name in End._fields[2:-1]]
-    own_facts = [noted["waits"][:, : games[0].players], *(seats[name] for name in Seat._fields[1:])]
-    ends = map(End, *(column.tolist() for column in facts), played.tables)
-    for end, *own in zip(ends, *(column.tolist() for column in own_facts), strict=True):
-        yield end, list(map(Seat, *own))
+    facts += [replayed.tables[name] for name in End._fields[2:-1]]
+    seat_facts = [
+        noted["waits"][:, : games[0].players],
+        *(seats[name] for name in Seat._fields[1:]),
+    ]
+    ends = map(End, *(column.tolist() for column in facts), replayed.tables)
+    for end, *columns in zip(ends, *(column.tolist() for column in seat_facts), strict=True):
+        yield end, list(map(Seat, *columns))
 
 
 def settle(games: Sequence[Game], folder: str) -> None:
     """Afterwards each game is whole, or has its fault."""
     for players in STARTING_SCORES:
-        own = [game for game in games if game.players == players and not game.fault]
-        ends = _ends(own, folder)
-        for game in own:
+        alike = [game for game in games if game.players == players and not game.fault]
+        ends = _ends(alike, folder)
+        for game in alike:
             try:
                 _settle(game, [next(ends) for _ in game.rounds])
             except BrokenError as error:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from handtables.advice.opponents import tallies_kernel
-from handtables.advice.opponents.measures import HANDS, POINTS, Measured
+from handtables.advice.opponents.measures import HANDS_SHOWN, POINTS, Measured
 from handtables.advice.opponents.tallies import (
     ENDING,
     SAMPLES,
@@ -75,7 +75,11 @@ class Tally:
 
     def lack(self) -> str | None:
         by_hand = dict(
-            zip(HANDS, self.tallies[0][POINTS.name][..., SAMPLES].sum((1, 2, 3, 4)), strict=True)
+            zip(
+                HANDS_SHOWN,
+                self.tallies[0][POINTS.name][..., SAMPLES].sum((1, 2, 3, 4)),
+                strict=True,
+            )
         )
         wins = {
             "in riichi": by_hand["riichi"],

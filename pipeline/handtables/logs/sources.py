@@ -13,7 +13,7 @@ from typing import IO, NamedTuple
 
 from handtables.errors import InputError
 from handtables.logs import archives, packing
-from handtables.store.folder import LOGS_MANIFEST, LOGS_PARTS, MATCH_MANIFEST
+from handtables.store.folder import LOGS_MANIFEST, LOGS_PARTS, MATCH_MANIFEST, typed_path
 
 SQLITE = b"SQLite format 3\0"
 # Of one log, unpacked. A game takes 10 to 100 kB, or 2 MB with its bots' comments.
@@ -61,7 +61,7 @@ def _walk(folder: Path, visited: set[str]) -> Iterator[str]:
 def files_in(paths: Iterable[str | os.PathLike[str]]) -> dict[str, bool]:
     """Each file, and whether it was named itself."""
     found: dict[str, bool] = {}
-    for path in (Path(given).expanduser() for given in paths):
+    for path in map(typed_path, paths):
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
         found |= dict.fromkeys(_walk(path, set()), False) if path.is_dir() else {str(path): True}

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from handtables.advice import model_text
 from handtables.advice.model import Model
+from handtables.advice.parameters import STARTS
 from handtables.errors import InputError
 from handtables.game.position import Position
-from handtables.store.folder import Location
+from handtables.store.folder import Location, typed_path
 from handtables.store.measured import SHIPPED
 
 # Ours is about a fiftieth of this.
@@ -23,7 +24,7 @@ class UnfitModelError(InputError):
 def _read(path: Path, stamp: object) -> Model:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         model = model_text.read(file.read(MOST_BYTES), str(path))
-    return model if stamp is None else model.over(_read(SHIPPED, None))
+    return model.over(Model({}, STARTS) if stamp is None else _read(SHIPPED, None))
 
 
 def model_in(file: Location, players: int | None = None) -> Model:
@@ -32,14 +33,14 @@ def model_in(file: Location, players: int | None = None) -> Model:
         return _read(SHIPPED, None)
     if not isinstance(file, str | os.PathLike):
         raise InputError(f"opponents must be a file's name, not a {type(file).__name__}")
-    path = Path(file).expanduser()
+    path = typed_path(file)
     try:
         status = path.stat()
         model = _read(path, (status.st_ino, status.st_size, status.st_mtime_ns))
     except OSError as error:
         raise InputError(f"the model file {path}: {error.strerror}") from None
     if players is not None and players not in model.measured:
-        raise UnfitModelError(f"{file} has no games of {players} players. Leave it out.")
+        raise UnfitModelError(f"{file} has no games of {players} players. Name another model.")
     return model
 
 

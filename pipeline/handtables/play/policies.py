@@ -104,5 +104,5 @@ def player_named(name: str, opponents: Location) -> Player:
     if policy not in POLICIES:
         raise unknown("policy", policy, POLICIES)
     if has_file and not (file and POLICIES[policy] is advised):
-        raise InputError(f"the player {name!r} takes no model; write {DEFAULT}@FILE")
+        raise InputError(f"the player {name!r} is wrong: a model is named as {DEFAULT}@FILE")
     return Player(POLICIES[policy], policy.partition(":")[2] or "normal", file or opponents)

@@ -12,7 +12,7 @@ from handtables.annotate.annotation import Job, annotated_rows
 from handtables.annotate.annotators import Mahjong
 from handtables.annotate.source import Layout
 from handtables.errors import InputError
-from handtables.store.folder import Location
+from handtables.store.folder import Location, typed_path
 from handtables.support.numbers import whole_number
 from handtables.tiles.text.notations import mpsz_column
 
@@ -21,7 +21,7 @@ OPTION = re.compile(r"--([a-z][a-z-]+)(?: ([\d.]*\d|ids\d+|lines|jsonl|utf-8))?"
 
 def _files(name: str) -> list[Path]:
     """A name is a pattern only where no file has it."""
-    path = Path(name).expanduser()
+    path = typed_path(name)
     matches = () if path.exists() else sorted(glob(str(path), recursive=True))  # noqa: PTH207
     return list(map(Path, matches)) or [path]
 

@@ -86,9 +86,11 @@ def compute(_: Frames) -> Frames:
 
     model, declared, pushed = model_text.read(SHIPPED.read_text("utf-8"), SHIPPED.name), [], []
     by_players = {players: ready_hands.ReadyHands(model, players) for players in model.measured}
-    for players, dealer, threat in product(by_players, (False, True), ready_hands.THREATS):
+    for players, dealer, threat in product(by_players, (False, True), ready_hands.THREAT_NAMES):
         for turn in (
-            () if dealer and threat == ready_hands.THREATS[-1] else ready_hands.turns_of(players)
+            ()
+            if dealer and threat == ready_hands.THREAT_NAMES[-1]
+            else ready_hands.turns_of(players)
         ):
             for hand, values in by_players[players].values(dealer, threat, turn):
                 key, points = (
@@ -100,7 +102,7 @@ def compute(_: Frames) -> Frames:
                     wins = round(riichi_win, 3), round(dama_win, 3)
                     declared.append((*key, points, *_verdict(riichi, dama), *wins))
                 value, win = max(values[:2])
-                for risk in ready_hands.RISKS if threat != ready_hands.THREATS[0] else ():
+                for risk in ready_hands.RISKS if threat != ready_hands.THREAT_NAMES[0] else ():
                     push = value + (values.deal_in - value) * risk / 100
                     verdict = *_verdict(push, values.fold), round(win * (1 - risk / 100), 3)
                     pushed.append((*key, hand.is_open, risk, points, *verdict))

@@ -26,7 +26,9 @@ WAIT = Column("wait", Type.INT16, "Its number, from 0.")
 
 
 def _table(measure: Measure) -> Table:
-    axes = [Column(own.name, TYPES[type(own.levels[0])], own.description) for own in measure.axes]
+    axes = [
+        Column(each.name, TYPES[type(each.levels[0])], each.description) for each in measure.axes
+    ]
     invariants = [
         Invariant("No cell is empty.", f"FROM this WHERE {measure.value} <= 0 OR samples < 0")
     ]
@@ -111,12 +113,14 @@ def compute(_: Frames) -> Frames:
     rows: dict[Table, list[tuple[object, ...]]] = {table: [] for table in MEASURED.values()}
     for (players, measured), (measure, table) in product(model.measured.items(), MEASURED.items()):
         cells = product(*(axis.levels for axis in measure.axes))
-        found = zip(cells, *(own.ravel().tolist() for own in measured.grids[measure]), strict=True)
-        rows[table] += [(players, *cell, value, samples) for cell, value, samples in found]
+        figures = zip(
+            cells, *(each.ravel().tolist() for each in measured.grids[measure]), strict=True
+        )
+        rows[table] += [(players, *cell, value, samples) for cell, value, samples in figures]
     rows[PARAMETERS] = [
         (
             name,
-            model.parameters[name],
+            model.parameters.get(name, float(each.start)),
             each.meaning,
             each.source,
             float(each.lowest),
@@ -131,7 +135,7 @@ def compute(_: Frames) -> Frames:
         for unit, weight in enumerate(row)
     ]
     rows[SHAPES] = [
-        (at, own.shape, mpsz(own.held), own.holds, own.wins) for at, own in enumerate(WAITS)
+        (at, each.shape, mpsz(each.held), each.holds, each.wins) for at, each in enumerate(WAITS)
     ]
     rows[WAIT_SIGNS] = [
         (at, sign.name, sign.source, pattern)
@@ -139,7 +143,7 @@ def compute(_: Frames) -> Frames:
         for at, pattern in enumerate(patterns_of(sign)[: len(WAITS)])
         if pattern
     ]
-    return {own.name: pl.DataFrame(rows[own], own.column_names, orient="row") for own in rows}
+    return {each.name: pl.DataFrame(rows[each], each.column_names, orient="row") for each in rows}
 
 
 STAGE = Stage(

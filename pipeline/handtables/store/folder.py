@@ -20,6 +20,11 @@ LOGS_MANIFEST, LOGS_PARTS = "handtables-logs.json", "parts"
 MATCH_MANIFEST = "handtables-arena.json"
 
 
+def typed_path(name: str | os.PathLike[str]) -> Path:
+    """With `~` as a shell takes it: a name such as `~draft.txt`, which is no user's, stays."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
+
+
 def folder_path(location: Location) -> str:
     # os.path, because every call with one hand comes through here and pathlib is much slower.
     chosen = location or os.environ.get(ENVIRONMENT_VARIABLE) or DEFAULT

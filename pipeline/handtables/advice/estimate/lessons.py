@@ -24,7 +24,7 @@ NEAR = EFFORTS["normal"]
 STAGES = (range(1, NEAR + 1), range(3, 4), range(4, 5), range(5, 9))
 # The lanes that are fitted, each with the points that a unit of it counts as.
 FITTED_LANES = {POINTS: 1, WIN: 1200, WON: 0.3, DEAL_IN: 1500, TENPAI: 400}
-HANDS = 6
+HANDS_A_LESSON = 6
 # The share of lessons whose hands have no upgrade left, like those that going back leads to.
 WITHOUT_UPGRADES = 0.2
 # The likelier choices are taken, but for so much noise in the logarithm of their reach.
@@ -52,7 +52,7 @@ def _chosen(
     closed = np.where(seen["is_open"], -np.inf, seen["closed_or_pairs"] + seen["closed_han"])
     promise = seen["reach"] + np.maximum(closed, seen["open_yaku"] + seen["open_han"] - 1)
     order = np.argsort(-promise - NOISE * random.gumbel(size=len(seen)), kind="stable")
-    return order[is_due[order]][:HANDS]
+    return order[is_due[order]][:HANDS_A_LESSON]
 
 
 def _lesson(
@@ -84,9 +84,9 @@ def _lesson(
     lanes, units = [*FITTED_LANES], np.array([*FITTED_LANES.values()], np.float32)
 
     def padded(rows: Floats) -> Floats:
-        return np.concatenate([rows, np.zeros((HANDS - len(rows), *rows.shape[1:]), np.float32)])[
-            None
-        ]
+        return np.concatenate(
+            [rows, np.zeros((HANDS_A_LESSON - len(rows), *rows.shape[1:]), np.float32)]
+        )[None]
 
     outlooks = (padded(rows[:, lanes] * units) for rows in (safety, searched))
     is_used = padded(np.ones(len(chosen), np.float32))

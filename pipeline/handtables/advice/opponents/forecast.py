@@ -11,10 +11,10 @@ from handtables.tiles.rules import KINDS
 OTHERS = 3
 # An opponent's hands: as it is now, as it develops, and in a riichi that it has yet to declare.
 NOW, DEVELOPED, NEWLY_DECLARED = range(3)
-HANDS = 3 * OTHERS
+THEIR_HANDS = 3 * OTHERS
 # How one wins: on the seat's plain tile or dora, by self-draw, or from a third seat.
-ON_PLAIN, ON_DORA, SELF_DRAWN, FROM_A_THIRD = range(4)
-WAYS = FROM_A_THIRD + 1
+ON_PLAIN, ON_DORA, SELF_DRAWN, ON_A_THIRD_SEAT = range(4)
+WAYS = ON_A_THIRD_SEAT + 1
 # A drawn tile that is thrown back is among the safest third of the unseen tiles, and so on. In
 # riichi it is any of them.
 THIRDS = 3
@@ -37,11 +37,11 @@ DANGER = np.dtype(
 THREATS = np.dtype(
     [
         ("danger", DANGER),
-        ("waits", "f8", (HANDS, KINDS)),  # the chance to win on a kind, if ready
-        ("wins", *outlooks(2, HANDS, WAYS)),  # by whether the seat has declared
-        ("harms", *outlooks(HANDS, DISCARDS)),  # if ready; the last is that of a mean draw
-        ("thrown", *outlooks(HANDS, len(CASES), THROWS)),  # if ready
-        ("ready", "f8", (MOST_STEPS, 2, len(CASES), HANDS)),  # by step and the seat's riichi
+        ("waits", "f8", (THEIR_HANDS, KINDS)),  # the chance to win on a kind, if ready
+        ("wins", *outlooks(2, THEIR_HANDS, WAYS)),  # by whether the seat has declared
+        ("harms", *outlooks(THEIR_HANDS, DISCARDS)),  # if ready; the last is that of a mean draw
+        ("thrown", *outlooks(THEIR_HANDS, len(CASES), THROWS)),  # if ready
+        ("ready", "f8", (MOST_STEPS, 2, len(CASES), THEIR_HANDS)),  # by step and the seat's riichi
         ("tenpai", "f8", (MOST_STEPS, 2, len(CASES), OTHERS)),  # at an exhaustive draw
         ("declaring", "f8", (MOST_STEPS, 2)),  # the chances of a new riichi, added up
         ("drawn", "f8", KINDS),  # the weight of an unseen copy as a draw; their mean is 1

@@ -8,11 +8,11 @@ from handtables.advice.opponents.forecast import (
     DEVELOPED,
     DISCARDS,
     FORCED,
-    FROM_A_THIRD,
-    HANDS,
     NEWLY_DECLARED,
+    ON_A_THIRD_SEAT,
     OTHERS,
     SELF_DRAWN,
+    THEIR_HANDS,
     THIRDS,
     THROWS,
 )
@@ -60,12 +60,14 @@ def _add_endings(
         1e-12,
         times(0.0, row_of(threats.wins, 0)),
     )
-    for hand in range(DEVELOPED * OTHERS, HANDS):
+    for hand in range(DEVELOPED * OTHERS, THEIR_HANDS):
         if hand % OTHERS < view.players - 1 and ready[hand]:
             tsumo, ron = _wins(view, model, ready, hand, k)
             total += turns * (tsumo + ron)
             ended = plus(ended, times(turns * tsumo, win_of(threats, declared, hand, SELF_DRAWN)))
-            ended = plus(ended, times(turns * ron, win_of(threats, declared, hand, FROM_A_THIRD)))
+            ended = plus(
+                ended, times(turns * ron, win_of(threats, declared, hand, ON_A_THIRD_SEAT))
+            )
     forecast.ends[k, declared, case] = -expm1(-total)
     set_row(forecast.ended, cell, times(forecast.ends[k, declared, case] / total, ended))
 

@@ -72,8 +72,8 @@ SINCE = Axis("since", (0, 1, 2), "Its discards since the last from the hand; 2 i
 SHOWN = Axis("dora", (0, 1, 2, 3), "The dora in its melds, and its norths; 3 is 3 or more.")
 HANDS_LEFT = Axis("hands_left", tuple(range(1, 9)), "With this one; 1 is the last hand.")
 TILE = Axis("tile", ("1 or 9", "2 or 8", "3 or 7", "4 to 6", "honour"), "The tile's class.")
-HANDS = ("quiet", "one meld", "more melds", "flush", "riichi", "ippatsu")
-FLUSH_HAND, RIICHI_HAND, IPPATSU_HAND = map(HANDS.index, ("flush", "riichi", "ippatsu"))
+HANDS_SHOWN = ("quiet", "one meld", "more melds", "flush", "riichi", "ippatsu")
+FLUSH_HAND, RIICHI_HAND, IPPATSU_HAND = map(HANDS_SHOWN.index, ("flush", "riichi", "ippatsu"))
 PERIODS, PERIOD_TURNS = len(PERIOD.levels), TURNS // len(PERIOD.levels)
 MOST_THROWN_BACK, MOST_SHOWN_DORA = len(SINCE.levels) - 1, len(SHOWN.levels) - 1
 ON_PLAIN, ON_DORA, ON_SELF_DRAW = range(3)
@@ -101,7 +101,7 @@ POINTS = Measure(
     "points",
     "What a win is worth, and so what a deal-in costs.",
     (
-        Axis("hand", HANDS, f"What the winner shows: {', '.join(HANDS)}."),
+        Axis("hand", HANDS_SHOWN, f"What the winner shows: {', '.join(HANDS_SHOWN)}."),
         DEALER,
         _flag("kans", "Whether a second dora indicator is turned."),
         Axis("won_on", ("discard", "dora", "self-draw"), "discard, dora (discarded) or self-draw."),

@@ -14,13 +14,13 @@ from handtables.advice.opponents.forecast import (
     DEVELOPED,
     DISCARDS,
     FORCED,
-    HANDS,
     NEWLY_DECLARED,
     NOW,
     ON_DORA,
     ON_PLAIN,
     OTHERS,
     SELF_DRAWN,
+    THEIR_HANDS,
     THIRDS,
     THROWS,
     WAYS,
@@ -35,12 +35,16 @@ from handtables.advice.opponents.view import RIICHI_STATE
 from handtables.advice.opponents.view_kernel import safe_against
 from handtables.advice.opponents.waits_kernel import weigh_waits
 from handtables.advice.outlook import AS_IT_IS, DECLARED, NEW_RIICHI, UNDECLARED
+from handtables.advice.payoffs import FROM_A_THIRD, FROM_ALL, FROM_THE_SEAT
 from handtables.advice.payoffs_kernel import their_win
 from handtables.game.state import Record
 from handtables.support.bits import has_bit, word
 from handtables.support.jit import routine, step
 from handtables.support.lanes import Lanes, add_to_row, row_of, set_row, times
 from handtables.tiles.rules import KINDS
+
+# By the way in which an opponent wins.
+PAYERS = (FROM_THE_SEAT, FROM_THE_SEAT, FROM_ALL, FROM_A_THIRD)
 
 
 @step
@@ -50,7 +54,7 @@ def _share(chance: float) -> float:
 
 @step
 def win_of(threats: Record, declared: int, hand: int, way: int) -> Lanes:
-    return row_of(threats.wins, (declared * HANDS + hand) * WAYS + way)
+    return row_of(threats.wins, (declared * THEIR_HANDS + hand) * WAYS + way)
 
 
 @step
@@ -114,8 +118,8 @@ def _price_wins(
         won_on = measures.ON_SELF_DRAW if way == SELF_DRAWN else won_on
         points = model.points[points_cell(seat, shows, has_kan, won_on)]
         for declared in (UNDECLARED, DECLARED):
-            outlook = their_win(view, model, payoffs, declared, other, max(way - 1, 0), points)
-            set_row(threats.wins, (declared * HANDS + hand) * WAYS + way, outlook)
+            outlook = their_win(view, model, payoffs, declared, other, PAYERS[way], points)
+            set_row(threats.wins, (declared * THEIR_HANDS + hand) * WAYS + way, outlook)
 
 
 @step
@@ -198,7 +202,7 @@ def _add_thirds(others: int, case: int, threats: Record) -> None:
         start, safer = THIRDS * safer, safer + threats.shares[kind]
         for third in range(int(start), min(int(THIRDS * safer) + 1, THIRDS)):
             share = _share(THIRDS * safer - third) - _share(start - third)
-            for hand in range(OTHERS, HANDS):
+            for hand in range(OTHERS, THEIR_HANDS):
                 if hand % OTHERS < others:
                     harm = row_of(threats.harms, hand * DISCARDS + kind)
                     add_to_row(threats.thrown, (2 * hand + case) * THROWS + third, share, harm)
@@ -241,7 +245,7 @@ def weigh_threats(
         _follow(
             view, model, other, _part_in_next_riichi(view, model, other) / total, steps, threats
         )
-        for hand in range(other, HANDS, OTHERS):
+        for hand in range(other, THEIR_HANDS, OTHERS):
             _price_wins(view, model, payoffs, has_kan, hand, threats)
             _add_harms(view, hand, threats)
     _rank_tiles(others, threats)
