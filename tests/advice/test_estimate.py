@@ -94,9 +94,10 @@ def test_a_far_hand_is_worth_more_with_each_step_and_with_dora():
     def first(hand, **told):
         return mahjong.advise(mahjong.position(hand, turn=2, **told), "quick").row(0, named=True)
 
-    hands = ("147m258p369s12346z", "1347m2589p368s126z", "3478m2589p346s126z", "3478m3459p3467s66z")
+    # The honours are the same, since they make a hand safer and so worth more.
+    hands = ("147m258p369s12346z", "345m258p346s12346z", "345m234p346s12346z", "345m234p345s12346z")
     rows = list(map(first, hands))
-    assert [row["shanten"] for row in rows] == [6, 5, 4, 2]
+    assert [row["shanten"] for row in rows] == [6, 5, 3, 2]
     for name in ("value", "win"):
         assert [row[name] for row in rows] == sorted({row[name] for row in rows})
     assert 0.03 < rows[2]["win"] < 0.25
