@@ -85,8 +85,8 @@ PARAMETERS = (
 )
 BY_NAME = {parameter.name: parameter for parameter in PARAMETERS}
 STARTS = {parameter.name: float(parameter.start) for parameter in PARAMETERS}
-WHOLE = ("most_upgrades", "dora_promise", "near_yaku", "late_draws")
-WHOLE += tuple(name for name in BY_NAME if name.endswith("_hands"))
+WHOLE = {"most_upgrades", "dora_promise", "near_yaku", "late_draws"}
+WHOLE |= {name for name in BY_NAME if name.endswith("_hands")}
 # As kernels take them.
 VALUES = np.dtype([(name, "f8") for name in BY_NAME])
 

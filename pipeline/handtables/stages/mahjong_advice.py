@@ -4,7 +4,6 @@ from itertools import product
 
 import polars as pl
 
-from handtables.advice import model_text
 from handtables.stages.mahjong_measured import PLAYERS
 from handtables.store.measured import SHIPPED
 from handtables.store.schema import (
@@ -82,7 +81,7 @@ def _verdict(one: float, other: float) -> tuple[int, int, bool]:
 
 
 def compute(_: Frames) -> Frames:
-    from handtables.advice import ready_hands
+    from handtables.advice import model_text, ready_hands
 
     model, declared, pushed = model_text.read(SHIPPED.read_text("utf-8"), SHIPPED.name), [], []
     by_players = {players: ready_hands.ReadyHands(model, players) for players in model.measured}

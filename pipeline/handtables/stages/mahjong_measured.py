@@ -4,8 +4,7 @@ from itertools import product
 
 import polars as pl
 
-from handtables.advice import model_text, parameters
-from handtables.advice.estimate.network import input_names
+from handtables.advice import parameters
 from handtables.advice.opponents.measures import CHANCE, MEASURES, Measure
 from handtables.advice.opponents.waits import SIGNS, WAITS, patterns_of
 from handtables.store.measured import SHIPPED
@@ -109,6 +108,10 @@ WAIT_SIGNS = Table(
 
 
 def compute(_: Frames) -> Frames:
+    # These load numba, which a query of the tables does without.
+    from handtables.advice import model_text
+    from handtables.advice.estimate.network import input_names
+
     model = model_text.read(SHIPPED.read_text("utf-8"), SHIPPED.name)
     rows: dict[Table, list[tuple[object, ...]]] = {table: [] for table in MEASURED.values()}
     for (players, measured), (measure, table) in product(model.measured.items(), MEASURED.items()):
