@@ -164,8 +164,9 @@ def test_fitting_finds_the_weights_that_made_the_waits():
 
 def test_a_match_keeps_to_its_measured_play_and_a_bot_reads_it_first(folder, cli):
     words = "arena", "handtables:quick", "ukeire", "ukeire", "-o", folder / "match", "--games"
-    mine, first = ("--opponents", folder / "mine.txt"), cli(*words, 1).stdout
-    assert cli(*words, 1, *mine).stdout == first
-    assert "with the measured play" in cli(*words, 2, *mine, status=1).stderr
+    cli(*words, 1)
+    for count in (1, 2):
+        said = cli(*words, count, "--opponents", folder / "mine.txt", status=1).stderr
+        assert "with another --opponents" in said
     refused = cli("bot", 0, "--opponents", folder / "none.txt", input="{}\n", status=1)
     assert (refused.stdout, "No such file" in refused.stderr) == ("", True)
