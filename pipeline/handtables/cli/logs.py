@@ -1,4 +1,4 @@
-"""The logs command: import, verify, forget, measure, fit and review."""
+"""The logs command: import, verify, forget, measure, fit, convert and review."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from handtables.cli.common import OnError, Tables, note, remark, say, standard_or, status
+from handtables.cli.convert import convert
 from handtables.cli.folder import print_findings
 from handtables.cli.review import review
 from handtables.errors import InputError, TablesError
@@ -206,4 +207,5 @@ def fit(
     _write_model(folder, output, tables, make)
 
 
+logs.command()(convert)
 logs.command()(review)

@@ -1,0 +1,1 @@
+"""Writing settled games as mjai or as Tenhou's JSON."""
