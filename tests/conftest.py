@@ -64,12 +64,12 @@ def sql(rows):
 
 @pytest.fixture(scope="session")
 def cli():
-    """Run a command. It must end with `status`, and never with a traceback.
+    """Run a command. It must end with `status`, and with no traceback but a user's own.
 
     It gets a process of its own only for options that need one, such as `env`.
     """
 
-    def run(*arguments, status=0, **options):
+    def run(*arguments, status=0, users_traceback=False, **options):
         words = list(map(str, arguments))
         if options.keys() <= {"input", "cwd"}:
             done = run_here(words, **options)
@@ -77,7 +77,7 @@ def cli():
             options["env"] = os.environ | options.get("env", {})
             command = [sys.executable, "-m", "handtables", *words]
             done = subprocess.run(command, capture_output=True, encoding="utf-8", **options)
-        assert "Traceback" not in done.stderr, done.stderr
+        assert ("Traceback" in done.stderr) == users_traceback, done.stderr
         assert done.returncode == status, done.stderr
         return done
 

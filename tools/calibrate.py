@@ -132,7 +132,7 @@ def estimate_losses(path: str, every: int) -> Iterator[tuple[str, float, float]]
         if not position.drawn or mahjong.shanten(position.hand, position.players) != 2:
             continue
         tables = lookups.both(folder_path(None), position.players)
-        weigher.begin(position, legal_of(position, tables), model, "normal", tables, 1)
+        weigher.begin(position, legal_of(position, tables), model, "normal", tables)
         weigher.value(0)
         options = weigher.decision["options"][: weigher.decision["groups"][0]["end"]]
         options = options[options["hand"]["role"] == SEARCHED]

@@ -18,6 +18,7 @@ from handtables.errors import (
 
 # It must be there before a fork, to see what the parent was doing.
 from handtables.support import forks  # noqa: F401
+from handtables.support.version import VERSION
 
 if TYPE_CHECKING:
     import duckdb
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
     from handtables.store.folder import Location
 
-__version__ = "0.4.0"
+__version__ = VERSION
 __all__ = [
     "HandError",
     "HandtablesError",

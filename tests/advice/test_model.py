@@ -10,6 +10,7 @@ from generators.log_writers import mjai_text
 from handtables import InputError, mahjong, play
 from handtables.advice import model_text, outcomes, parameters
 from handtables.advice.model import Model
+from handtables.advice.ready_hands import ReadyHands
 from handtables.advice.weighing import scales
 from handtables.logs import measuring
 from handtables.mahjong.models import model_in
@@ -36,8 +37,9 @@ def answers(model, effort):
         (*wide[:2], wide[4]),
         *((each.position, each.legal, each.lookups) for each in samples(2)[::3]),
     ]:
-        scales().weigh(position, legal, model, effort, tables, 1)
+        scales().weigh(position, legal, model, effort, tables)
         yield scales().decision["rows"]["outlook"][: scales().decision["row_count"]].tobytes()
+    yield list(ReadyHands(model, 4).values(False, "riichi", 8))
 
 
 @pytest.mark.parametrize("name", [p.name for p in parameters.PARAMETERS if p.lowest < p.highest])
@@ -59,7 +61,7 @@ def test_the_fit_finds_the_parameters_that_made_the_outcomes():
     model = model_in(None).varied(true)
     for sample in samples(2) * 4:
         chances = np.nan_to_num(outcomes.chances_of(sample, [model])[0]).clip(0)
-        happened = [*outcomes.LANES, None][np.searchsorted(chances.cumsum(), random.random())]
+        happened = [*outcomes.EVENTS, None][np.searchsorted(chances.cumsum(), random.random())]
         made.append(sample._replace(outcome=happened))
     values = {}
     for _generation in range(3):
@@ -73,13 +75,13 @@ def test_the_fit_finds_the_parameters_that_made_the_outcomes():
 def test_on_new_games_its_chances_come_true(count):
     played = [each for each in samples(count, 0.3) if each.outcome]
     rows = np.array([first_row(each) for each in played])
-    for name, lane in outcomes.LANES.items():
+    for name, lane in outcomes.EVENTS.items():
         rate = np.mean([each.outcome == name for each in played])
         assert rows[:, lane].mean() == pytest.approx(rate, abs=0.007 + 0.13 / count**0.5), name
 
 
 def first_row(sample):
-    scales().weigh(sample.position, sample.legal, model_in(None), "quick", sample.lookups, 1)
+    scales().weigh(sample.position, sample.legal, model_in(None), "quick", sample.lookups)
     return scales().decision["rows"]["outlook"][0].copy()
 
 

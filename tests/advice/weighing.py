@@ -23,7 +23,7 @@ def model_with(**parameters):
 
 def arguments(position, effort="normal", model=None):
     tables = lookups.both(folder_path(None), position.players)
-    return position, legal_of(position, tables), model or model_in(None), effort, tables, 1
+    return position, legal_of(position, tables), model or model_in(None), effort, tables
 
 
 def begun(position, effort="normal", model=None):

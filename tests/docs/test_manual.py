@@ -18,6 +18,7 @@ from tools.generate_docs import GENERATED
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(console|python|sql)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+SCRIPT = re.compile(r"^```python (\w+\.py)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 PIPED = re.compile(r"""(?:"[^"]*"|'[^']*'|[^|"'])+""")
 
@@ -39,7 +40,9 @@ def in_this_process(command):
     text, status = "", 0
     for part in PIPED.findall(command):
         program, *words = shlex.split(part.replace("\\\n", ""))
-        is_ours = program.endswith("handtables") and ">" not in words
+        is_ours = program.endswith("handtables") and not any(
+            word.lstrip("2")[:1] == ">" for word in words
+        )
         done = run_here(words, text, merged=True) if is_ours else in_a_shell(part, text)
         text, status = done.stdout, status or done.returncode
     return subprocess.CompletedProcess(command, status, text)
@@ -65,6 +68,8 @@ def test_the_examples_hold(page, run, tables, tmp_path, monkeypatch):
         Path("tables").symlink_to(tables)
     Path(".venv").symlink_to(sys.prefix)
     Path("docs").symlink_to(ROOT / "docs")
+    for name, source in SCRIPT.findall(page.read_text("utf-8")):
+        Path(name).write_text(source, "utf-8")
     names = {}
     with ExitStack() as stack:
         # Not before it is needed, so that it has what the page has built.

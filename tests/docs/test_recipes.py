@@ -117,8 +117,8 @@ def test_spark_plays_the_games_of_the_arena(recipes, spark, cli, tmp_path):
 
 
 def test_the_complete_bot_plays_a_game(tmp_path):
-    [source] = code_blocks("bots.md", "python my_bot.py")
-    (tmp_path / "my_bot.py").write_text(source)
-    command = shlex.join([sys.executable, str(tmp_path / "my_bot.py")])
+    for name in ("my_bot.py", "my_command.py"):
+        (tmp_path / name).write_text(*code_blocks("bots.md", f"python {name}"))
+    command = shlex.join([sys.executable, str(tmp_path / "my_command.py")])
     events = play.Match([command, "ukeire", "ukeire"]).play(0)
     assert {"type": "reach", "actor": 0} in events

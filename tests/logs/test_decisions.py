@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 
 from handtables import InputError, LogWarning, logs, play
-from handtables.play.arena.referee import gist
+from handtables.game.mjai import gist
 from tests.logs.games import SCRIPTED, SEEDS, game
 from tests.logs.test_replay import assert_same, tables_of
 from tests.promises.views import seen_from

@@ -7,7 +7,7 @@ from riichienv import GameRule, RiichiEnv
 
 from generators.selfplay import MODES, WINS, choose
 from handtables import play
-from handtables.play.arena.referee import gist
+from handtables.game.mjai import gist
 from handtables.play.bot import ASIDES
 from handtables.tiles.rules import ORPHANS
 

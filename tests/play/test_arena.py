@@ -8,6 +8,7 @@ import sys
 import time
 from collections import Counter
 from functools import partial
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -83,10 +84,38 @@ def test_only_different_rotations_share_their_walls():
 
 
 def test_the_error_counts_games_on_the_same_walls_as_one():
-    ranks = np.array([1, 4, 2, 2, 3])
-    alone = mean_and_error(ranks, np.ones(5))
-    assert alone == pytest.approx((2.4, ranks.std(ddof=1) / 5**0.5))
-    assert mean_and_error(4 * ranks, np.full(5, 4)) == pytest.approx(alone)
+    ranks = np.array([1, 4, 2, 2, 3] * 2)
+    alone = mean_and_error(ranks, np.ones(10))
+    assert alone == pytest.approx((2.4, ranks.std(ddof=1) / 10**0.5))
+    assert mean_and_error(4 * ranks, np.full(10, 4)) == pytest.approx(alone)
+    assert mean_and_error(ranks[:9], np.ones(9))[1] is None
+    assert mean_and_error(np.full(20, 10), np.full(20, 4)) == (2.5, None)
+
+
+def test_the_reports_errors_and_its_paired_difference_go_by_walls(cli, tmp_path):
+    players, words = ["thumb", "ukeire", "ukeire"], ("--length", "east")
+    report, _ = arena(cli, players, tmp_path, 30, *words)
+    tables = logs.read(tmp_path)
+    assert set(tables["games"]["length"]) == {"east"}
+    wall = pl.col("source").str.extract(r"(\d{6})\.jsonl").cast(int) // 3
+    ranks = tables["seats"].join(tables["games"], "game").with_columns(wall=wall)
+    means = ranks.pivot("name", index="wall", values="rank", aggregate_function="mean")
+    wanted = {"rank": means["ukeire"], "behind": means["ukeire"] - means["thumb"]}
+    for name, samples in wanted.items():
+        told = [float(report["ukeire"][name + end]) for end in ("", "_error")]
+        assert told == pytest.approx([samples.mean(), samples.std() / 10**0.5])
+    lead = f"by {told[0]:.3f} ± {told[1]:.3f} of a rank"
+    assert lead in cli("arena", *players, "--games", 30, "-o", tmp_path, *words).stdout
+    small = cli("arena", *players, "--games", 27, "-o", tmp_path, *words).stdout
+    assert ("±" in small, "too few games" in small) == (False, True)
+
+
+def test_with_all_orders_each_player_has_each_other_on_its_left_as_often():
+    players = ["ukeire", "thumb", "solitaire", "handtables"]
+    for names, count in ((players, 24), (players[:2] * 2, 6)):
+        match = play.Match(names, all_orders=True)
+        assert match.walls(0) == match.walls(count - 1) != match.walls(count)
+        assert sorted(match.seatings) == sorted(set(permutations(names)))
 
 
 def test_deals_follow_the_exact_distribution(rows):

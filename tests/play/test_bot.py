@@ -58,7 +58,7 @@ def test_a_bad_line_is_named_and_answered_and_changes_nothing(cli):
         draw | {"pai": "0x"},
         "7",
         "x" * (LONGEST_LINE + 9),
-        {"type": "start_game", "id": 2},
+        {"type": "start_game", "id": 7},
     ]
     found, said = answers(cli, [{"type": "hello"}, "", start, *bad, draw], status=1)
     assert [own["type"] for own in found] == ["join", *["none"] * 7, "hora"]

@@ -15,6 +15,7 @@ OWNER = re.compile(r"(.*?)(?:\(| \$| -| argument )")
 WIDER = re.compile(r"python handtables.poker.(analyze_paytable|break_even_royal|holds)\(deck\)")
 # The only released lines that may be gone, each with the words that CHANGELOG.md has for it.
 BREAKS = {"command handtables logs review --upgrades value": "`logs review --upgrades`"}
+BREAKS |= {"python handtables.mahjong.advise(length) by name = 'south'": "`position.length`"}
 BREAKS |= {
     f"python handtables.stages.poker_paytables.{name} declares poker_draw_{table}": f"`{name}`"
     for name, table in (("DEALS", "deals"), ("HOLD_TABLE", "holds"), ("VECTORS", "vectors"))

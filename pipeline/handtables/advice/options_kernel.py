@@ -125,12 +125,12 @@ def _add_meld(table: Record, decision: Record, move: int, lookups: Lookups) -> N
 
 @kernel
 def list_options(
-    tables: Record, seat: int, last_wind: int, models: Record, decisions: Record, lookups: Lookups
+    tables: Record, seat: int, models: Record, decisions: Record, lookups: Lookups
 ) -> int:
     """Returns the number of groups. With no legal move, the one option is a pass."""
     table, decision, view = tables[0], decisions[0], decisions[0].in_view
     read_view(table, seat, view)
-    view.last_wind, decision.wall, decision.parameters = last_wind, table.wall, models[0].parameters
+    decision.wall, decision.parameters = table.wall, models[0].parameters
     decision.option_count = decision.group_count = decision.row_count = 0
     decision.is_declaring, decision.unturned = table.seats[seat].declares, -1
     shows = view.seats[0]

@@ -40,9 +40,7 @@ def chances_of(sample: Sample, models: Sequence[Model]) -> Floats:
     """
     weigher, chances = scales(), np.full((len(models), len(EVENTS)), np.nan)
     for number, model in enumerate(models):
-        weigher.begin(
-            sample.position, [sample.move], model, "quick", sample.lookups, sample.last_wind
-        )
+        weigher.begin(sample.position, [sample.move], model, "quick", sample.lookups)
         is_near = weigher.decision["options"][0]["hand"]["shanten"] <= weigher.decision["farthest"]
         if not (is_near or (model.network and weigher.decision["in_view"]["has_riichi"])):
             break

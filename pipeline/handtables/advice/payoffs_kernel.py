@@ -1,11 +1,6 @@
-"""Pricing each end of a round.
+"""Pricing each end of a round."""
 
-The expected final rank is 1 plus the chance that each other seat finishes higher. That chance is a
-logistic curve in the gap between their scores, as wide as the measured changes to the game's end.
-"""
-
-from math import exp
-
+from handtables.advice import ranks
 from handtables.advice.opponents.view import RIICHI_STATE
 from handtables.advice.outlook import (
     DEAL_IN,
@@ -45,22 +40,15 @@ from handtables.tiles.winning.workspace import mixed
 
 _ends_game, _hands_left = step(endings.ends_game), step(endings.hands_left)
 _rank_of, _paid_at_draw = step(endings.rank_of), step(endings.paid_at_draw)
+_mean_rank = step(ranks.mean_rank)
 
 
 @step
 def _expected_rank(view: Record, model: Record, payoffs: Record, dealer_stays: int) -> float:
     """In a game that goes on from the scores `after`."""
-    players, scores, rank = view.players, payoffs.after, 1.0
-    left = _hands_left(players, view.last_wind, view.round_wind, view.dealer) - 1 + dealer_stays
-    width = model.rank_widths[min(max(left, 1), len(model.rank_widths)) - 1]
-    first = view.dealer + 1 - dealer_stays
-    deals = max(left - (view.seat - first) % players + players - 1, 0) // players
-    for other in range(players):
-        if other != view.seat:
-            its_deals = max(left - (other - first) % players + players - 1, 0) // players
-            gap = scores[other] - scores[view.seat] + model.dealer_edge * (its_deals - deals)
-            rank += 1 / (1 + exp(min(-gap / width, 50.0)))
-    return rank
+    left = _hands_left(view.players, view.last_wind, view.round_wind, view.dealer) - 1
+    dealer = view.dealer + 1 - dealer_stays
+    return _mean_rank(model, view.players, left + dealer_stays, dealer, payoffs.after, view.seat)
 
 
 @routine

@@ -17,7 +17,6 @@ class Sample(NamedTuple):
     legal: list[int]
     move: int
     outcome: str | None
-    last_wind: int
     lookups: Lookups
 
 

@@ -40,13 +40,7 @@ class Scales:
         self._room_for = cache(room_for)
 
     def begin(
-        self,
-        position: Position,
-        legal: Sequence[int],
-        model: Model,
-        effort: str,
-        lookups: Lookups,
-        last_wind: int,
+        self, position: Position, legal: Sequence[int], model: Model, effort: str, lookups: Lookups
     ) -> int:
         """Returns the number of groups of options."""
         decision, most_hands = self.decision, int(model.parameters[f"{effort}_hands"])
@@ -54,7 +48,7 @@ class Scales:
         decision["farthest"], decision["most_hands"] = EFFORTS[effort], most_hands
         (self.tables, seat), self.models = tables_of(position), model.record(position.players)
         (self.graph, self.hands), self.lookups = self._room_for(most_hands), lookups
-        arguments = self.tables, seat, last_wind, self.models, self.decisions, lookups
+        arguments = self.tables, seat, self.models, self.decisions, lookups
         groups: int = directly(options_kernel.list_options, *arguments)
         return groups
 
@@ -97,16 +91,10 @@ class Scales:
                 return
 
     def weigh(
-        self,
-        position: Position,
-        legal: Sequence[int],
-        model: Model,
-        effort: str,
-        lookups: Lookups,
-        last_wind: int,
+        self, position: Position, legal: Sequence[int], model: Model, effort: str, lookups: Lookups
     ) -> tuple[int, int]:
         """Returns the type and the move of the best action. `decision` then has all the rows."""
-        for group in range(self.begin(position, legal, model, effort, lookups, last_wind)):
+        for group in range(self.begin(position, legal, model, effort, lookups)):
             self.value(group)
         if win := moves.first_of(legal, moves.WIN):
             directly(rows_kernel.add_win, self.tables, self.models, self.decisions, win)

@@ -23,15 +23,17 @@ TILES = ("indicators", "river", "right", "across", "left", "seen", "drawn", "cal
 MPSZ = re.compile(r"(?i)(?:[0-9][0-9 ]*+[mpsz]|[][()*_^,\s])*+")
 # An item of a list, as JSON, Python and NumPy write it.
 QUOTED = re.compile(r"""["']([^"']*)["']""")
-# A column that only shares its name with a detail, such as a count of `calls`.
-BY_SEAT = ("order", "turns", "passed", "calls")
+# A column that only shares its name with an argument, such as a count of `calls`.
+NAMESAKES = ("order", "turns", "passed", "calls", "length")
 NO_DETAIL = re.compile("[-0-9.]+|true|false|yes|no", re.IGNORECASE)
 ANSWERS = {"best_action": pl.String, "best_tile": pl.String, "best_consumed": pl.String}
 FIGURES = {"best_value": pl.Float64, "best_rank": pl.Float64}
 
 
 def _tells(name: str, cell: str | None) -> bool:
-    return bool(cell and cell.strip("[] ") and not (name in BY_SEAT and NO_DETAIL.fullmatch(cell)))
+    return bool(
+        cell and cell.strip("[] ") and not (name in NAMESAKES and NO_DETAIL.fullmatch(cell))
+    )
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Advice:
     example = Mahjong.example
     in_parts = Mahjong.in_parts
     batch_rows = 200
-    optional_columns = (*TEXTS, *NUMBERS, *TEXTS_OF_THE_TURN, "rules", *FLAGS, *DETAILS)
+    optional_columns = (*TEXTS, *NUMBERS, *TEXTS_OF_THE_TURN, "rules", "length", *FLAGS, *DETAILS)
     default_winds = MappingProxyType({"seat": "S", "round": "E"})
 
     def check(self, hands: pl.Series) -> pl.Series:

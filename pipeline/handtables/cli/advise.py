@@ -1,6 +1,6 @@
 """The advise command."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 
@@ -37,9 +37,6 @@ def _rounded(row: "Row") -> dict[str, object]:
 def advise(
     position: "Position",
     effort: Effort = "normal",
-    length: Annotated[
-        str, typer.Option(metavar="WIND", help="The game's: east or south.")
-    ] = "south",
     opponents: Opponents = None,
     form: OutputFormat = Format.TABLE,
     tables: Tables = None,
@@ -50,7 +47,7 @@ def advise(
     """
     from handtables.mahjong.advising import Adviser, Row
 
-    rows = Adviser(folder_path(tables), effort.lower(), opponents, length.lower()).rows(position)
+    rows = Adviser(folder_path(tables), effort.lower(), opponents).rows(position)
     if form in (Format.CSV, Format.JSON):
         print_rows(Row._fields, rows, form)
         return

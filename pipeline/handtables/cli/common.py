@@ -1,6 +1,7 @@
 """Options and output that the commands share."""
 
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
@@ -24,6 +25,8 @@ OutputFormat = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="How to print the answer.")
 ]
 Players = Annotated[int, typer.Option("--players", min=3, max=4, help="3 or 4.")]
+
+SECONDS_BETWEEN_LINES = 5
 
 
 class OnError(StrEnum):
@@ -64,6 +67,28 @@ def progress_console() -> "Console":
     from rich.console import Console
 
     return Console(file=getattr(sys.stderr, "stream", sys.stderr))
+
+
+@contextmanager
+def counting(total: int, things: str) -> Iterator[Callable[[int], None]]:
+    """Show how many are done: a bar on a terminal, else a line every few seconds."""
+    if sys.stderr.isatty():
+        from rich.progress import MofNCompleteColumn, Progress
+
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+        with Progress(*columns, console=progress_console(), transient=True) as bar:
+            task = bar.add_task(things, total=total)
+            yield lambda done: bar.update(task, completed=done)
+        return
+    told = time.monotonic()
+
+    def tell(done: int) -> None:
+        nonlocal told
+        if time.monotonic() - told > SECONDS_BETWEEN_LINES:
+            told = time.monotonic()
+            note(f"{done:,} of {total:,} {things}")
+
+    yield tell
 
 
 @contextmanager

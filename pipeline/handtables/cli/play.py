@@ -1,37 +1,53 @@
-"""The commands that play: bot and arena."""
+"""The commands that play: bot, arena and duel."""
 
-import json
+import shutil
 import sys
-import time
 from collections.abc import Sequence
+from contextlib import redirect_stdout
+from itertools import combinations
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from handtables.cli.common import OnError, Tables, note, print_rows, status
+from handtables.cli.common import OnError, Players, Tables, counting, note, print_rows, remark, say
 from handtables.cli.typed_hands import RuleSet
-from handtables.cli.typed_position import Opponents
+from handtables.cli.typed_position import Length, Opponents
 from handtables.support.printing import Format
+
+if TYPE_CHECKING:
+    from handtables.play import Duel
 
 commands = typer.Typer()
 
-# Seconds between reports of progress.
-PAUSE = 5
+Seed = Annotated[int, typer.Option(min=0, help="It fixes the walls.")]
+Games = Annotated[int, typer.Option(min=1, max=1_000_000, help="With those in the folder.")]
+ResultsFormat = Annotated[
+    Format, typer.Option("--format", case_sensitive=False, help="Of the results.")
+]
+POLICIES = "handtables[:quick|:deep][@FILE], solitaire, thumb, ukeire or FILE.py:FUNCTION."
+DIFFERENCES = "differences.csv"
 
 
 @commands.command()
 def bot(
     seat: Annotated[
-        int, typer.Argument(metavar="SEAT", min=0, max=3, help="From 0, the first dealer.")
-    ],
-    policy: Annotated[
-        str,
-        typer.Option(
-            metavar="NAME",
-            help="handtables[:quick|:deep][@FILE], solitaire, thumb or ukeire.",
+        int | None,
+        typer.Argument(
+            metavar="[SEAT]",
+            min=0,
+            max=3,
+            help="From 0, for a host that sends no id in start_game.",
         ),
-    ] = "handtables",
+    ] = None,
+    policy: Annotated[str, typer.Option(metavar="NAME", help=POLICIES)] = "handtables",
+    connect: Annotated[
+        str | None, typer.Option(metavar="URL", help="Play at mjsonp://HOST:PORT/ROOM.")
+    ] = None,
+    name: Annotated[str, typer.Option(metavar="TEXT", help="To join under.")] = "handtables",
+    length: Annotated[
+        str, typer.Option(metavar="WIND", help="east or south, for a host that does not tell.")
+    ] = "south",
     rules: RuleSet = "tenhou",
     opponents: Opponents = None,
     tables: Tables = None,
@@ -41,29 +57,36 @@ def bot(
     Example: handtables bot 0 < events.jsonl
     """
     from handtables.play import Seat
-    from handtables.play.bot import answers
+    from handtables.play.bot import Bot
+    from handtables.play.connection import play_at
 
-    is_sound = True
+    is_sound, out = True, sys.stdout
 
     def on_bad(fault: str) -> None:
         nonlocal is_sound
         is_sound = False
         note(f"error: {fault}")
 
-    for action in answers(Seat(seat, rules, tables, policy, opponents), sys.stdin.buffer, on_bad):
-        print(json.dumps(action, separators=(",", ":")), flush=True)
+    # A function's own prints must not reach the host.
+    with redirect_stdout(sys.stderr):
+        player = Seat(None, rules, tables, policy, opponents, length=length)
+        player.see({"type": "start_game", "id": seat})
+        if connect is not None:
+            play_at(connect, player, name)
+            return
+        for answer in Bot(player, name).answers(sys.stdin.buffer, on_bad):
+            print(answer, end="", file=out, flush=True)
     raise typer.Exit(not is_sound)
 
 
+def _with_error(form: str, mean: float, error: float | None) -> str:
+    return f"{mean:{form}}" + ("" if error is None else f" ± {error:{form}}")
+
+
 def _worded(row: Sequence[Any]) -> list[object]:
-    player, games, *figures, faults = row
+    player, games, *figures, faults, _, _ = row
     forms = [".3f", ",.0f", *[".1%"] * 4]
-    pairs = zip(forms, figures[::2], figures[1::2], strict=True)
-    cells = (
-        f"{mean:{form}}" + ("" if error is None else f" ± {error:{form}}")
-        for form, mean, error in pairs
-    )
-    return [player, games, *cells, faults]
+    return [player, games, *map(_with_error, forms, figures[::2], figures[1::2]), faults]
 
 
 @commands.command()
@@ -78,18 +101,19 @@ def arena(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the games' logs.")
     ],
-    games: Annotated[
-        int, typer.Option(min=1, max=1_000_000, help="Half-games, with those in the folder.")
-    ] = 100,
-    seed: Annotated[int, typer.Option(min=0, help="It fixes the walls.")] = 0,
+    games: Games = 100,
+    seed: Seed = 0,
+    length: Length = "south",
+    all_orders: Annotated[
+        bool,
+        typer.Option("--all-orders", help="Seat the players in every order, not only rotated."),
+    ] = False,
     timeout: Annotated[float, typer.Option(help="Seconds that a command has for an answer.")] = 30,
     on_error: Annotated[
         OnError,
-        typer.Option(case_sensitive=False, help="When a command fails: stop, or play on for it."),
+        typer.Option(case_sensitive=False, help="When a player fails: stop, or play on for it."),
     ] = OnError.STOP,
-    form: Annotated[
-        Format, typer.Option("--format", case_sensitive=False, help="Of the results.")
-    ] = Format.TABLE,
+    form: ResultsFormat = Format.TABLE,
     opponents: Opponents = None,
     tables: Tables = None,
 ) -> None:
@@ -97,21 +121,77 @@ def arena(
 
     Example: handtables arena handtables handtables ukeire "node my_bot.js" --games 400 -o match
     """
-    from handtables.play.arena import folder, results
+    from handtables.play.arena import match_logs, results
     from handtables.play.arena.match import Match
 
-    match, found = Match(players, seed, timeout, on_error.value, tables, opponents), {}
-    with status(plain=True) as progress:
-        told = time.monotonic()
-        for number, result in folder.results(match, games, output, progress):
-            found[number] = result
+    terms = seed, timeout, on_error.value, tables, opponents
+    match, played = Match(players, *terms, length=length, all_orders=all_orders), {}
+    with counting(games, "games") as count:
+        for number, result in match_logs.results(match, games, output, remark):
+            played[number] = result
             for fault in result.faults:
                 note(f"fault: {fault}")
-            if sys.stderr.isatty() or time.monotonic() - told > PAUSE:
-                told = time.monotonic()
-                progress(f"{len(found):,} of {games:,} games")
-    rows = results.rows([found[number] for number in range(games)], len(match.seatings))
+            count(len(played))
+    standings = results.Standings([played[n] for n in range(games)], len(match.seatings))
+    if form is not Format.TABLE:
+        print_rows(results.COLUMNS, standings.rows(), form)
+        return
+    print_rows(("player", "games", *results.FIGURES, "faults"), map(_worded, standings.rows()))
+    for one, other in combinations(standings.sums, 2):
+        lead = standings.lead(one, other)
+        say(f"\n{one} leads {other} by {_with_error('.3f', *lead)} of a rank.")
+        say(results.verdict(one, other, *lead))
+
+
+def _write_differences(result: "Duel", file: Path, tables: Path | None) -> None:
+    import polars as pl
+
+    from handtables.store.outputs import open_output
+
+    scores = pl.col("scores").cast(pl.List(pl.String)).list.join(" ")
+    with open_output(file, tables) as out:
+        out.write(result.differences.unnest("arguments").with_columns(scores).write_csv().encode())
+
+
+@commands.command()
+def duel(
+    a: Annotated[str, typer.Argument(metavar="A", help=f"The challenger: {POLICIES}")],
+    b: Annotated[str, typer.Argument(metavar="B", help="The same. It plays the other seats too.")],
+    games: Games = 100,
+    seed: Seed = 0,
+    players: Players = 4,
+    length: Length = "south",
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="DIR", help=f"Keep the games here, with {DIFFERENCES}."
+        ),
+    ] = None,
+    form: ResultsFormat = Format.TABLE,
+    opponents: Opponents = None,
+    tables: Tables = None,
+) -> None:
+    """Tell in minutes which of two bots is stronger, by replaying rounds from where they part.
+
+    Example: handtables duel my_bot.py:choose thumb --games 200
+    """
+    from handtables.play.arena import duels
+
+    terms, played = duels.duellists(a, b, seed, players, length, tables, opponents), {}
+    folder = duels.folder_for(terms, output or Path(), remark)
+    if output is None:
+        folder = duels.folder_for(terms, Path(f"unfinished-duel-{folder.stamp}"), remark)
+    with counting(games, "games") as count:
+        for number, game in duels.kept_games(terms, games, folder):
+            played[number] = game
+            count(len(played))
+    result = duels.duel_of(terms, [played[number] for number in range(games)])
     if form is Format.TABLE:
-        print_rows(("player", "games", *results.FIGURES, "faults"), map(_worded, rows))
+        say(str(result))
     else:
-        print_rows(results.COLUMNS, rows, form)
+        row = result.a, result.b, result.games, result.gain, result.error
+        print_rows(("a", "b", "games", "gain", "error"), [row], form)
+    if output is None:
+        shutil.rmtree(folder.out.path, ignore_errors=True)
+    else:
+        _write_differences(result, folder.out.path / DIFFERENCES, tables)

@@ -33,6 +33,7 @@ Opponents = Annotated[
 
 
 Effort = Annotated[str, typer.Option(metavar="E", help="How far to search: quick, normal or deep.")]
+Length = Annotated[str, typer.Option(metavar="WIND", help="The game's last wind: east or south.")]
 
 
 def _text(metavar: str, text: str) -> Any:
@@ -73,6 +74,7 @@ def _position(
     norths: Norths = 0,
     players: Players = 4,
     rules: RuleSet = "tenhou",
+    length: Length = "south",
     declares: Annotated[
         bool, _flag("--declares", "You have called riichi, and must discard.")
     ] = False,

@@ -44,19 +44,19 @@ TYPE_NAMES = {
 MOVES = {name: type for type, name in TYPE_NAMES.items() if type < WIN or type == INDICATOR}
 MOVES["nukidora"] = NORTH
 WINDS = {letter: wind for wind, letter in enumerate(WIND_LETTERS)}
-# By the `reason` of a `ryukyoku`.
-ENDINGS = {
-    reason: ending
-    for ending, reasons in {
-        "nagashi_mangan": "nagashimangan nm",
-        aborts.NINE_TERMINALS: "kyushukyuhai kyushu_kyuhai yao9",
-        aborts.FOUR_WINDS: "sufonrenta sufuurenta kaze4",
-        aborts.FOUR_RIICHI: "suchareach suucha_riichi reach4",
-        aborts.FOUR_KANS: "sukaikan suukansansen kan4",
-        aborts.TRIPLE_RON: "sanchaho ron3",
-    }.items()
-    for reason in reasons.split()
+NAMING_A_TILE = ("dahai", "chi", "pon", "daiminkan", "kakan")
+# The `reason` of a `ryukyoku`, with the original server's word first.
+REASONS = {
+    "nagashi_mangan": ("nagashimangan", "nm"),
+    aborts.NINE_TERMINALS: ("kyushukyuhai", "kyushu_kyuhai", "yao9"),
+    aborts.FOUR_WINDS: ("sufonrenta", "sufuurenta", "kaze4"),
+    aborts.FOUR_RIICHI: ("suchareach", "suucha_riichi", "reach4"),
+    aborts.FOUR_KANS: ("sukaikan", "suukansansen", "kan4"),
+    aborts.TRIPLE_RON: ("sanchaho", "ron3"),
 }
+ENDINGS = {reason: ending for ending, reasons in REASONS.items() for reason in reasons}
+# The `kyoku_first` of a `start_game`, by the game's length.
+KYOKU_FIRST = {"south": 0, "east": 4}
 
 
 def events_in(values: list[Any]) -> list[Event]:
@@ -103,7 +103,8 @@ def move_of(type: int, event: Event) -> int:
 
 def length_of(event: Event) -> str | None:
     """Of a `start_game`."""
-    lengths = {"0": "south", "4": "east", "tonnan": "south", "tonpu": "east"}
+    lengths = {str(first): length for length, first in KYOKU_FIRST.items()}
+    lengths |= {"tonnan": "south", "tonpu": "east"}
     return lengths.get(str(event.get("kyoku_first", event.get("gametype"))))
 
 
@@ -155,4 +156,14 @@ def action_of(move: int) -> Event:
     if CHI <= type <= CLOSED_KAN:
         tiles = moves.tiles_of(move)[type != CLOSED_KAN :]
         action["consumed"] = [MJAI_NAMES[tile] for tile in tiles]
+    if type == ABORT:
+        action["reason"] = REASONS[aborts.NINE_TERMINALS][0]
     return action
+
+
+def gist(action: Event) -> tuple[str, ...]:
+    """What two spellings of an action share."""
+    type = action["type"]
+    consumed = action.get("consumed", ()) if type in ("chi", "pon", "daiminkan", "ankan") else ()
+    tile = action["pai"] if type in NAMING_A_TILE else ""
+    return "kita" if type == "nukidora" else type, tile, *sorted(consumed)

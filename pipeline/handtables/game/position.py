@@ -10,7 +10,7 @@ from handtables.errors import InputError
 from handtables.game import moves
 from handtables.game.details import DETAILS, needed_details
 from handtables.game.moves import CHI, DISCARD, DRAW, NORTH, PON, TSUMOGIRI
-from handtables.game.state import TABLE, Record, counts_of, tiles_in
+from handtables.game.state import LENGTHS, TABLE, Record, counts_of, tiles_in
 from handtables.tiles.encoding import NAMES, NORTH_TILE
 from handtables.tiles.hand import Hand, Meld, Tiles, mpsz
 from handtables.tiles.scoring.rule_sets import Rules
@@ -193,6 +193,10 @@ class Position:
         return Rules._make(type(usual)(value) for usual, value in pairs)
 
     @property
+    def length(self) -> str:
+        return LENGTHS[self._table["last_wind"]]
+
+    @property
     def declares(self) -> bool:
         return bool(self._own["declares"])
 
@@ -220,6 +224,18 @@ def tables_of(position: Position) -> tuple[Record, int]:
 def without_scores(position: Position) -> Position:
     tables = np.frombuffer(bytearray(position._memory), TABLE)
     tables["has_scores"], tables["seats"]["score"] = False, 0
+    return Position(tables.view("u1").tobytes(), position._number)
+
+
+def last_wind_named(length: object) -> int:
+    if (name := str(length).strip().lower()) not in LENGTHS:
+        raise InputError(f"length is {length!r:.40}; it must be {' or '.join(LENGTHS)}")
+    return LENGTHS.index(name)
+
+
+def with_length(position: Position, length: object) -> Position:
+    tables = np.frombuffer(bytearray(position._memory), TABLE)
+    tables["last_wind"] = last_wind_named(length)
     return Position(tables.view("u1").tobytes(), position._number)
 
 

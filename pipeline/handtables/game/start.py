@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from handtables.game.endings import RoundNumber, next_round
-from handtables.game.state import TABLE, Counts, Record
+from handtables.game.state import HALF_GAME, TABLE, Counts, Record
 from handtables.tiles.encoding import HIDDEN
 from handtables.tiles.rules import DEALT
 from handtables.tiles.scoring.rule_sets import RULES, Rules
@@ -44,7 +44,7 @@ def new_tables(starts: Sequence[Start], players: int, rules: Sequence[Rules] | R
     """Before the deal. There are rules for each start, or one set for all."""
     # As bytes, so that the gaps between the fields are zero too.
     tables = np.zeros(len(starts) * TABLE.itemsize, np.uint8).view(TABLE)
-    tables["players"], tables["has_number"] = players, True
+    tables["players"], tables["has_number"], tables["last_wind"] = players, True, HALF_GAME
     tables["rules"] = np.array(rules, RULES)
     tables["round_wind"] = [start.wind or 0 for start in starts]
     tables["dealer"] = [start.dealer or 0 for start in starts]

@@ -24,6 +24,7 @@ WALLS = (0, 0, 0, 55, MAX_TURNS)
 STARTING_SCORES = {4: 25_000, 3: 35_000}
 # A game is called after its last wind.
 LENGTHS = ("east", "south")
+HALF_GAME = LENGTHS.index("south")
 # Calls can give one seat more turns than its share of the wall.
 MOST_TURNS = 40
 MOST_KANS = 4
@@ -75,6 +76,7 @@ TABLE = np.dtype(
         ("players", "i1"),
         ("dealer", "i1"),
         ("round_wind", "i1"),  # from 0 for East
+        ("last_wind", "i1"),  # of the game: a place in LENGTHS
         ("wall", "i1"),  # the draws that are left
         ("kans", "i1"),
         ("has_scores", "?"),

@@ -1,6 +1,7 @@
 """One round in progress, for Python that follows it a move at a time."""
 
 from collections.abc import Callable
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from handtables.game.legal_kernel import MOST_LEGAL, Moves
 from handtables.game.moves import DISCARD, DRAW, OPEN_KAN, PLACE, TSUMOGIRI, describe
 from handtables.game.position import Position, record_of
 from handtables.game.start import Start, dealt_hands, new_tables
-from handtables.game.state import TABLE, Counts, Record
+from handtables.game.state import HALF_GAME, TABLE, Counts, Record
 from handtables.game.state_kernel import is_offer, plain_move, seat_of, tile_of, type_of
 from handtables.support.bits import word
 from handtables.support.jit import entry_point, kernel, step
@@ -84,13 +85,21 @@ def refusal(move: int, fault: int) -> BrokenError:
 class Table:
     """All of its state is in `memory`, which may be saved and put back."""
 
-    def __init__(self, start: Start, players: int, rules: Rules, lookups: Lookups) -> None:
+    def __init__(
+        self, start: Start, players: int, rules: Rules, lookups: Lookups, last_wind: int = HALF_GAME
+    ) -> None:
         self.players, self._lookups = players, lookups
         self.memory = bytearray(new_tables([start], players, [rules]).data.cast("B"))
         self._tables = np.frombuffer(self.memory, TABLE)
-        self._moves = np.empty(MOST_LEGAL, np.int64)
+        self._tables["last_wind"], self._moves = last_wind, np.empty(MOST_LEGAL, np.int64)
         if fault := _call(_deal, self._tables, dealt_hands([start], players)):
             raise refusal(0, fault)
+
+    def copy(self) -> "Table":
+        twin = copy(self)
+        twin.memory = self.memory.copy()
+        twin._tables = np.frombuffer(twin.memory, TABLE)
+        return twin
 
     @property
     def record(self) -> Record:

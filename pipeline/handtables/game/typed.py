@@ -19,6 +19,7 @@ from handtables.game.position import (
     SIDES,
     TSUMOGIRI_MARK,
     Position,
+    with_length,
 )
 from handtables.game.state import MOST_KANS, MOST_TURNS, WALLS
 from handtables.game.timing import timed
@@ -288,4 +289,4 @@ def read_position(given: Mapping[str, Any]) -> Position:
     turn, wall = given["turn"], given["wall"]
     turn = None if turn is None else whole_number("turn", turn, 0, MOST_TURNS)
     wall = None if wall is None else whole_number("wall", wall, 0, WALLS[players])
-    return position_of(told, *timed(told, turn, wall, list(seats)))
+    return with_length(position_of(told, *timed(told, turn, wall, list(seats))), given["length"])

@@ -49,7 +49,8 @@ def _move_of(seat: int, legal: list[int], coming: list[int], ending: str | None)
 def choices(game: Game, seats: Collection[int], folder: str) -> Iterator[Choice]:
     tables, rules = lookups.both(folder, game.players), rules_named(game.rules)
     for number, own in enumerate(game.rounds):
-        table, steps, is_offer = Table(own, game.players, rules, tables), 0, False
+        table = Table(own, game.players, rules, tables, game.likely_last_wind)
+        steps, is_offer = 0, False
         played = (moves_as_seen([own]) & moves.WITHOUT_PLACE).tolist()
         for at, made in enumerate(played):
             for seat in seats if moves.type_of(made) != INDICATOR else ():

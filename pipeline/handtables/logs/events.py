@@ -12,7 +12,7 @@ from handtables.game.endings import last_wind_played
 from handtables.game.fields import TOO_EARLY, BrokenError
 from handtables.game.moves import NO_WIN, OTHER, PLACE, SEAT_MASK, TILE, TYPE_MASK, WIN, move
 from handtables.game.start import Start
-from handtables.game.state import LENGTHS
+from handtables.game.state import HALF_GAME, LENGTHS
 from handtables.game.sticks import nearest_winner
 from handtables.tiles.encoding import HIDDEN
 from handtables.tiles.rules import DEALT
@@ -109,6 +109,12 @@ class Game:
             return LENGTHS.index(self.length)
         rounds = [(played.number, played.scores) for played in self.rounds]
         return last_wind_played(self.players, rounds, self.final_scores) if rounds else None
+
+    @property
+    def likely_last_wind(self) -> int:
+        """A game that does not tell is taken for a half-game."""
+        told = self.last_wind
+        return HALF_GAME if told is None else told
 
     @property
     def round(self) -> Round:

@@ -21,10 +21,7 @@ def samples_of(game: Game, share: float, random: Random, folder: str) -> Iterato
     """That share of its discards. A chance to call stands as passed: only its options count."""
     tables, rules = lookups.both(folder, game.players), rules_named(game.rules)
     for played in game.rounds:
-        table, rest = (
-            Table(played, game.players, rules, tables),
-            (measuring.last_wind_of(game), tables),
-        )
+        table = Table(played, game.players, rules, tables, game.likely_last_wind)
         for move in played.moves:
             seat, is_taken = (
                 moves.seat_of(move),
@@ -32,12 +29,14 @@ def samples_of(game: Game, share: float, random: Random, folder: str) -> Iterato
             )
             if is_taken:
                 yield Sample(
-                    table.position(seat), table.legal(seat), move, played.outcomes[seat], *rest
+                    table.position(seat), table.legal(seat), move, played.outcomes[seat], tables
                 )
             table.play(move)
             for other in range(game.players) if is_taken else ():
                 if legal := table.legal(other):
-                    yield Sample(table.position(other), legal, moves.move(PASS, other), None, *rest)
+                    yield Sample(
+                        table.position(other), legal, moves.move(PASS, other), None, tables
+                    )
 
 
 def fitted_to(

@@ -16,7 +16,7 @@ from handtables.advice.opponents.tallies import (
 from handtables.errors import InputError
 from handtables.game.endings import hands_left
 from handtables.game.start import dealt_hands, new_tables
-from handtables.game.state import LENGTHS, Record
+from handtables.game.state import Record
 from handtables.logs.events import Game
 from handtables.logs.folder import LogsFolder
 from handtables.logs.stored_games import whole_games
@@ -29,17 +29,12 @@ from handtables.tiles.scoring.rule_sets import rules_named
 FEWEST_GAMES, FEWEST_WINS = 50, 30
 
 
-def last_wind_of(game: Game) -> int:
-    """A game that does not tell is taken for a half-game."""
-    return len(LENGTHS) - 1 if game.last_wind is None else game.last_wind
-
-
 def _endings(games: Sequence[Game]) -> Record:
     rounds = [(game, played) for game in games for played in game.rounds]
     endings = np.zeros(len(rounds), ENDING)
     endings["end_move"] = np.cumsum([len(played.moves) for _, played in rounds])
     for ending, (game, played) in zip(endings, rounds, strict=True):
-        hand = last_wind_of(game), played.wind or 0, played.dealer or 0
+        hand = game.likely_last_wind, played.wind or 0, played.dealer or 0
         ending["hands_left"] = hands_left(game.players, *hand)
         ending["is_exhausted"] = {*played.outcomes} <= {"tenpai", "noten"}
         ending["is_ready"][: game.players] = [outcome == "tenpai" for outcome in played.outcomes]

@@ -13,7 +13,13 @@ from typing import IO, NamedTuple
 
 from handtables.errors import InputError
 from handtables.logs import archives, packing
-from handtables.store.folder import LOGS_MANIFEST, LOGS_PARTS, MATCH_MANIFEST, typed_path
+from handtables.store.folder import (
+    LOGS_MANIFEST,
+    LOGS_PARTS,
+    MATCH_MANIFEST,
+    MATCH_STDERR,
+    typed_path,
+)
 
 SQLITE = b"SQLite format 3\0"
 # Of one log, unpacked. A game takes 10 to 100 kB, or 2 MB with its bots' comments.
@@ -36,7 +42,7 @@ class Log(NamedTuple):
 
 
 def _is_hidden(name: str) -> bool:
-    return name.startswith(".") or name in ("__MACOSX", MATCH_MANIFEST)
+    return name.startswith(".") or name in ("__MACOSX", MATCH_MANIFEST, MATCH_STDERR)
 
 
 def _is_stray(path: PurePath) -> bool:

@@ -162,6 +162,7 @@ def position(
     sticks: int = 0,
     players: int = 4,
     rules: str | Rules = "tenhou",
+    length: str = "south",
     drawn: str = "",
     called: str = "",
     offered_as: str = "discard",
@@ -204,20 +205,23 @@ def advise(
     opponents: Location = None,
     tables: Location = None,
     *,
-    length: str = "south",
+    length: str | None = None,
     notes: bool = True,
 ) -> pl.DataFrame:
     """A row for each legal action, best first: by `rank` if scores are known, else by `value`.
 
-    `effort` is `quick`, `normal` or `deep`, and bounds the work. `length` is `east` or `south`. The
-    figures come from a model on measured play: ours, or that of the file `opponents`. Without
+    `effort` is `quick`, `normal` or `deep`, and bounds the work. `length` overrules the game's.
+    The figures come from a model on measured play: ours, or that of the file `opponents`. Without
     `notes` the column `note` is null, and the answer comes sooner.
     """
     import polars as pl
 
+    from handtables.game.position import with_length
     from handtables.mahjong.advising import Adviser, Row
+    from handtables.mahjong.models import checked_position
 
-    rows = Adviser(folder_path(tables), effort, opponents, length).rows(position, notes)
+    position = position if length is None else with_length(checked_position(position), length)
+    rows = Adviser(folder_path(tables), effort, opponents).rows(position, notes)
     types = [pl.String] * 3 + [pl.Float64] * 6 + [pl.Int8, pl.Int16, pl.String]
     return pl.DataFrame(list(map(pl.Series, Row._fields, zip(*rows, strict=True), types)))
 

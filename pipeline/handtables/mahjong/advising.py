@@ -16,7 +16,6 @@ from handtables.errors import InputError
 from handtables.game import moves
 from handtables.game.moves import ABORT, DISCARD, MELD_NAMES, PASS, RIICHI
 from handtables.game.position import Position
-from handtables.game.state import LENGTHS
 from handtables.game.table import legal_of
 from handtables.mahjong import lookups
 from handtables.mahjong.models import checked_position, model_in
@@ -56,24 +55,19 @@ class Adviser:
     folder: str
     effort: str = "normal"
     opponents: Location = None
-    length: str = "south"
 
     def __post_init__(self) -> None:
-        for name, value, known in (
-            ("effort", self.effort, [*EFFORTS]),
-            ("length", self.length, LENGTHS),
-        ):
-            if value not in known:
-                raise InputError(f"{name} is {value!r:.40}; it must be {' or '.join(known)}")
+        if self.effort not in [*EFFORTS]:
+            raise InputError(f"effort is {self.effort!r:.40}; it must be {' or '.join(EFFORTS)}")
 
     def model(self, players: int) -> Model:
         return model_in(self.opponents, players)
 
     def best(self, position: Position, legal: Sequence[int]) -> tuple[int, int]:
         """The type and the move of the best action. A riichi's move is its discard."""
-        players, last_wind = position.players, LENGTHS.index(self.length)
+        players = position.players
         tables = lookups.both(self.folder, players)
-        return scales().weigh(position, legal, self.model(players), self.effort, tables, last_wind)
+        return scales().weigh(position, legal, self.model(players), self.effort, tables)
 
     def weighed(self, position: Position, legal: Sequence[int]) -> Weighed:
         self.best(position, legal)

@@ -1,6 +1,8 @@
 """A seat that answers lines of mjai: each line gets one action."""
 
+import json
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import IO
 
 from handtables.errors import InputError
@@ -15,7 +17,6 @@ LONGEST_LINE = 4_000_000
 # They follow a move that has had its answer already.
 ASIDES = {"dora", "reach_accepted"}
 NONE = {"type": "none"}
-JOIN = {"type": "join", "name": "handtables", "room": "default"}
 
 
 def _lines(stream: IO[bytes]) -> Iterator[bytes]:
@@ -26,29 +27,36 @@ def _lines(stream: IO[bytes]) -> Iterator[bytes]:
             line = stream.readline(LONGEST_LINE)
 
 
-def _follow(seat: Seat, line: bytes) -> Event | None:
-    """The answer, unless the seat has to give it."""
-    if len(line) > LONGEST_LINE:
-        raise BrokenError(f"it is over {LONGEST_LINE:,} bytes long")
-    events = events_of(line)
-    types = list(map(mjai.type_of, events))
-    for type, event in zip(types, events, strict=True):
-        if type == "start_game" and event.get("id") in range(4) and event["id"] != seat.number:
-            raise BrokenError(f"it gives the bot seat {event['id']}, not {seat.number}")
-    seat.see(events)
-    if ASIDES.issuperset(types) or events[-1].get("can_act") is False:
-        return NONE
-    return JOIN if types[-1] == "hello" else None
+@dataclass
+class Bot:
+    seat: Seat
+    name: str
+    room: str = "default"
+    # Whether the latest event ended a game.
+    is_done: bool = False
 
+    def _follow(self, line: bytes) -> Event | None:
+        """The answer, unless the seat has to give it."""
+        if len(line) > LONGEST_LINE:
+            raise BrokenError(f"it is over {LONGEST_LINE:,} bytes long")
+        events = events_of(line)
+        types = list(map(mjai.type_of, events))
+        self.seat.see(events)
+        self.is_done = types[-1] == "end_game" if types else self.is_done
+        if ASIDES.issuperset(types) or events[-1].get("can_act") is False:
+            return NONE
+        return (
+            {"type": "join", "name": self.name, "room": self.room} if types[-1] == "hello" else None
+        )
 
-def answers(seat: Seat, stream: IO[bytes], on_bad: Callable[[str], None]) -> Iterator[Event]:
-    """A bad line goes to `on_bad`, changes nothing, and is answered with `none`."""
-    for number, line in enumerate(_lines(stream), 1):
-        try:
-            answer = _follow(seat, line)
-        except UnfitModelError:
-            raise
-        except (BrokenError, InputError) as error:
-            on_bad(f"line {number}: {getattr(error, 'cause', error)}")
-            answer = NONE
-        yield answer or seat.decide()
+    def answers(self, stream: IO[bytes], on_bad: Callable[[str], None]) -> Iterator[str]:
+        """As lines. A bad one goes to `on_bad`, changes nothing, and is answered with `none`."""
+        for number, line in enumerate(_lines(stream), 1):
+            try:
+                answer = self._follow(line)
+            except UnfitModelError:
+                raise
+            except (BrokenError, InputError) as error:
+                on_bad(f"line {number}: {getattr(error, 'cause', error)}")
+                answer = NONE
+            yield json.dumps(answer or self.seat.decide(), separators=(",", ":")) + "\n"

@@ -11,8 +11,10 @@ from handtables.game.moves import DISCARD, NORTH, PASS, RIICHI, WIN, first_of
 from handtables.game.position import Position, record_of
 from handtables.mahjong import discards, expectation
 from handtables.mahjong.advising import Adviser
+from handtables.mahjong.models import model_in
+from handtables.play.functions import Function, file_of, function_named
 from handtables.play.thumb import thumb
-from handtables.store.folder import Location
+from handtables.store.folder import Location, folder_path
 from handtables.support.names import unknown
 from handtables.tiles.encoding import kind_of
 from handtables.tiles.rules import KINDS
@@ -82,27 +84,47 @@ POLICIES: dict[str, Policy] = {
 }
 
 
-class Player(NamedTuple):
-    """A built-in one. `model` is the file that it plays by, or None for ours."""
+class BuiltIn(NamedTuple):
+    """Its adviser's `opponents` is the model file that it plays by, or None for ours."""
 
     policy: Policy
-    effort: str
-    model: Location
+    adviser: Adviser
 
     @property
     def uses_a_model(self) -> bool:
         return self.policy is advised
 
 
-def is_built_in(player: str) -> bool:
-    return player.partition("@")[0] in POLICIES
+# What a user names: a policy, a function, `FILE.py:FUNCTION`, or in a match a command.
+Player = str | Function
 
 
-def player_named(name: str, opponents: Location) -> Player:
+def is_built_in(player: Player) -> bool:
+    return isinstance(player, str) and player.partition("@")[0] in POLICIES
+
+
+def is_command(player: Player) -> bool:
+    return isinstance(player, str) and not (is_built_in(player) or file_of(player))
+
+
+def built_in(name: str, tables: Location, opponents: Location) -> BuiltIn:
     """A file after `@` takes the place of `opponents`."""
     policy, has_file, file = str(name).partition("@")
     if policy not in POLICIES:
         raise unknown("policy", policy, POLICIES)
     if has_file and not (file and POLICIES[policy] is advised):
         raise InputError(f"the player {name!r} is wrong: a model is named as {DEFAULT}@FILE")
-    return Player(POLICIES[policy], policy.partition(":")[2] or "normal", file or opponents)
+    effort = policy.partition(":")[2] or "normal"
+    return BuiltIn(POLICIES[policy], Adviser(folder_path(tables), effort, file or opponents))
+
+
+def chooser_of(player: Player, tables: Location, opponents: Location) -> BuiltIn | Function:
+    if callable(player):
+        return player
+    is_function = isinstance(player, str) and not is_built_in(player) and file_of(player)
+    return function_named(player) if is_function else built_in(player, tables, opponents)
+
+
+def check_model(chooser: BuiltIn | Function, players: int | None) -> None:
+    if isinstance(chooser, BuiltIn):
+        model_in(chooser.adviser.opponents, players if chooser.uses_a_model else None)

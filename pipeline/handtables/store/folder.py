@@ -17,7 +17,8 @@ DEFAULT = "tables"
 # What a folder of imported game logs holds.
 LOGS_MANIFEST, LOGS_PARTS = "handtables-logs.json", "parts"
 # What a folder of the arena has beside its logs.
-MATCH_MANIFEST = "handtables-arena.json"
+MATCH_MANIFEST, MATCH_STDERR = "handtables-arena.json", "handtables-stderr"
+DUEL_MANIFEST = "handtables-duel.json"
 
 
 def typed_path(name: str | os.PathLike[str]) -> Path:

@@ -99,9 +99,7 @@ def lessons_of(samples: Sequence[Sample], model: Model, stage: range) -> list[Le
     def of_sample(number: int, sample: Sample) -> list[Lessons | None]:
         weigher, random = scales(), np.random.default_rng(number)
         position, effort = without_scores(sample.position), "normal"
-        groups = weigher.begin(
-            position, sample.legal, model, effort, sample.lookups, sample.last_wind
-        )
+        groups = weigher.begin(position, sample.legal, model, effort, sample.lookups)
         return [_lesson(weigher, group, stage, random) for group in range(groups)]
 
     return [lesson for some in for_each(samples, of_sample) for lesson in some if lesson]
@@ -110,9 +108,7 @@ def lessons_of(samples: Sequence[Sample], model: Model, stage: range) -> list[Le
 def least_shanten(samples: Sequence[Sample], model: Model) -> Iterator[int]:
     weigher = scales()
     for sample in samples:
-        weigher.begin(
-            sample.position, sample.legal, model, "quick", sample.lookups, sample.last_wind
-        )
+        weigher.begin(sample.position, sample.legal, model, "quick", sample.lookups)
         yield int(
             weigher.decision["options"]["hand"]["shanten"][: weigher.decision["option_count"]].min()
         )

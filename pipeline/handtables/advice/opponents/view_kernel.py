@@ -138,10 +138,10 @@ def add_common_clues(view: Record) -> None:
 
 @routine
 def read_view(table: Record, viewer: int, view: Record) -> None:
-    """All but `last_wind`, which a table does not know."""
     players, player = word(table.players), table.seats[viewer]
     view.players, view.seat, view.dealer, view.rules = players, viewer, table.dealer, table.rules
     view.round_wind, view.counters, view.sticks = table.round_wind, table.counters, table.sticks
+    view.last_wind = table.last_wind
     view.indicators, view.has_scores, view.has_riichi = table.indicator_count, table.has_scores, 0
     is_poor = table.rules.riichi_needs_points and table.has_scores and player.score < STICK
     view.may_declare = player.riichi_turn > 0 or not is_poor

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from handtables.game.position import last_wind_named
 from handtables.game.state import LENGTHS, tiles_in
 from handtables.game.table import Table
 from handtables.logs.events import Game, Round
@@ -41,6 +42,7 @@ class Review:
     seats: list[Stored]
     seat: int
     adviser: Adviser
+    length: str
     verdicts: Sequence[Verdict]
     rounds: list[PlayedRound]
     course: list[list[int]]
@@ -75,9 +77,8 @@ def _changes(seats: list[Stored], after: list[int | None]) -> Iterator[int | Non
 
 
 def review_of(game: Game, seat: int, adviser: Adviser, length: str | None = None) -> Review:
-    """`length` overrules the log's. A game that does not tell is taken for a half-game."""
-    told_length = LENGTHS[-1 if game.last_wind is None else game.last_wind]
-    adviser = replace(adviser, length=length or told_length)
+    """`length` overrules the log's."""
+    length = LENGTHS[game.likely_last_wind if length is None else last_wind_named(length)]
     names = ("games", "seats", "rounds", "round_seats", "wins")
     tables = tables_of([game], adviser.folder)
     [told], seats, rounds, round_seats, wins = (tables[name].to_pylist() for name in names)
@@ -86,7 +87,7 @@ def review_of(game: Game, seat: int, adviser: Adviser, length: str | None = None
     ]
     course = [[own["score"] for own in rows] for rows in by_round]
     course.append([own["final_score"] for own in seats])
-    found = verdicts(game, seat, adviser)
+    found = verdicts(replace(game, length=length), seat, adviser)
     played = [
         PlayedRound(
             number + 1,
@@ -101,4 +102,4 @@ def review_of(game: Game, seat: int, adviser: Adviser, length: str | None = None
         for number, own in enumerate(rounds)
     ]
     known = [scores for scores in course if None not in scores]
-    return Review(told, seats, seat, adviser, found, played, known)
+    return Review(told, seats, seat, adviser, length, found, played, known)

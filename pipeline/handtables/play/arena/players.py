@@ -1,4 +1,4 @@
-"""The players of a match: a built-in policy in this process, or a command in one of its own."""
+"""The players of a match: a policy or function in this process, or a command in one of its own."""
 
 import json
 import os
@@ -8,13 +8,15 @@ import shutil
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
 from handtables.errors import InputError
 from handtables.game.mjai import Event
-from handtables.play.policies import POLICIES, is_built_in
+from handtables.play.functions import QUOTED, PlayerError
+from handtables.play.policies import POLICIES, Player, is_built_in, is_command
 from handtables.play.seat import Seat
 from handtables.store.folder import Location
 
@@ -22,15 +24,10 @@ from handtables.store.folder import Location
 Ask = Callable[[Sequence[str]], Event]
 
 LONGEST_ANSWER = 1_000_000
-QUOTED = 200
 # The seconds that a command has to end by itself after its game.
 GRACE = 1
 # Its input closes when this process ends in any way, and then it kills its whole group.
 GUARD = ["/bin/sh", "-c", "read nothing; kill -9 0"]
-
-
-class PlayerError(Exception):
-    """Its text completes a sentence that starts with the player."""
 
 
 def command_of(player: str) -> list[str]:
@@ -40,12 +37,14 @@ def command_of(player: str) -> list[str]:
         raise InputError(f"the player {player!r} is no command: {error}") from None
     if not words or not shutil.which(words[0]):
         policies = ", ".join(POLICIES)
-        raise InputError(f"the player {player!r} is neither a command nor one of {policies}")
+        raise InputError(
+            f"the player {player!r} is neither a command nor one of {policies} or FILE.py:FUNCTION"
+        )
     return words
 
 
 class _Command:
-    def __init__(self, process: subprocess.Popen[bytes], errors: IO[bytes], timeout: float) -> None:
+    def __init__(self, process: subprocess.Popen[bytes], errors: IO[str], timeout: float) -> None:
         assert process.stdin and process.stdout
         self._process, self._errors, self._timeout = process, errors, timeout
         self._input, self._output, self._unread = process.stdin, process.stdout, b""
@@ -53,8 +52,9 @@ class _Command:
     def _crash(self) -> PlayerError:
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(GRACE)
-        self._errors.seek(max(self._errors.seek(0, os.SEEK_END) - QUOTED, 0))
-        said = " ".join(self._errors.read(QUOTED).decode(errors="replace").split())
+        file = self._errors.fileno()
+        last_words = os.pread(file, QUOTED, max(os.fstat(file).st_size - QUOTED, 0))
+        said = " ".join(last_words.decode(errors="replace").split())
         status = self._process.returncode
         how = "closed its output" if status is None else f"ended with status {status}"
         return PlayerError(how + f", after writing {said!r}" * bool(said))
@@ -87,10 +87,9 @@ class _Command:
 
 
 @contextmanager
-def _running(words: list[str], timeout: float) -> Iterator[Ask]:
+def _running(words: list[str], timeout: float, errors: IO[str]) -> Iterator[Ask]:
     pipe = subprocess.PIPE
     with ExitStack() as stack:
-        errors = stack.enter_context(TemporaryFile("a+b"))
         guard = stack.enter_context(subprocess.Popen(GUARD, stdin=pipe, process_group=0))
         try:
             process = subprocess.Popen(words, 0, None, pipe, pipe, errors, process_group=guard.pid)
@@ -105,19 +104,51 @@ def _running(words: list[str], timeout: float) -> Iterator[Ask]:
             process.wait(GRACE)
 
 
+def show(seat: Seat, events: Sequence[str]) -> None:
+    seat.see(json.loads(f"[{','.join(events)}]"))
+
+
+def _asking(seat: Seat, said: IO[str] | None) -> Ask:
+    def ask(events: Sequence[str]) -> Event:
+        show(seat, events)
+        if said is None:
+            return seat.decide()
+        with redirect_stdout(said), redirect_stderr(said):
+            return seat.decide()
+
+    return ask
+
+
+@contextmanager
+def _kept_if_written(file: Path) -> Iterator[IO[str]]:
+    file.parent.mkdir(exist_ok=True)
+    file.unlink(missing_ok=True)
+    try:
+        with file.open("a+", 1, "utf-8", "backslashreplace") as said:
+            yield said
+    finally:
+        if not file.stat().st_size:
+            file.unlink()
+
+
 @contextmanager
 def seated(
-    player: str, number: int, timeout: float, folder: str, opponents: Location
+    player: Player,
+    number: int,
+    timeout: float,
+    tables: Location,
+    opponents: Location,
+    stderr: Path | None,
 ) -> Iterator[Ask]:
-    """For one game. A command gets the seat's number as its last argument."""
+    """For one game. A command gets the seat's number as its last argument.
 
-    def ask(events: Sequence[str]) -> Event:
-        seat.see(json.loads(f"[{','.join(events)}]"))
-        return seat.decide()
-
-    if is_built_in(player):
-        seat = Seat(number, tables=folder, policy=player, opponents=opponents)
-        yield ask
-    else:
-        with _running([*command_of(player), str(number)], timeout) as ask_command:
-            yield ask_command
+    The file `stderr` gets a command's standard error, and all that a function prints.
+    """
+    with ExitStack() as stack:
+        is_kept = stderr and not is_built_in(player)
+        said = stack.enter_context(_kept_if_written(stderr)) if stderr and is_kept else None
+        if isinstance(player, str) and is_command(player):
+            errors = said or stack.enter_context(TemporaryFile("a+"))
+            yield stack.enter_context(_running([*command_of(player), str(number)], timeout, errors))
+        else:
+            yield _asking(Seat(number, tables=tables, policy=player, opponents=opponents), said)

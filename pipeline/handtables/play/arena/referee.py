@@ -1,19 +1,26 @@
-"""One half-game under Tenhou's rules. Nothing else in the product uses riichienv."""
+"""One game under Tenhou's rules. Nothing else in the product uses riichienv."""
 
 import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
+from random import Random
 from typing import Any
 
 from handtables.errors import HandtablesError
-from handtables.game.mjai import Event
-from handtables.play.arena.players import QUOTED, Ask, PlayerError
+from handtables.game.mjai import KYOKU_FIRST, Event, gist
+from handtables.play.arena.players import Ask
+from handtables.play.functions import QUOTED, PlayerError
 
 # It gets the seat and the fault. If it returns, the seat throws back every tile from then on.
-OnFault = Callable[[int, str], None]
+OnFault = Callable[[int, PlayerError], None]
 
-NAMING_A_TILE = ("dahai", "chi", "pon", "daiminkan", "kakan")
+MODES = {
+    (4, "south"): "YON_HANCHAN",
+    (4, "east"): "YON_TONPUSEN",
+    (3, "south"): "SAN_HANCHAN",
+    (3, "east"): "SAN_TONPUSEN",
+}
 
 
 def library() -> Any:
@@ -27,20 +34,12 @@ def library() -> Any:
     return riichienv
 
 
-def gist(action: Event) -> tuple[str, ...]:
-    """What two spellings of an action share."""
-    type = action["type"]
-    consumed = action.get("consumed", ()) if type in ("chi", "pon", "daiminkan", "ankan") else ()
-    tile = action["pai"] if type in NAMING_A_TILE else ""
-    return "kita" if type == "nukidora" else type, tile, *sorted(consumed)
-
-
 @cache
 def _gist_of_text(text: str) -> tuple[str, ...]:
     return gist(json.loads(text))
 
 
-def _allowed(view: Any, answer: Event) -> Any:
+def allowed(view: Any, answer: Event) -> Any:
     """The referee's own action for an answer."""
     alike = []
     with suppress(KeyError, TypeError):
@@ -62,24 +61,39 @@ def _idle(view: Any) -> Any:
     return max(view.legal_actions(), key=keenness)
 
 
-def new_game(players: int, walls: int) -> Any:
+def walls_of(seed: int, number: int) -> int:
+    """The referee's seed. It deals the same walls from near ones, so they are spread."""
+    return Random(f"{seed} {number}").getrandbits(62)
+
+
+def new_game(players: int, walls: int, length: str = "south") -> Any:
     """`walls` seeds the wall of every round, whatever is played."""
     riichienv = library()
-    mode = riichienv.GameType.YON_HANCHAN if players == 4 else riichienv.GameType.SAN_HANCHAN
+    mode = getattr(riichienv.GameType, MODES[players, length])
     return riichienv.RiichiEnv(mode, seed=walls, rule=riichienv.GameRule.default_tenhou())
 
 
-def play(asks: Sequence[Ask], walls: int, on_fault: OnFault) -> list[Event]:
-    game, playing = new_game(len(asks), walls), dict(enumerate(asks))
+def news(view: Any, length: str) -> list[str]:
+    """The events since the seat's last view. The first tells it its seat and the game's length."""
+    events: list[str] = view.new_events()
+    if events and '"start_game"' in events[0]:
+        told = {"id": view.player_id, "kyoku_first": KYOKU_FIRST[length]}
+        events[0] = json.dumps(json.loads(events[0]) | told, separators=(",", ":"))
+    return events
+
+
+def play(asks: Sequence[Ask], walls: int, on_fault: OnFault, length: str = "south") -> list[Event]:
+    game, playing = new_game(len(asks), walls, length), dict(enumerate(asks))
 
     def action_of(seat: int, view: Any) -> Any:
         if seat in playing:
-            events = view.new_events()
+            events = news(view, length)
             try:
-                return _allowed(view, playing[seat](events))
+                return allowed(view, playing[seat](events))
             except PlayerError as error:
                 del playing[seat]
-                on_fault(seat, f"{error}, at event {len(game.mjai_log)}: {events[-1]:.{QUOTED}}")
+                place = f"at event {len(game.mjai_log)}: {events[-1]:.{QUOTED}}"
+                on_fault(seat, PlayerError(f"{error.fault}, {place}", error.trace))
         return _idle(view)
 
     views = game.reset()
@@ -88,7 +102,7 @@ def play(asks: Sequence[Ask], walls: int, on_fault: OnFault) -> list[Event]:
     for seat, ask in playing.items():
         # The game is over, so a bot may leave without an answer.
         with suppress(PlayerError):
-            ask((views.get(seat) or game.get_observation(seat)).new_events())
+            ask(news(views.get(seat) or game.get_observation(seat), length))
     events: list[Event] = game.mjai_log
     events[-1]["scores"] = list(game.scores())
     return events
