@@ -1,5 +1,6 @@
 import json
 import re
+from itertools import pairwise
 
 import pytest
 from polars.testing import assert_frame_equal
@@ -86,7 +87,9 @@ def test_mjai_has_the_referees_own_events(cli, tmp_path, seed):
     (source := tmp_path / "game.xml").write_text(tenhou_xml(game(*seed), NAMES[: seed[0]]))
     convert(cli, source, "mjai", tmp_path / "out")
     [file] = tmp_path.glob("out/*.jsonl")
-    written = map(json.loads, file.read_text("utf-8").splitlines())
+    written = list(map(json.loads, file.read_text("utf-8").splitlines()))
+    scores = [(event["type"], event["scores"]) for event in written if "scores" in event]
+    assert all(now == then for (_, then), (type, now) in pairwise(scores) if type == "start_kyoku")
     assert list(map(plain, written)) == list(map(plain, game(*seed)))
 
 

@@ -167,6 +167,6 @@ def test_a_match_keeps_to_its_measured_play_and_a_bot_reads_it_first(folder, cli
     cli(*words, 1)
     for count in (1, 2):
         said = cli(*words, count, "--opponents", folder / "mine.txt", status=1).stderr
-        assert "with another --opponents" in said
+        assert "mine.txt as it is now" in said
     refused = cli("bot", 0, "--opponents", folder / "none.txt", input="{}\n", status=1)
     assert (refused.stdout, "No such file" in refused.stderr) == ("", True)

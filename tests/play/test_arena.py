@@ -104,10 +104,10 @@ def test_the_reports_errors_and_its_paired_difference_go_by_walls(cli, tmp_path)
     for name, samples in wanted.items():
         told = [float(report["ukeire"][name + end]) for end in ("", "_error")]
         assert told == pytest.approx([samples.mean(), samples.std() / 10**0.5])
-    lead = f"by {told[0]:.3f} ± {told[1]:.3f} of a rank"
+    lead = f"by {abs(told[0]):.3f} ± {told[1]:.3f} of a rank"
     assert lead in cli("arena", *players, "--games", 30, "-o", tmp_path, *words).stdout
     small = cli("arena", *players, "--games", 27, "-o", tmp_path, *words).stdout
-    assert ("±" in small, "too few games" in small) == (False, True)
+    assert ("±" in small, "too few" in small) == (False, True)
 
 
 def test_with_all_orders_each_player_has_each_other_on_its_left_as_often():

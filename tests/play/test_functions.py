@@ -1,13 +1,15 @@
 """A user's function as a player."""
 
 import os
+import subprocess
+import sys
 import threading
 
 import pytest
 
 from handtables import InputError, play
 from handtables.support.workers import on_workers
-from tests.play.test_arena import UKEIRE, arena
+from tests.play.test_arena import UKEIRE, all_have_ended, arena, soon
 from tests.play.test_bot import answers, deal
 
 THROWS_BACK = """
@@ -96,6 +98,39 @@ def test_a_file_that_cannot_play_is_refused(text, name, cause, tmp_path):
         (tmp_path / "bot.py").write_text(text)
     with pytest.raises(InputError, match=cause):
         play.Match([f"{tmp_path}/bot.py:{name}", *UKEIRE])
+
+
+def test_a_copy_of_a_bots_folder_has_its_own_modules(tmp_path, monkeypatch):
+    script = "import os; os.chdir(os.path.dirname(__file__))\nfrom tactics.plan import PLACE\n"
+    script += "def choose(position, legal):\n    import late\n    return legal[PLACE * late.ONE]\n"
+    for folder, place, one in (("v1", -1, 1), ("v2", 0, 1), ("v3", -1, 0)):
+        (tmp_path / folder / "tactics").mkdir(parents=True)
+        (tmp_path / folder / "bot.py").write_text(script)
+        (tmp_path / folder / "late.py").write_text(f"ONE = {one}")
+        (tmp_path / folder / "tactics/plan.py").write_text(f"PLACE = {place}")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    seats = [play.Seat(0, policy=f"{folder}/bot.py:choose") for folder in ("v1", "v2", "v3")]
+    for seat in seats:
+        seat.see(deal("234m567p34588s67s", "8s"))
+    assert [seat.legal.index(seat.decide()) for seat in seats * 2] == [
+        len(seat.legal) - 1,
+        0,
+        0,
+    ] * 2
+
+
+@pytest.mark.parametrize(
+    ("deed", "cause"), [("input()", "raised EOFError"), ("os.abort()", "that played game 0 died")]
+)
+def test_a_function_that_reads_or_crashes_ends_the_duel_and_leaves_nothing(deed, cause, tmp_path):
+    text = "import os, subprocess\ndef choose(position, legal):\n"
+    text += f"    open(str(subprocess.Popen(['sleep', '600']).pid) + '.pid', 'w')\n    {deed}\n"
+    (tmp_path / "bot.py").write_text(text)
+    command = sys.executable, "-m", "handtables", "duel", "bot.py:choose", "ukeire", "--games", "1"
+    assert cause in subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr
+    assert soon(lambda: all_have_ended(tmp_path))
+    assert not list(tmp_path.glob("unfinished*"))
 
 
 def test_workers_take_a_closure_and_leave_what_cannot_be_sent():

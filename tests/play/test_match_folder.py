@@ -7,12 +7,15 @@ import sys
 
 import pytest
 
+from handtables.store.measured import SHIPPED
 from tests.play.test_arena import UKEIRE, arena, stored
 from tests.promises.test_upgrade import STORED_3
 
 SCRIPT = """
 import json, sys
-from habits import answer_to
+from habits import (
+    answer_to,
+)
 for line in sys.stdin:
     print(json.dumps(answer_to(json.loads(line), int(sys.argv[-1]))), flush=True)
 """
@@ -65,7 +68,7 @@ def test_a_changed_file_is_refused_and_a_bots_own_log_is_not(cli, home, player, 
     assert "reusing 1 of 2 games" in run(2)
     (home / file).write_text((before := (home / file).read_text()) + "\n# a change\n")
     for games in (2, 3):
-        assert f"{file} changed. Name another folder" in run(games, status=1)
+        assert f"{file} as it is now. Name another folder" in run(games, status=1)
     (home / file).write_text(before)
     assert "reusing 2 of 2 games" in run(2)
 
@@ -75,6 +78,24 @@ def test_a_command_is_told_its_seat_and_the_length_and_its_standard_error_is_kep
     [file] = home.glob("match/handtables-stderr/*")
     assert file.name == "000000-seat1.txt"
     assert file.read_text() == "{'type': 'start_game', 'id': 1, 'kyoku_first': 4}\n"
+
+
+def test_a_file_that_appears_later_is_refused_and_one_that_moves_is_not(cli, home):
+    def run(games, model, **options):
+        players = [COMMAND, "handtables:quick", "ukeire"]
+        return arena(cli, players, "match", games, "--opponents", model, cwd=home, **options)[1]
+
+    (home / "weights.bin").rename(home / "later.bin")
+    run(1, shutil.copy(SHIPPED, home / "one.txt"))
+    assert "reusing 1 of 1" in run(1, (home / "one.txt").rename(home / "other.txt"))
+    (home / "later.bin").rename(home / "weights.bin")
+    assert "weights.bin as it is now" in run(1, "other.txt", status=1)
+
+
+def test_a_script_that_changes_while_it_plays_has_no_game_kept(cli, home):
+    (home / "habits.py").write_text(HABITS + "print('# more', file=open(__file__, 'a'))\n")
+    said = arena(cli, [COMMAND, *UKEIRE], "match", 1, cwd=home, status=1)[1]
+    assert ("habits.py changed while it played" in said, stored(home / "match")) == (True, {})
 
 
 def test_games_of_another_version_are_read_but_not_added_to(cli, tmp_path):
@@ -129,7 +150,7 @@ def test_a_folder_of_format_1_goes_on_with_a_command_unless_its_file_is_newer(cl
     assert "bot.py has changed since" in arena(cli, players, "match", 2, cwd=home, status=1)[1]
     os.utime(home / "bot.py", (0, 0))
     assert "reusing 1 of 2" in arena(cli, players, "match", 2, cwd=home)[1]
-    assert "bot.py" in json.loads(manifest.read_text())["files"]
+    assert "bot.py" in dict(json.loads(manifest.read_text())["files"])
 
 
 def test_a_match_that_failed_before_its_first_game_leaves_its_folder_free(cli, home):

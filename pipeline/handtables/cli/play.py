@@ -57,7 +57,7 @@ def bot(
     Example: handtables bot 0 < events.jsonl
     """
     from handtables.play import Seat
-    from handtables.play.bot import Bot
+    from handtables.play.bot import Bot, lines_of
     from handtables.play.connection import play_at
 
     is_sound, out = True, sys.stdout
@@ -74,7 +74,7 @@ def bot(
         if connect is not None:
             play_at(connect, player, name)
             return
-        for answer in Bot(player, name).answers(sys.stdin.buffer, on_bad):
+        for answer in Bot(player, name).answers(lines_of(sys.stdin.buffer), on_bad):
             print(answer, end="", file=out, flush=True)
     raise typer.Exit(not is_sound)
 
@@ -137,7 +137,8 @@ def arena(
         print_rows(results.COLUMNS, standings.rows(), form)
         return
     print_rows(("player", "games", *results.FIGURES, "faults"), map(_worded, standings.rows()))
-    for one, other in combinations(standings.sums, 2):
+    for pair in combinations(standings.sums, 2):
+        one, other = pair if standings.lead(*pair)[0] >= 0 else pair[::-1]
         lead = standings.lead(one, other)
         say(f"\n{one} leads {other} by {_with_error('.3f', *lead)} of a rank.")
         say(results.verdict(one, other, *lead))
@@ -178,20 +179,20 @@ def duel(
     from handtables.play.arena import duels
 
     terms, played = duels.duellists(a, b, seed, players, length, tables, opponents), {}
-    folder = duels.folder_for(terms, output or Path(), remark)
-    if output is None:
-        folder = duels.folder_for(terms, Path(f"unfinished-duel-{folder.stamp}"), remark)
-    with counting(games, "games") as count:
-        for number, game in duels.kept_games(terms, games, folder):
-            played[number] = game
-            count(len(played))
+    folder = duels.folder_for(terms, output, remark)
+    try:
+        with counting(games, "games") as count:
+            for number, game in duels.kept_games(terms, games, folder):
+                played[number] = game
+                count(len(played))
+    finally:
+        if output is None and (len(played) == games or not folder.has_games()):
+            shutil.rmtree(folder.path, ignore_errors=True)
     result = duels.duel_of(terms, [played[number] for number in range(games)])
     if form is Format.TABLE:
         say(str(result))
     else:
         row = result.a, result.b, result.games, result.gain, result.error
         print_rows(("a", "b", "games", "gain", "error"), [row], form)
-    if output is None:
-        shutil.rmtree(folder.out.path, ignore_errors=True)
-    else:
-        _write_differences(result, folder.out.path / DIFFERENCES, tables)
+    if output:
+        _write_differences(result, folder.path / DIFFERENCES, tables)

@@ -1,7 +1,7 @@
 """A seat that answers lines of mjai: each line gets one action."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import IO
 
@@ -10,6 +10,7 @@ from handtables.game import mjai
 from handtables.game.fields import BrokenError
 from handtables.game.mjai import Event
 from handtables.mahjong.models import UnfitModelError
+from handtables.play.functions import PlayerError
 from handtables.play.seat import Seat, events_of
 
 # A whole game, with its bots' comments, is shorter.
@@ -19,7 +20,7 @@ ASIDES = {"dora", "reach_accepted"}
 NONE = {"type": "none"}
 
 
-def _lines(stream: IO[bytes]) -> Iterator[bytes]:
+def lines_of(stream: IO[bytes]) -> Iterator[bytes]:
     """Of a line that is too long, only the start."""
     while line := stream.readline(LONGEST_LINE + 1):
         yield line
@@ -49,9 +50,16 @@ class Bot:
             {"type": "join", "name": self.name, "room": self.room} if types[-1] == "hello" else None
         )
 
-    def answers(self, stream: IO[bytes], on_bad: Callable[[str], None]) -> Iterator[str]:
+    def _decision(self, line: int) -> Event:
+        try:
+            return self.seat.decide()
+        except PlayerError as error:
+            who = f"line {line}: the function in seat {self.seat.number}"
+            raise InputError(f"{who} {error.fault}{error.trace}") from None
+
+    def answers(self, lines: Iterable[bytes], on_bad: Callable[[str], None]) -> Iterator[str]:
         """As lines. A bad one goes to `on_bad`, changes nothing, and is answered with `none`."""
-        for number, line in enumerate(_lines(stream), 1):
+        for number, line in enumerate(lines, 1):
             try:
                 answer = self._follow(line)
             except UnfitModelError:
@@ -59,4 +67,4 @@ class Bot:
             except (BrokenError, InputError) as error:
                 on_bad(f"line {number}: {getattr(error, 'cause', error)}")
                 answer = NONE
-            yield json.dumps(answer or self.seat.decide(), separators=(",", ":")) + "\n"
+            yield json.dumps(answer or self._decision(number), separators=(",", ":")) + "\n"

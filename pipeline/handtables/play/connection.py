@@ -2,11 +2,12 @@
 
 import socket
 from contextlib import suppress
+from itertools import takewhile
 from typing import NoReturn
 from urllib.parse import unquote, urlsplit
 
 from handtables.errors import HandtablesError, InputError
-from handtables.play.bot import Bot
+from handtables.play.bot import LONGEST_LINE, Bot, lines_of
 from handtables.play.seat import Seat
 
 SECONDS_TO_CONNECT = 30
@@ -33,6 +34,11 @@ def _connected(url: str, host: str, port: int) -> socket.socket:
     return line
 
 
+def _is_whole(line: bytes) -> bool:
+    """Else the connection ended in the middle of it."""
+    return line.endswith(b"\n") or len(line) > LONGEST_LINE
+
+
 def play_at(url: str, seat: Seat, name: str) -> None:
     """Until the server hangs up, which it may do only after a game."""
     host, port, room = _address(url)
@@ -43,7 +49,7 @@ def play_at(url: str, seat: Seat, name: str) -> None:
 
     with _connected(url, host, port) as line, line.makefile("rb") as stream:
         try:
-            for answer in bot.answers(stream, stop):
+            for answer in bot.answers(takewhile(_is_whole, lines_of(stream)), stop):
                 line.sendall(answer.encode())
         except OSError as error:
             cause = error.strerror or cause

@@ -1,18 +1,17 @@
 """A user's function `choose(position, legal)` as a player."""
 
 import re
-import sys
 import traceback
 from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout, suppress
-from functools import cache
+from contextlib import suppress
 from pathlib import Path
-from types import ModuleType
 
 from handtables.errors import InputError
 from handtables.game.mjai import Event, gist
 from handtables.game.position import Position
 from handtables.store.folder import typed_path
+from handtables.support import scripts
+from handtables.support.sources import PACKAGE
 
 Function = Callable[[Position, list[Event]], Event]
 
@@ -32,8 +31,10 @@ class PlayerError(InputError):
 
 
 def _raised(error: BaseException) -> PlayerError:
-    """With the frames below the one that caught it, which are the user's."""
-    frames = error.__traceback__ and error.__traceback__.tb_next
+    """From the first frame that is the user's."""
+    frames = error.__traceback__
+    while frames and Path(frames.tb_frame.f_code.co_filename).is_relative_to(PACKAGE):
+        frames = frames.tb_next
     trace = "".join(traceback.format_exception(type(error), error, frames)).rstrip()
     return PlayerError(f"raised {type(error).__name__}", f"\n{trace}")
 
@@ -45,33 +46,27 @@ def file_of(player: str) -> Path | None:
     return path if path and (" " not in player or path.is_file()) else None
 
 
-@cache
-def _module(path: Path, source: bytes) -> ModuleType:
-    """Run as a script would be, beside its own modules, but not as `__main__`."""
-    module = ModuleType(f"{path.stem}_{abs(hash((path, source))):x}")
-    module.__file__, sys.modules[module.__name__] = str(path), module
-    if str(path.parent) not in sys.path:
-        sys.path.insert(0, str(path.parent))
-    try:
-        with redirect_stdout(sys.stderr):
-            exec(compile(source, path, "exec"), vars(module))
-    except (Exception, SystemExit) as error:
-        failure = _raised(error)
-        raise InputError(f"{path} {failure.fault} as it was loaded{failure.trace}") from None
-    return module
-
-
 def function_named(player: str) -> Function:
     file, _, name = player.rpartition(":")
-    path = typed_path(file).absolute()
+    path = typed_path(file).resolve()
     try:
         source = path.read_bytes()
     except OSError as error:
         raise InputError(f"the player {player!r}: {file}: {error.strerror}") from None
-    function: Function | None = getattr(_module(path, source), name, None)
+    try:
+        function: Function | None = getattr(scripts.run(path, source), name, None)
+    except (Exception, SystemExit) as error:
+        failure = _raised(error)
+        raise InputError(f"{file} {failure.fault} as it was loaded{failure.trace}") from None
     if not callable(function):
         raise InputError(f"the player {player!r}: {file} has no function {name}")
-    return function
+    folder = path.parent
+
+    def choose(position: Position, legal: list[Event]) -> Event:
+        scripts.enter(folder)
+        return function(position, legal)
+
+    return choose
 
 
 def choice_of(
@@ -80,7 +75,9 @@ def choice_of(
     """The place of its answer among the legal moves. It may change the list that it gets."""
     try:
         answer = function(position, list(map(action_of, legal)))
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         raise _raised(error) from error
     actions = list(map(action_of, legal))
     with suppress(AttributeError, LookupError, TypeError, ValueError):

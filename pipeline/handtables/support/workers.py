@@ -1,4 +1,4 @@
-"""Numbered jobs on every core, in fresh interpreters that may run users' own functions.
+"""Numbered games on every core, in fresh interpreters that may run users' own functions.
 
 A fork would hang in the threads of Polars or PyTorch, and `multiprocessing` can only spawn
 functions that a module exports, from a script with a guard.
@@ -6,6 +6,7 @@ functions that a module exports, from a script with a guard.
 
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -20,17 +21,21 @@ from handtables.errors import HandtablesError
 
 Result = TypeVar("Result")
 
-START = f"import sys; sys.path[:] = sys.argv[2:]; from {__name__} import serve; serve()"
+START = f"import sys; sys.path[:] = sys.argv[3:]; from {__name__} import serve; serve()"
 STANDARD_ERROR = 2
+DIED = "died: something in it crashed Python, or it ran out of memory"
 
 
 def serve() -> None:
-    def end_with_parent() -> None:
-        os.read(0, 1)
-        os._exit(1)
+    """It gets the ends of two pipes. Nothing comes down the second until the parent is gone."""
 
+    def end_with_parent() -> None:
+        os.read(lifeline, 1)
+        os.killpg(0, signal.SIGKILL)
+
+    line, lifeline, sys.argv[1:] = Connection(int(sys.argv[1])), int(sys.argv[2]), []
+    os.set_inheritable(line.fileno(), False)
     threading.Thread(target=end_with_parent, daemon=True).start()
-    line, sys.argv[1:] = Connection(int(sys.argv[1])), []
     with suppress(EOFError, ConnectionError):
         work, packed = None, line.recv_bytes()
         with suppress(Exception):
@@ -39,39 +44,52 @@ def serve() -> None:
         while work:
             number = line.recv()
             try:
-                line.send((number, work(number)))
+                line.send(work(number))
             except (HandtablesError, OSError) as error:
                 line.send(error)
+    end_with_parent()
+
+
+def _kill(group: int) -> None:
+    with suppress(ProcessLookupError):
+        os.killpg(group, signal.SIGKILL)
 
 
 def _started(stack: ExitStack) -> Connection:
-    line, far_end = Pipe()
-    with far_end:
+    (line, far_end), (lifeline, watched) = Pipe(), Pipe()
+    with far_end, watched:
+        ends = far_end.fileno(), watched.fileno()
         process = subprocess.Popen(
-            [sys.executable, "-u", "-c", START, str(far_end.fileno()), *map(str, sys.path)],
-            stdin=subprocess.PIPE,
+            [sys.executable, "-u", "-c", START, *map(str, (*ends, *sys.path))],
+            stdin=subprocess.DEVNULL,
             stdout=STANDARD_ERROR,
-            pass_fds=[far_end.fileno()],
-            process_group=0,
+            pass_fds=ends,
+            start_new_session=True,
         )
     stack.enter_context(process)
-    stack.callback(process.kill)
+    stack.enter_context(lifeline)
+    stack.callback(_kill, process.pid)
     return stack.enter_context(line)
 
 
 def _on_lines(lines: list[Connection], numbers: Sequence[int]) -> Iterator[tuple[int, Result]]:
     pending = iter(numbers)
-    for line, number in zip(lines, pending, strict=False):
+    doing = dict(zip(lines, pending, strict=False))
+    for line, number in doing.items():
         line.send(number)
-    while lines:
-        line = next(filter(wait(lines).__contains__, lines))
-        if isinstance(answer := line.recv(), Exception):
+    while doing:
+        line = next(filter(wait(list(doing)).__contains__, doing))
+        number = doing.pop(line)
+        try:
+            answer = line.recv()
+        except (EOFError, ConnectionError):
+            raise HandtablesError(f"the process that played game {number} {DIED}") from None
+        if isinstance(answer, Exception):
             raise answer
-        if (following := next(pending, None)) is None:
-            lines.remove(line)
-        else:
+        if (following := next(pending, None)) is not None:
+            doing[line] = following
             line.send(following)
-        yield answer
+        yield number, answer
 
 
 def on_workers(
@@ -93,5 +111,5 @@ def on_workers(
                 yield from _on_lines(lines, numbers)
                 return
         except (EOFError, ConnectionError):
-            raise HandtablesError("a worker died: it crashed, or ran out of memory") from None
+            raise HandtablesError(f"a worker {DIED}") from None
     yield from ((number, work(number)) for number in numbers)

@@ -1,7 +1,8 @@
-"""A game as mjai JSON Lines, with what both Mortal's tools and the original viewer look for."""
+"""A game as mjai JSON Lines, with the fields of both Mortal's dialect and the original one."""
 
 import json
 from collections.abc import Iterator, Sequence
+from operator import add
 
 from handtables.game import mjai, moves
 from handtables.game.aborts import TRIPLE_RON
@@ -10,6 +11,7 @@ from handtables.logs.converting.told import Told, deltas_of, with_pons
 from handtables.logs.events import Game, Round, Win
 from handtables.logs.ledger import UNFINISHED
 from handtables.tiles.encoding import MJAI_NAMES
+from handtables.tiles.scoring.points import STICK
 from handtables.tiles.scoring.situation import WIND_LETTERS
 
 REASONS = {ending: reasons[0] for ending, reasons in mjai.REASONS.items()}
@@ -27,8 +29,9 @@ def _names(tiles: Sequence[int] | bytes) -> list[str]:
 
 def _win(played: Round, win: Win, told: Told) -> Event:
     event = {"type": "hora", "actor": win.seat, "target": win.from_seat, "pai": told.tile}
-    event |= {"deltas": deltas_of(played, win), "ura_markers": _names(win.ura)}
-    event |= {"fu": win.fu, "fan": win.han, "hora_points": win.points}
+    event |= dict.fromkeys(("ura_markers", "uradora_markers"), _names(win.ura))
+    event |= {"fu": told.fu, "fan": told.han, "hora_points": told.points}
+    event["deltas"] = deltas_of(played, win)
     return event | {"hora_tehais": _names(win.shown) or None}
 
 
@@ -43,13 +46,22 @@ def _events(played: Round, wins: Sequence[Told]) -> Iterator[Event]:
         type = moves.type_of(word)
         is_claimed = type == moves.WIN or (type == moves.NO_WIN and played.ending == TRIPLE_RON)
         if declarer is not None and type not in (moves.DISCARD, moves.INDICATOR):
-            yield from [{"type": "reach_accepted", "actor": declarer}] * (not is_claimed)
+            paid = [-STICK * (seat == declarer) for seat in range(len(played.deal))]
+            if not is_claimed:
+                yield {"type": "reach_accepted", "actor": declarer, "deltas": paid}
             declarer = None
         if type == moves.WIN:
             yield _win(played, *next(unwritten))
         elif type == moves.NO_WIN:
             reason = REASONS.get(str(played.ending))
-            yield {"type": "ryukyoku", "reason": reason, "deltas": played.deltas}
+            is_told = {*played.outcomes} <= {"tenpai", "noten"}
+            tenpais = [outcome == "tenpai" for outcome in played.outcomes] if is_told else None
+            yield {
+                "type": "ryukyoku",
+                "reason": reason,
+                "tenpais": tenpais,
+                "deltas": played.deltas,
+            }
         elif type == moves.INDICATOR:
             yield {"type": "dora", "dora_marker": MJAI_NAMES[moves.tile_of(word)]}
         else:
@@ -60,13 +72,21 @@ def _events(played: Round, wins: Sequence[Told]) -> Iterator[Event]:
         yield {"type": "end_kyoku"}
 
 
+def _with_scores(events: Iterator[Event], scores: list[int] | None) -> Iterator[Event]:
+    for event in events:
+        if "deltas" in event:
+            scores = scores and event["deltas"] and list(map(add, scores, event["deltas"]))
+            event["scores"] = scores
+        yield event
+
+
 def written(game: Game, wins: Sequence[Sequence[Told]]) -> str:
     """`wins` has those of each round. What the log did not tell is left out."""
     start = {"type": "start_game", "names": list(game.names[: game.players]) or None}
     first = mjai.KYOKU_FIRST.get(str(game.length))
     events: list[Event] = [start | {"kyoku_first": first, "aka_flag": game.red_fives > 0}]
     for pair in zip(game.rounds, wins, strict=True):
-        events += _events(*pair)
+        events += _with_scores(_events(*pair), pair[0].scores)
     if game.finished:
         events.append({"type": "end_game", "scores": game.final_scores})
     told = ({key: value for key, value in event.items() if value is not None} for event in events)

@@ -20,11 +20,9 @@ from handtables.play.arena.results import FEWEST_SAMPLES, mean_and_error, verdic
 from handtables.play.policies import POLICIES, Player, check_model, chooser_of, is_command
 from handtables.store.folder import (
     DUEL_MANIFEST,
-    Folder,
     Location,
     folder_path,
     text_sha256,
-    typed_path,
 )
 from handtables.store.locking import Progress
 from handtables.support.jit import cores
@@ -111,12 +109,13 @@ def duel_of(terms: Duellists, played: Sequence[DuelGame]) -> Duel:
         for parting in game.partings:
             gains[parting.round] += _gain(parting) / terms.players
     gains = np.concatenate(by_game)
-    mean, error = mean_and_error(gains, np.ones(len(gains)))
-    rounds = len(gains) / len(played)
-    error = error * rounds if error and np.count_nonzero(gains) >= FEWEST_SAMPLES else None
-    have_parted = any(game.partings for game in played)
-    a, b = names_of(terms.pair)
-    return Duel(a, b, len(played), mean * rounds, error if have_parted else 0.0, played)
+    names, rounds_a_game = names_of(terms.pair), len(gains) / len(played)
+    if not any(game.partings for game in played):
+        return Duel(names[0], names[1], len(played), 0.0, 0.0, played)
+    mean, error_of_mean = mean_and_error(gains, np.ones(len(gains)))
+    is_told = np.count_nonzero(gains) >= FEWEST_SAMPLES
+    error = error_of_mean * rounds_a_game if error_of_mean and is_told else None
+    return Duel(names[0], names[1], len(played), mean * rounds_a_game, error, played)
 
 
 def duellists(
@@ -133,8 +132,8 @@ def duellists(
     for player in (a, b):
         if is_command(player):
             raise InputError(
-                f"the player {player!r} is none of {', '.join(POLICIES)} or FILE.py:FUNCTION. "
-                "A command cannot be rewound, so it plays only in the arena."
+                f"the player {player!r} is none of {', '.join(POLICIES)}, and no function such as "
+                "my_bot.py:choose. A command cannot be rewound, so it plays only in the arena."
             )
         check_model(chooser_of(player, tables, opponents), players)
     seed, length = whole_number("seed", seed, 0, 2**63), LENGTHS[last_wind_named(length)]
@@ -170,11 +169,10 @@ def _packed(terms: Duellists, stamp: str, number: int) -> bytes:
     return f"{text_sha256(f'{stamp} {number} {text}')}\n{text}\n".encode()
 
 
-def folder_for(terms: Duellists, path: Path, remark: Progress) -> GamesFolder:
+def folder_for(terms: Duellists, path: Path | None, remark: Progress) -> GamesFolder:
     recorded = {"players": names_of(terms.pair), "seed": terms.seed}
     recorded |= {"seats": terms.players, "length": terms.length}
-    out = Folder(typed_path(path).absolute())
-    return GamesFolder(out, DUEL_MANIFEST, ".txt", recorded, terms.opponents, remark)
+    return GamesFolder(path, DUEL_MANIFEST, ".txt", recorded, terms.opponents, remark)
 
 
 def kept_games(terms: Duellists, games: int, folder: GamesFolder) -> Iterator[tuple[int, DuelGame]]:

@@ -1,4 +1,4 @@
-"""What plays in a match or a duel, recorded so that a folder never mixes two versions."""
+"""What plays in a match or a duel: our version, and the files that the players name."""
 
 import hashlib
 import re
@@ -9,6 +9,7 @@ from contextlib import suppress
 from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
+from typing import NamedTuple
 
 from handtables.advice.model_text import checksum_of
 from handtables.mahjong.models import model_in
@@ -17,63 +18,50 @@ from handtables.play.arena.players import command_of
 from handtables.play.functions import file_of
 from handtables.play.policies import built_in, is_built_in
 from handtables.store.folder import Location, typed_path
+from handtables.support import scripts
 from handtables.support.sources import PACKAGE, digest, with_imports
 from handtables.support.version import VERSION
 
-IMPORTED = re.compile(rb"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+([\w., \t]*)", re.M)
 DIGITS = 16
+
+
+class Named(NamedTuple):
+    """A file. One that is a command's later argument `may_be_output`, such as its log."""
+
+    path: str
+    digest: str
+    may_be_output: bool
 
 
 def our_version() -> str:
     """Of the code that plays, the shipped model and the referee."""
     code = digest(with_imports(Path(seat.__file__)))[:8]
-    model = checksum_of(model_in(None)).split()[-1]
-    return f"handtables {VERSION} (code {code}, model {model}), riichienv {version('riichienv')}"
+    model, referee = checksum_of(model_in(None)).split()[-1], version("riichienv")
+    return f"handtables {VERSION} (code {code}, model {model}), riichienv {referee}"
 
 
-def _modules_named(script: Path, folder: Path) -> Iterator[Path]:
-    for package, names in IMPORTED.findall(script.read_bytes()):
-        for name in ("", *re.findall(r"[\w.]+", names.decode())):
-            start = script.parent if package.startswith(b".") else folder
-            yield from _module_files(start, f"{package.decode()}.{name}")
+def _in_command(player: str) -> Iterator[tuple[Path, Path, bool]]:
+    """Each path that may be a file, the folder that it would import from, and `may_be_output`."""
+    words = command_of(player)
+    if (program := shutil.which(words[0])) != sys.executable:
+        yield Path(program or words[0]), Path(), False
+    for place, word in enumerate(words[1:]):
+        # As in --weights=FILE, handtables@FILE, FILE.py:NAME or sh -c "python FILE".
+        for path in map(Path, dict.fromkeys([word, *re.split(r"[\s=@:]", word)])):
+            yield path, path.parent, place > 0 and path.suffix != ".py"
+        if words[place] == "-m" and word.replace(".", "_").isidentifier():
+            yield from ((path, Path(), False) for path in scripts.module_files(Path(), word))
 
 
-def _module_files(folder: Path, module: str) -> Iterator[Path]:
-    path = folder.joinpath(*module.split("."))
-    yield from (Path(f"{path}.py"), path / "__init__.py", path / "__main__.py")
-
-
-def _is_file(path: Path) -> bool:
-    """A word of a command may be no path at all."""
-    with suppress(OSError, ValueError):
-        return path.is_file() and not path.absolute().is_relative_to(PACKAGE)
-    return False
-
-
-def _with_modules(file: Path) -> set[Path]:
-    """A Python script counts with those that it imports from its own folder."""
-    files, pending = {file}, [file] if file.suffix == ".py" else []
-    while pending:
-        more = set(filter(_is_file, _modules_named(pending.pop(), file.parent))) - files
-        files, pending = files | more, [*pending, *more]
-    return files
-
-
-def _named_by(player: str, opponents: Location) -> Iterator[Path]:
+def _named_by(player: str, opponents: Location) -> Iterator[tuple[Path, Path, bool]]:
     if is_built_in(player):
         policy = built_in(player, None, opponents)
         if policy.uses_a_model and policy.adviser.opponents:
-            yield typed_path(policy.adviser.opponents)
+            yield typed_path(policy.adviser.opponents), Path(), False
     elif file := file_of(player):
-        yield file
+        yield file, file.parent, False
     else:
-        program, *words = command_of(player)
-        if (installed := shutil.which(program)) != sys.executable:
-            yield Path(installed or program)
-        for before, word in zip([program, *words], words, strict=False):
-            # As in --weights=FILE, handtables@FILE, FILE.py:NAME or sh -c "python FILE".
-            yield from map(Path, {word, *re.split(r"[\s=@:]", word)})
-            yield from _module_files(Path(), word) if before == "-m" else ()
+        yield from _in_command(player)
 
 
 @lru_cache(maxsize=1000)
@@ -82,16 +70,22 @@ def _digest(file: Path, stamp: object) -> str:
         return hashlib.file_digest(contents, "sha256").hexdigest()[:DIGITS]
 
 
-def digest_of(file: str) -> str | None:
-    """None if it cannot be read. It is read again only when it has changed."""
-    with suppress(OSError):
-        status = Path(file).stat()
-        return _digest(Path(file).absolute(), (status.st_ino, status.st_size, status.st_ctime_ns))
+def digest_of(path: Path) -> str | None:
+    """None for what is no file, or is ours. It is read again only when it has changed."""
+    with suppress(OSError, ValueError):
+        if path.is_file() and not path.absolute().is_relative_to(PACKAGE):
+            status = path.stat()
+            return _digest(path.absolute(), (status.st_ino, status.st_size, status.st_ctime_ns))
     return None
 
 
-def files_of(players: Sequence[str], opponents: Location) -> dict[str, str]:
-    """The files that the players name, with a digest of each."""
-    named = filter(_is_file, {file for each in players for file in _named_by(each, opponents)})
-    files = sorted({str(file) for script in named for file in _with_modules(script)})
-    return {file: contents for file in files if (contents := digest_of(file))}
+def files_of(players: Sequence[str], opponents: Location) -> list[Named]:
+    """In the order in which they are named. A Python script brings the modules that it imports."""
+    files = []
+    for player in dict.fromkeys(players):
+        for path, folder, may_be_output in _named_by(player, opponents):
+            is_script = path.suffix == ".py" and digest_of(path)
+            for file in scripts.with_modules(path, folder) if is_script else [path]:
+                if contents := digest_of(file):
+                    files.append(Named(str(file), contents, may_be_output))
+    return files

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -18,106 +18,115 @@ from handtables.support.jit import cores
 from handtables.support.workers import on_workers
 
 FORMAT = ManifestFormat(versions=(1, 2), indent=1)
-# Format 1 recorded only the players and the seed.
+# What format 1 could not vary.
 FORMAT_1_TERMS = {"length": "south", "orders": "rotations"}
 ELSEWHERE = "Name another folder with -o."
 
 
-@dataclass
 class GamesFolder:
-    """`terms` decide who sits where and on which walls. They have the `players`."""
+    """`terms` decide who sits where and on which walls, and have the `players`.
 
-    out: Folder
-    manifest: str
-    suffix: str
-    terms: Mapping[str, Any]
-    opponents: Location
-    remark: Progress
+    Its `stamp` is a digest of all that played. With no `path`, the folder is named after that.
+    """
 
-    def __post_init__(self) -> None:
-        self._files = entrants.files_of(self.terms["players"], self.opponents)
-        self._version, self._is_recorded = entrants.our_version(), False
-        self.stamp = text_sha256(json.dumps([self.terms, self._version, *self._files.values()]))[
-            :12
-        ]
+    def __init__(
+        self,
+        path: Path | None,
+        manifest: str,
+        suffix: str,
+        terms: Mapping[str, Any],
+        opponents: Location,
+        remark: Progress,
+    ) -> None:
+        self._terms, self._opponents, self._remark = terms, opponents, remark
+        self._version, self._files = entrants.our_version(), self._named_files()
+        digests = [file.digest for file in self._files]
+        self.stamp = text_sha256(json.dumps([terms, self._version, digests]))[:12]
+        self.path = typed_path(path or f"unfinished-duel-{self.stamp}").absolute()
+        self._manifest, self._suffix, self._is_recorded = self.path / manifest, suffix, False
+
+    def _named_files(self) -> list[entrants.Named]:
+        return entrants.files_of(self._terms["players"], self._opponents)
 
     def file(self, number: int) -> Path:
-        return self.out.path / f"{number:06}{self.suffix}"
+        return self.path / f"{number:06}{self._suffix}"
 
-    def _has_games(self) -> bool:
-        name = re.compile(rf"\d{{6}}{re.escape(self.suffix)}")
-        return any(name.fullmatch(file.name) for file in self.out.path.iterdir())
+    def has_games(self) -> bool:
+        name = re.compile(rf"\d{{6}}{re.escape(self._suffix)}")
+        return any(name.fullmatch(file.name) for file in self.path.glob("*"))
 
     def _refusal(self, why: str) -> InputError:
-        return InputError(f"{self.out.path} {why}. {ELSEWHERE}")
+        return InputError(f"{self.path} {why}. {ELSEWHERE}")
 
-    def _check_files(self, recorded: Mapping[str, str]) -> None:
-        for file, digest in recorded.items():
-            if entrants.digest_of(file) != digest:
-                raise self._refusal(f"holds games that were played before {file} changed")
+    def _changed(self, file: str) -> InputError:
+        return self._refusal(f"holds games that were not played with {file} as it is now")
 
     def _check_format_1(self, lacks_games: bool) -> None:
         """It goes on only with players that are known to play as they did."""
-        written = (self.out.path / self.manifest).stat().st_mtime
-        changed = [file for file in self._files if Path(file).stat().st_mtime > written]
-        built_ins = (
-            built_in(name, None, None) for name in self.terms["players"] if is_built_in(name)
-        )
-        doubts = [f"{file} has changed since" for file in changed[:1]]
-        doubts += ["the advice has changed since"] * any(each.uses_a_model for each in built_ins)
-        if doubts and lacks_games:
-            raise self._refusal(f"holds games from before 0.4.0, and {doubts[0]}")
-        for doubt in doubts:
-            self.remark(f"these games are from before 0.4.0, and {doubt}")
+        written, players = self._manifest.stat().st_mtime, self._terms["players"]
+        doubts = [file.path for file in self._files if Path(file.path).stat().st_mtime > written]
+        if any(built_in(name, None, None).uses_a_model for name in filter(is_built_in, players)):
+            doubts.append("the advice")
+        for doubt in doubts[:1]:
+            age = f"games from before 0.4.0, and {doubt} has changed since"
+            if lacks_games:
+                raise self._refusal(f"holds {age}")
+            self._remark(f"these are {age}")
+
+    def _check_record(self, stored: Mapping[str, Any], lacks_games: bool) -> None:
+        """A file may move, since only its contents count."""
+        try:
+            recorded = [(path, digest) for path, digest in stored["files"]]
+            version, self.stamp, outputs = stored["version"], stored["stamp"], [*stored["outputs"]]
+        except (LookupError, TypeError, ValueError):
+            raise TablesError(f"{self._manifest} is damaged. {ELSEWHERE}") from None
+        self._files = [file for file in self._files if file.path not in outputs]
+        for now, then in zip_longest(self._files, recorded, fillvalue=("", "")):
+            if now[1] != then[1]:
+                raise self._changed(now[0] or then[0])
+        if version != self._version and lacks_games:
+            raise self._refusal(f"holds games of {version}, and this is {self._version}")
+        if version != self._version:
+            self._remark(f"these games were played by {version}")
+        self._is_recorded = True
 
     def _check(self, lacks_games: bool) -> None:
         """A folder with no game yet belongs to no match."""
-        manifest = self.out.path / self.manifest
-        stored = FORMAT.read(manifest, lambda problem: TablesError(f"{problem}. {ELSEWHERE}"))
-        if not stored and {file.name for file in self.out.path.glob("[!.]*")} - {MATCH_STDERR}:
+        stored = FORMAT.read(self._manifest, lambda fault: TablesError(f"{fault}. {ELSEWHERE}"))
+        if not stored and {file.name for file in self.path.glob("[!.]*")} - {MATCH_STDERR}:
             raise self._refusal("holds something else")
-        if not (stored and self._has_games()):
+        if not (stored and self.has_games()):
             return
-        for name, value in self.terms.items():
+        for name, value in self._terms.items():
             if (told := stored.get(name, FORMAT_1_TERMS.get(name))) != value:
                 raise self._refusal(f"holds games with the {name} {told}, not {value}")
         if stored["format_version"] == 1:
             self._check_format_1(lacks_games)
-            return
-        try:
-            files, version, self.stamp = dict(stored["files"]), stored["version"], stored["stamp"]
-            model = stored["opponents"]
-        except (LookupError, TypeError, ValueError):
-            raise TablesError(f"{manifest} is damaged. {ELSEWHERE}") from None
-        if model != self._opponents_digest():
-            raise self._refusal("holds games that were played with another --opponents")
-        self._check_files(files)
-        if version != self._version and lacks_games:
-            raise self._refusal(f"holds games of {version}, and this is {self._version}")
-        if version != self._version:
-            self.remark(f"these games were played by {version}")
-        self._files, self._is_recorded = files, True
-
-    def _opponents_digest(self) -> str | None:
-        return self._files.get(str(typed_path(self.opponents))) if self.opponents else None
+        else:
+            self._check_record(stored, lacks_games)
 
     def _record(self) -> None:
-        """After the first game, which shows the files that a command writes, such as its log."""
-        for file, digest in list(self._files.items()):
-            if entrants.digest_of(file) != digest:
-                self.remark(f"{file} changed during the first game, so it is taken for an output")
-                del self._files[file]
-        told = {"version": self._version, "opponents": self._opponents_digest()}
-        told |= {"stamp": self.stamp}
-        manifest = self.out.path / self.manifest
-        FORMAT.write(manifest, self.out.workshop, **self.terms, **told, files=self._files)
+        """After the first game, which shows the files that a command writes."""
+        changed = [file for file in self._named_files() if file not in self._files]
+        outputs = [file.path for file in changed if file.may_be_output]
+        for path in outputs:
+            self._remark(f"{path} changed during the first game, so it is taken for an output")
+        self._files = [file for file in self._files if file.path not in outputs]
+        record = {"version": self._version, "stamp": self.stamp, "outputs": outputs}
+        files, workshop = [file[:2] for file in self._files], Folder(self.path).workshop
+        FORMAT.write(self._manifest, workshop, **self._terms, **record, files=files)
         self._is_recorded = True
 
     def _store(self, number: int, data: bytes) -> None:
         if not self._is_recorded:
             self._record()
-        self._check_files(self._files)
-        with atomic.replacing(self.file(number), self.out.workshop) as draft:
+        for file in self._files:
+            if entrants.digest_of(Path(file.path)) != file.digest:
+                raise InputError(
+                    f"{file.path} changed while it played, so game {number} is not kept in "
+                    f"{self.path}. Put it back as it was, or name another folder with -o."
+                )
+        with atomic.replacing(self.file(number), Folder(self.path).workshop) as draft:
             draft.write_bytes(data)
 
     def games(
@@ -127,11 +136,11 @@ class GamesFolder:
 
         `playing` gets the folder's stamp, and gives the function that plays a game.
         """
-        with exclusive(self.out, self.remark, "-o"):
+        with exclusive(Folder(self.path), self._remark, "-o"):
             lacking: Sequence[int] = [n for n in range(count) if not self.file(n).exists()]
             self._check(bool(lacking))
             if reused := count - len(lacking):
-                self.remark(f"reusing {reused:,} of {count:,} games from {self.out.path}")
+                self._remark(f"reusing {reused:,} of {count:,} games from {self.path}")
             for number in sorted(set(range(count)).difference(lacking)):
                 yield number, self.file(number).read_bytes()
             for number, data in on_workers(playing(self.stamp), lacking, cores()):

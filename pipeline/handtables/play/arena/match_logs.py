@@ -14,7 +14,7 @@ from handtables.play.arena import referee
 from handtables.play.arena.folder import GamesFolder
 from handtables.play.arena.match import Match, names_of
 from handtables.play.arena.results import Result, result_of
-from handtables.store.folder import MATCH_MANIFEST, MATCH_STDERR, Folder, typed_path
+from handtables.store.folder import MATCH_MANIFEST, MATCH_STDERR
 from handtables.store.locking import Progress
 
 # A log's gzip header names it with its folder's stamp, so that its events need not.
@@ -48,9 +48,8 @@ def results(match: Match, games: int, path: Path, remark: Progress) -> Iterator[
     """Of the first so many games, as they come. Those that the folder lacks are played."""
     terms = {"players": names_of(match.players), "seed": match.seed, "length": match.length}
     terms["orders"] = "all" if match.all_orders else "rotations"
-    out = Folder(typed_path(path).absolute())
-    folder = GamesFolder(out, MATCH_MANIFEST, ".jsonl.gz", terms, match.opponents, remark)
-    stderr = out.path / MATCH_STDERR
+    folder = GamesFolder(path, MATCH_MANIFEST, ".jsonl.gz", terms, match.opponents, remark)
+    stderr = folder.path / MATCH_STDERR
     for number, data in folder.games(games, lambda stamp: partial(_played, match, stderr, stamp)):
         try:
             events = list(map(json.loads, gzip.decompress(data).splitlines()))

@@ -71,7 +71,7 @@ def mean_and_error(totals: np.ndarray, counts: np.ndarray) -> tuple[float, float
 def verdict(one: str, other: str, gain: float, error: float | None) -> str:
     """`gain` is how much lower the rank of `one` is."""
     if error is None:
-        return f"There are too few games to tell {one} from {other}."
+        return f"{one} cannot be told from {other}: the games are too few, or all alike."
     if abs(gain) <= 2 * error:
         return f"No difference between {one} and {other} is shown: it is within two errors of 0."
     better, worse = (one, other) if gain > 0 else (other, one)
