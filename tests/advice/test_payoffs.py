@@ -5,6 +5,8 @@ from math import comb
 import pytest
 
 from handtables import mahjong
+from handtables.advice.ranks import mean_rank
+from handtables.mahjong.models import model_in
 
 # It wins 1,000 on 1s, with no dora.
 READY = "123m456p23789s99m"
@@ -74,3 +76,10 @@ def test_riichi_costs_its_stick_where_nothing_can_be_won():
         rows.filter(action=action, tile="1z")["value"].item() for action in ("discard", "riichi")
     )
     assert silent - declared == pytest.approx(1000, abs=30)
+
+
+def test_at_level_scores_the_seats_that_have_yet_to_deal_rank_higher():
+    model = model_in(None).record(4)[0]
+    ranks = [mean_rank(model, 4, 2, 2, [25_000] * 4, seat) for seat in range(4)]
+    assert sum(ranks) == pytest.approx(10)
+    assert ranks[0] == ranks[1] > 2.5 > ranks[2] == pytest.approx(ranks[3])

@@ -16,7 +16,7 @@ from handtables.advice.search.hands import SEARCHED
 from handtables.mahjong.models import model_in
 from handtables.tiles.hand import counts, mpsz, read_kinds
 from tests.advice.oracle import plain_outlooks
-from tests.advice.weighing import begun, model_with
+from tests.advice.weighing import begun, model_with, samples
 
 # Of each lane: merit, rank, points, win, won, deal-in, folds and tenpai.
 TOLERANCES = np.array([0.5, 1e-4, 0.5, 1e-4, 0.5, 1e-4, 1e-4, 1e-4])
@@ -156,3 +156,43 @@ def test_seats_in_riichi_win_from_each_other_at_the_rate_of_forced_discards():
     rates = model_in(None).measured[4][ENDINGS][RIICHI_STATE, :, 4]
     wanted = 1 - np.exp(-3 * (rates[SELF_DRAW] + 2 * rates[FORCED_DISCARD]))
     assert ends[0, 0, 0] == pytest.approx(wanted)
+
+
+def searched(hand, tile, **told):
+    rows = mahjong.advise(mahjong.position(hand, **{"indicators": "3z"} | told))
+    return rows.filter(action="discard", tile=tile).row(0, named=True)
+
+
+def test_a_searched_win_is_paid_its_dora():
+    """The hand has one yaku and 30 fu, so two more han pay 3,900 for 1,000, or 4,000 for 1,100."""
+    plain, rich = (
+        searched("123m456p22s78s1z [555z]", "1z", indicators=tile, wall=20) for tile in ("3z", "1s")
+    )
+    assert 1000 <= plain["score"] <= 1100 and 3900 <= rich["score"] <= 4000
+
+
+def test_a_hand_with_a_yaku_calls_its_way_to_ready():
+    """With no draw left, only a call can make it ready for the payment."""
+    calling, stuck = (
+        mahjong.advise(mahjong.position(hand, wall=3))["value"].item()
+        for hand in ("123m9977p78s1z [555z]", "123m19p47s123z [555z]")
+    )
+    assert calling > stuck + 100
+
+
+def test_an_estimate_that_is_below_a_searched_one_stays_below_it():
+    compared = 0
+    for sample in samples(2)[::5]:
+        weigher = weighing.scales()
+        weigher.begin(sample.position, sample.legal, model_in(None), "normal", sample.lookups)
+        weigher.value(0)
+        options = weigher.decision["options"][: weigher.decision["groups"][0]["end"]]
+        options = options[options["hand"]["shanten"] > 0]
+        is_searched, merits = options["hand"]["role"] == SEARCHED, options["outlooks"][:, MERIT]
+        if is_searched.any():
+            best = options[is_searched][merits[is_searched].argmax()]
+            below = ~is_searched & (options["estimate"][:, MERIT] < best["estimate"][MERIT])
+            never = weigher.decision["never"][MERIT]
+            assert (merits[below] <= max(best["outlooks"][MERIT], never) + 1).all()
+            compared += below.sum()
+    assert compared > 100

@@ -170,3 +170,12 @@ def test_a_match_keeps_to_its_measured_play_and_a_bot_reads_it_first(folder, cli
         assert "mine.txt as it is now" in said
     refused = cli("bot", 0, "--opponents", folder / "none.txt", input="{}\n", status=1)
     assert (refused.stdout, "No such file" in refused.stderr) == ("", True)
+
+
+def test_the_spread_of_wins_is_counted_from_their_points(folder):
+    tally = measuring.Tally(4, folder_path(None))
+    for part in measuring.games_in(LogsFolder.locate(folder / "games"), print):
+        tally.add([each for each in part if each.players == 4])
+    logarithms = np.log(logs.read(games(4, 2))["wins"]["points"].to_numpy())
+    sums = tally.tallies[0]["log_points"].reshape(-1, 2).sum(0)
+    assert sums == pytest.approx([logarithms.sum(), np.square(logarithms).sum()])
