@@ -149,7 +149,7 @@ def test_a_killed_duel_goes_on_with_no_folder_named(cli, tmp_path):
 
 @pytest.mark.slow
 def test_its_error_is_the_spread_over_seeds_and_its_gain_is_that_of_a_match():
-    duels = [play.duel(passive, "ukeire", 2, seed, length="east", workers=0) for seed in range(30)]
+    duels = [play.duel(passive, "ukeire", 4, seed, length="east", workers=0) for seed in range(30)]
     gains, errors = np.array([(each.gain, each.error) for each in duels]).T
     assert 0.7 < gains.std(ddof=1) / np.sqrt(np.square(errors).mean()) < 1.4
     match = play.Match([passive, *["ukeire"] * 3], length="east")

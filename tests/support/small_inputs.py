@@ -70,7 +70,10 @@ def ready_hands():
 
 def tallied(events):
     tally = Tally(4, folder_path(None))
-    tally.add(settled([events]))
+    [game] = settled([events])
+    # A folder's games have these from its table of wins.
+    game.round.wins[0].points, game.round.wins[0].tile = 32_000, 0
+    tally.add([game])
     return tally.tallies["discards"], tally.tallies["ready"].round(3)
 
 
