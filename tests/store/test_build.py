@@ -226,6 +226,7 @@ EVERY_MACRO = {
 def test_the_oldest_duckdb_that_the_manual_names_answers_every_macro(tables):
     program = """import duckdb, sys
 connection = duckdb.connect(sys.argv[1], read_only=True)
+connection.execute("SET enable_progress_bar = false")
 print(duckdb.__version__)
 for call in sys.argv[2:]:
     found = connection.sql(f"SELECT COLUMNS(*)::VARCHAR FROM (SELECT {call})")
