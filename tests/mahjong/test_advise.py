@@ -119,7 +119,8 @@ def test_every_legal_action_has_a_row_with_possible_figures(key):
         actions = {ACTIONS.get(action["type"], action["type"]) for action in own.legal}
         assert set(found["action"]) in (actions, {"riichi"}), own.position
         assert found.select("action", "tile", "consumed").is_unique().all()
-        assert found["rank"].is_sorted()
+        # 1,600 points count as a thousandth of a rank.
+        assert ((found["rank"] - found["value"] / 1_600_000).diff().drop_nulls() > -3e-6).all()
         assert found["rank"].is_between(1, key[0]).all()
         assert (found["win"] + found["deal_in"] < 1.001).all(), own.position
         assert (found["risk"] <= found["deal_in"]).all()
@@ -158,7 +159,8 @@ def test_a_seat_plays_the_first_row():
 def test_a_discards_risk_is_its_danger_and_a_round_that_is_over_has_none():
     told = {"across": RIICHI, "left": "9s 8p [555z]", "indicators": "3z"}
     position = mahjong.position("1357m2446p34489s2z", **told)
-    danger = dict(mahjong.danger(position).group_by("tile").agg(pl.sum("deal_in")).rows())
+    total = 1 - (1 - pl.col("deal_in")).product()
+    danger = dict(mahjong.danger(position).group_by("tile").agg(total=total).rows())
     for tile, risk in mahjong.advise(position)["tile", "risk"].rows():
         assert risk == pytest.approx(danger[tile], rel=1e-5)
     over = mahjong.advise(mahjong.position("1357m2446p34489s2z", over=True, **told))
