@@ -164,11 +164,14 @@ def searched(hand, tile, **told):
 
 
 def test_a_searched_win_is_paid_its_dora():
-    """The hand has one yaku and 30 fu, so two more han pay 3,900 for 1,000, or 4,000 for 1,100."""
+    """The hand has one yaku and 30 fu, so two more han pay 3,900 for 1,000, or 4,000 for 1,100.
+
+    A few of its wins are on the last tile, and have a han more.
+    """
     plain, rich = (
         searched("123m456p22s78s1z [555z]", "1z", indicators=tile, wall=20) for tile in ("3z", "1s")
     )
-    assert 1000 <= plain["score"] <= 1100 and 3900 <= rich["score"] <= 4000
+    assert 1000 <= plain["score"] <= 1150 and 3900 <= rich["score"] <= 4200
 
 
 def test_a_hand_with_a_yaku_calls_its_way_to_ready():
