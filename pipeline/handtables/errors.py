@@ -9,6 +9,10 @@ class InputError(HandtablesError, ValueError):
     """A bad hand, file, pay table or argument."""
 
 
+class UnfitError(InputError):
+    """A model or a placement for another number of players, with which no such game can go on."""
+
+
 class TablesError(HandtablesError):
     """The tables folder is missing, damaged, busy or of another format."""
 

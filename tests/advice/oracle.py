@@ -11,7 +11,7 @@ from handtables.advice.search.graph import RIICHI_ROWS
 def plain_outlooks(graph, decision):
     """For each root: silent, in riichi, and declaring."""
     forecast = decision["forecast"]
-    steps = forecast["steps"]
+    steps, luck = forecast["steps"], forecast["luck"].astype(float)
     draws, claims, threats, ends, lasting = (
         forecast[name].astype(float)
         for name in ("draws", "claims", "new_riichi", "ends", "lasting")
@@ -72,13 +72,19 @@ def plain_outlooks(graph, decision):
         first, middle, end = graph.nodes[["first", "claims", "end"]][node].tolist()
         kept = (throw(value(node, k + 1, table), harm) for harm in thrown[k, table, :3])
         found = sum(best(own, fold(node, k, table)) for own in kept) / 3
-        for edges, chance in (
-            (graph.edges[first:middle], draws[k]),
-            (graph.edges[middle:end], claims[k, 0, table]),
+        for edges, chance, is_lucky in (
+            (graph.edges[first:middle], draws[k], luck[k, 0]),
+            (
+                graph.edges[middle:end],
+                claims[k, 0, table] * luck[k, 1] * graph.nodes["is_ready"][node],
+                True,
+            ),
+            (graph.edges[middle:end], claims[k, 0, table] * (1 - luck[k, 1]), False),
         ):
             gains = (
-                n * (best(found, offered(place, k, table)) - found)
-                for place, n, _ in edges.tolist()
+                n
+                * (best(found, offered(place + 2 * bool(is_lucky and kind >= 0), k, table)) - found)
+                for place, n, kind in edges.tolist()
             )
             found = found + chance * sum(gains)
         return found
@@ -88,7 +94,8 @@ def plain_outlooks(graph, decision):
         if k == steps:
             return drawn[2, table]
         own = graph.nodes[node]
-        tsumo, ron = graph.riichis.reshape(-1, RIICHI_ROWS, 8)[own["riichi"], 2 * is_new :][:2]
+        wins = graph.riichis.reshape(-1, RIICHI_ROWS, 8)[own["riichi"], 2 * is_new :]
+        tsumo, ron = wins[:2] + luck[k, :, None] * (wins[4:6] - wins[:2])
 
         def going_on(at):
             missed = throw(riichi(node, k + 1, at, False), thrown[k, at, 3])

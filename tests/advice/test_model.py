@@ -10,6 +10,7 @@ from generators.log_writers import mjai_text
 from handtables import InputError, mahjong, play
 from handtables.advice import model_text, outcomes, parameters
 from handtables.advice.model import Model
+from handtables.advice.opponents.measures import OF_FORMAT_1, Measured
 from handtables.advice.ready_hands import ReadyHands
 from handtables.advice.weighing import scales
 from handtables.logs import measuring
@@ -159,9 +160,11 @@ def test_a_name_that_starts_with_a_tilde_is_a_name(words, cli, tmp_path):
 
 
 def test_a_file_of_format_1_gets_the_shipped_parameters_and_estimate(tmp_path):
-    (file := tmp_path / "old.txt").write_text(
-        model_text.written(Model(model_in(None).measured), ())
-    )
+    old = {
+        players: Measured(each.games, {measure: each.grids[measure] for measure in OF_FORMAT_1})
+        for players, each in model_in(None).measured.items()
+    }
+    (file := tmp_path / "old.txt").write_text(model_text.written(Model(old), ()))
     assert file.read_text().startswith("handtables measured play, format: 1\n")
     far = mahjong.position("3478m2589p346s126z")
     assert mahjong.advise(far, opponents=file).equals(mahjong.advise(far))

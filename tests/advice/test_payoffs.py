@@ -2,10 +2,11 @@
 
 from math import comb
 
+import numpy as np
 import pytest
 
 from handtables import mahjong
-from handtables.advice.ranks import mean_rank
+from handtables.advice.ranks import fill_odds, mean_rank
 from handtables.mahjong.models import model_in
 
 # It wins 1,000 on 1s, with no dora.
@@ -80,6 +81,11 @@ def test_riichi_costs_its_stick_where_nothing_can_be_won():
 
 def test_at_level_scores_the_seats_that_have_yet_to_deal_rank_higher():
     model = model_in(None).record(4)[0]
-    ranks = [mean_rank(model, 4, 2, 2, [25_000] * 4, seat) for seat in range(4)]
+    odds = np.zeros((4, 3))
+    for seat in range(4):
+        fill_odds(model, 4, 2, 2, [25_000] * 4, seat, odds[seat])
+    ranks = [mean_rank(4, each) for each in odds]
     assert sum(ranks) == pytest.approx(10)
-    assert ranks[0] == ranks[1] > 2.5 > ranks[2] == pytest.approx(ranks[3])
+    assert ranks[0] == pytest.approx(ranks[1]) and ranks[1] > 2.5 > ranks[2] == pytest.approx(
+        ranks[3]
+    )

@@ -1,5 +1,6 @@
 """The search and its recurrence, against plain implementations and the exact solitaire values."""
 
+import re
 from itertools import product
 
 import numpy as np
@@ -199,3 +200,26 @@ def test_an_estimate_that_is_below_a_searched_one_stays_below_it():
             assert (merits[below] <= max(best["outlooks"][MERIT], never) + 1).all()
             compared += below.sum()
     assert compared > 100
+
+
+@pytest.mark.parametrize("effort", ["quick", "normal"])
+def test_renaming_the_suits_moves_no_value(effort):
+    def values(position, suits):
+        renamed = str.maketrans("mps", suits)
+        told = {
+            name: re.sub(r"(?<=\d)[mps]", lambda suit: suit[0].translate(renamed), value)
+            if isinstance(value, str)
+            else value
+            for name, value in position.arguments().items()
+        }
+        rows = mahjong.advise(mahjong.position(**told), effort, notes=False).fill_null("")
+        back = str.maketrans(suits, "mps")
+        named = rows["action", "tile", "consumed", "value"].rows()
+        return {
+            (action, (tile + used).translate(back)): value for action, tile, used, value in named
+        }
+
+    for number, sample in enumerate(samples(2)[::12]):
+        suits = ["msp", "pms", "psm", "smp", "spm"][number % 5]
+        wanted = pytest.approx(values(sample.position, "mps"), abs=0.05)
+        assert values(sample.position, suits) == wanted, (sample.position, suits)

@@ -142,7 +142,7 @@ def test_fitting_finds_the_weights_that_made_the_waits():
     random, names = np.random.default_rng(1), [sign.name for sign in waits.SIGNS]
     true, rows = np.ones(len(names)), 2000
     true[[names.index("two-sided"), names.index("two-sided across the last")]] = 4, 3
-    samples, masses = np.zeros(rows, wait_weights.SAMPLE), np.zeros(waits.WAIT_COUNT + 34)
+    samples, masses = np.zeros(rows, wait_weights.SAMPLE), np.zeros(waits.MASSES)
     rivers = (mahjong.position("11223344556677z", right=f"{tile}*") for tile in NAMES[:27])
     samples["seat"] = np.concatenate([view_of(each)["seats"][:, 1] for each in rivers])[
         random.integers(27, size=rows)

@@ -4,10 +4,13 @@ from typing import NamedTuple
 
 from handtables.advice.decision import NO_DISCARD
 from handtables.advice.opponents.forecast import OTHERS
-from handtables.advice.outlook import DEAL_IN, POINTS, WIN, WON
+from handtables.advice.outlook import DEAL_IN, MERIT, POINTS, WIN, WON
+from handtables.advice.placement import Placement
 from handtables.game.state import Record
 from handtables.support.lanes import LANES, Floats
 from handtables.tiles.rules import KINDS
+
+RANK_DECIMALS, POINT_DECIMALS = 6, 2
 
 
 class Action(NamedTuple):
@@ -22,6 +25,7 @@ class Action(NamedTuple):
     aim: int
     lacks_yaku: bool
     is_searched: bool
+    aborts: bool
     risk: float
     outlook: list[float]
 
@@ -33,7 +37,7 @@ class Action(NamedTuple):
 class Weighed:
     """A copy, since the next decision takes the same memory."""
 
-    def __init__(self, decisions: Record) -> None:
+    def __init__(self, decisions: Record, placement: Placement | None) -> None:
         decision, self.view = decisions[0], decisions["in_view"].copy()[0]
         rows = decision["rows"][: decision["row_count"]].tolist()
         self.actions = [
@@ -49,6 +53,16 @@ class Weighed:
         self.harms: Floats = decision["harms"].reshape(OTHERS + 1, KINDS, LANES).copy()
         rank = float(decision["payoffs"][self.view["seat"]]["rank_now"])
         self.rank_now = rank if self.view["has_scores"] else None
+        self.placement, self._parameters = placement, decision["parameters"].copy()
+        self._weighted_now = float(decision["payoffs"][self.view["seat"]]["weighted_now"])
+
+    def placement_after(self, action: Action) -> float | None:
+        """What the final place is worth on average: the part of the merit that is no points."""
+        if self.placement is None:
+            return None
+        merit = action.outlook[MERIT] - self._parameters["tie_share"] * action.outlook[POINTS]
+        weighted = self._weighted_now - merit / self._parameters["points_a_rank"]
+        return self.placement.worth_of(round(float(weighted), RANK_DECIMALS))
 
     @property
     def usual_loss(self) -> float:

@@ -27,6 +27,8 @@ OPTION = np.dtype(
         ("is_near", "i8"),  # whether the effort allows it a search
         ("aim", "i8"),
         ("lacks_yaku", "i8"),
+        ("aborts", "i8"),  # the round, unless its tile is won on
+        ("is_double", "i8"),  # whether it stands only for a double riichi
         ("estimate", *outlooks(1)),
         ("outlooks", *outlooks(len(HOLDS))),  # once its discard has passed
     ]
@@ -37,6 +39,9 @@ GROUP = np.dtype(
         *((name, "i8") for name in ("first", "end")),
         ("before", "i8"),  # the other seats' turns until the seat draws
         ("unturned", "i8"),  # the indicators that it adds
+        ("is_replaced", "i8"),  # whether that draw is a replacement
+        ("aborts", "i8"),  # whether four kans end the round after the next tile
+        ("is_double", "i8"),  # whether the seat's riichi is a double one
         ("against", "i8"),  # the shanten of the pass that these calls are weighed against, or -1
     ]
 )
@@ -44,7 +49,7 @@ GROUP = np.dtype(
 ROW = np.dtype(
     [
         *((name, "i8") for name in ("type", "move", "discard", "shanten", "accepted", "ukeire")),
-        *((name, "i8") for name in ("aim", "lacks_yaku", "is_searched")),
+        *((name, "i8") for name in ("aim", "lacks_yaku", "is_searched", "aborts")),
         ("risk", "f8"),
         ("outlook", *outlooks(1)),
     ]
@@ -57,7 +62,8 @@ DECISION = np.dtype(
         *((name, "i8") for name in ("legal_count", "farthest", "most_hands", "looks_one_ahead")),
         # What the seat sees.
         ("in_view", VIEW),
-        *((name, "i8") for name in ("wall", "furiten", "is_declaring", "unturned")),
+        *((name, "i8") for name in ("wall", "furiten", "is_declaring", "unturned", "is_double")),
+        ("kind_order", "i8", KINDS),  # it settles ties, and renaming the suits leaves it as it is
         ("live", "i8", 3),  # each kind's unseen copies in binary: a mask for each digit
         ("hand", HAND),
         ("exposure", "f4", len(CASES)),

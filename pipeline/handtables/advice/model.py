@@ -8,8 +8,8 @@ import numpy as np
 
 from handtables.advice import payoffs
 from handtables.advice.estimate.network import SHAPES, Network
-from handtables.advice.opponents.course import COURSE, course_of
-from handtables.advice.opponents.measures import HANDS_LEFT, MEASURES, Measured
+from handtables.advice.opponents.course import COURSE, course_of, ready_odds
+from handtables.advice.opponents.measures import HANDS_LEFT, MEASURES, READY_BY_YAKU, Measured
 from handtables.advice.parameters import VALUES
 from handtables.game.state import Record
 
@@ -19,6 +19,7 @@ MODEL = np.dtype(
         ("parameters", VALUES),
         *((measure.name, "f8", measure.shape) for measure in MEASURES),
         *((name, "f8", shape) for name, shape in COURSE.items()),
+        ("ready_odds", "f8", READY_BY_YAKU.shape),
         ("spreads", "f8", (payoffs.MEANS, payoffs.BASES)),
         ("mean_bases", "f8", payoffs.MEANS),
         ("rank_widths", "f8", len(HANDS_LEFT.levels)),
@@ -40,9 +41,12 @@ class Model:
     _records: dict[int, Record] = field(default_factory=dict, init=False, repr=False)
 
     def over(self, other: "Model") -> "Model":
-        """With the other's parameters and network where it has none."""
-        parameters = {**other.parameters, **self.parameters}
-        return Model(self.measured, parameters, self.network or other.network)
+        """With the other's measures, parameters and network where it has none."""
+        parameters, measured = {**other.parameters, **self.parameters}, dict(self.measured)
+        for players in measured.keys() & other.measured.keys():
+            grids = {**other.measured[players].grids, **measured[players].grids}
+            measured[players] = Measured(measured[players].games, grids)
+        return Model(measured, parameters, self.network or other.network)
 
     def varied(self, parameters: Mapping[str, float]) -> "Model":
         """In parameters on which no payoff depends, so that it can use those of this model."""
@@ -64,6 +68,7 @@ class Model:
             "parameters": tuple(self.parameters[name] for name in VALUES.names or ()),
             **{measure.name: measured[measure] for measure in MEASURES},
             **course_of(measured),
+            "ready_odds": ready_odds(measured),
             "spreads": spreads,
             "mean_bases": spreads @ payoffs.USUAL_BASES,
             "rank_widths": payoffs.rank_widths(measured, players),

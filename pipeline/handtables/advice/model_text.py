@@ -1,8 +1,8 @@
 """The model file, as text.
 
 A line of a measure names it, the number of players and a level of each axis but the last. After its
-colon comes `value/samples` for each level of the last axis. Format 2 adds a line for each
-parameter, and one for each input of each layer of the estimate.
+colon comes `value/samples` for each level of the last axis. Format 2 adds a measure, a line for
+each parameter, and one for each input of each layer of the estimate.
 A line that starts with # is a comment.
 """
 
@@ -14,7 +14,14 @@ import numpy as np
 
 from handtables.advice.estimate.network import SHAPES, Network, input_names
 from handtables.advice.model import Model
-from handtables.advice.opponents.measures import CHANCE, MEASURES, Grid, Measure, Measured
+from handtables.advice.opponents.measures import (
+    CHANCE,
+    MEASURES,
+    OF_FORMAT_1,
+    Grid,
+    Measure,
+    Measured,
+)
 from handtables.advice.parameters import BY_NAME, read_value
 from handtables.errors import InputError
 
@@ -64,7 +71,8 @@ def _fitted_lines(model: Model) -> Iterator[str]:
 def written(model: Model, comments: Iterable[str]) -> str:
     """In the earliest format that holds it."""
     fitted = list(_fitted_lines(model))
-    lines = [f"{TITLE}: {VERSIONS[bool(fitted)]}"]
+    has_more = any(each.grids.keys() - OF_FORMAT_1 for each in model.measured.values())
+    lines = [f"{TITLE}: {VERSIONS[bool(fitted) or has_more]}"]
     lines += [f"# {line}" for comment in comments for line in comment.splitlines()]
     lines += [line for pair in model.measured.items() for line in _measure_lines(*pair)] + fitted
     return "\n".join([*lines, "", f"{CHECKSUM}: {_checksum(_content(lines))}", ""])
@@ -85,6 +93,11 @@ def _grid(measure: Measure, players: int, lines: Mapping[str, str]) -> Grid:
     if not ((values > 0) & (values <= (1 if measure.value == CHANCE else 1e6))).all():
         raise ValueError(measure.name)
     return Grid(values.copy(), samples.astype(np.int64))
+
+
+def _grids(players: int, lines: Mapping[str, str]) -> dict[Measure, Grid]:
+    told = (each for each in MEASURES if each in OF_FORMAT_1 or next(_keys(each, players)) in lines)
+    return {measure: _grid(measure, players, lines) for measure in told}
 
 
 def _parameters(lines: Mapping[str, str]) -> Iterator[tuple[str, float]]:
@@ -124,7 +137,7 @@ def read(text: str, name: str) -> Model:
         )
     try:
         measured = {
-            players: Measured(int(games), {each: _grid(each, players, lines) for each in MEASURES})
+            players: Measured(int(games), _grids(players, lines))
             for players in (4, 3)
             if (games := lines.get(f"games, {players}"))
         }

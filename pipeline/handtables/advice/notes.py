@@ -119,6 +119,8 @@ class Notes:
             return f"Wins {_points(row.mean_win)}{ura}"
         if row.type == ABORT:
             return "Ends the round at no cost"
+        if row.aborts:
+            return "Lets the win go, and the round aborts" if self.may_win else "Aborts the round"
         win, folds, tenpai = (row.outlook[lane] for lane in (WIN, FOLDS, TENPAI))
         is_safest = row.risk < self.least_risk + NEARLY_AS_SAFE
         if self.threats and win < GIVEN_UP and folds > max(tenpai, 0.2):
@@ -135,11 +137,16 @@ class Notes:
         if gap[MERIT] < NEAR_TIE:
             return f"about as good as {name_of(other)}"
         more, fewer = ("more", "less") if is_ahead else ("less", "more")
+        if moves.WIN in (row.type, other.type) and (placement := self.weighed.placement):
+            worths = (self.weighed.placement_after(each) or 0.0 for each in (row, other))
+            ours, others = map(placement.printed, worths)
+            return f"the place is worth {ours}, against {others} after {name_of(other)}"
         if moves.WIN in (row.type, other.type) and (rank_now := self.weighed.rank_now):
             rank, theirs = (rank_now + each.outlook[RANK] for each in (row, other))
             return f"the expected rank is {rank:.2f}, against {theirs:.2f} after {name_of(other)}"
         if gap[POINTS] < NEAR_TIE:
-            how = f"{'better' if is_ahead else 'worse'} for rank than {name_of(other)}"
+            aim = "placement" if self.weighed.placement else "rank"
+            how = f"{'better' if is_ahead else 'worse'} for {aim} than {name_of(other)}"
             price = f", though worth {_points(-gap[POINTS])} {fewer}"
             return how + price * bool(gap[POINTS] <= -NEAR_TIE)
         worth = f"it is worth {_points(gap[POINTS])} {more} than"

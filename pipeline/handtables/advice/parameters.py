@@ -79,7 +79,7 @@ PARAMETERS = (
     *_of(
         CHOSEN,
         ("points_a_rank", 16_000, 16_000, 16_000, "The unit of merit: the points of one rank."),
-        ("tie_share", 0.002, 0, 1, "The share of the points in merit, for a tie in rank."),
+        ("tie_share", 0.01, 0, 1, "The share of the points in merit, for a near tie in rank."),
         ("usual_exposure", 0.4, 0, 2, "The mean draws' risk that a fold takes in the open tables."),
     ),
 )

@@ -21,6 +21,8 @@ PAYOFFS = np.dtype(
         ("standing", "i8"),  # a hash of all that these depend on
         ("indicators", "i8"),  # and of what `wins` depends on besides
         ("rank_now", "f8"),
+        ("weighted_now", "f8"),  # by the placement
+        ("odds", "f8", 3),  # room for those of the other seats to finish higher
         ("changes", "i8", 4),  # room for those of the scores, by seat number
         ("after", "i8", 4),
         ("dora", "f8", FULL_HAND + 1),  # room for the chances of so many
@@ -28,6 +30,7 @@ PAYOFFS = np.dtype(
         ("by_han", *outlooks(2, 2, HANS, FU_PLACES)),  # the seat's ron and tsumo, with all its han
         ("wins", *outlooks(len(HOLDS), 2, HANS, FU_PLACES)),  # without riichi and hidden dora
         ("theirs", *outlooks(2, 3, 3, BASES)),  # by opponent and payer
+        ("aborted", *outlooks(2)),
         ("exhausted", *outlooks(2, 16)),  # by the mask of the ready seats, from the seat itself
     ]
 )

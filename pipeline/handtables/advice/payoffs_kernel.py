@@ -31,7 +31,7 @@ from handtables.game.state import Record
 from handtables.support.bits import count_bits, has_bit, word
 from handtables.support.jit import routine, step
 from handtables.support.lanes import LANES, Lanes, add_to_row, plus, row_of, set_row, times
-from handtables.tiles.rules import FULL_HAND, KINDS
+from handtables.tiles.rules import FULL_HAND, tiles_in_play
 from handtables.tiles.scoring.fu import SEVEN_PAIRS_FU
 from handtables.tiles.scoring.kernel import base_points, payments
 from handtables.tiles.scoring.points import STICK
@@ -40,19 +40,29 @@ from handtables.tiles.winning.workspace import mixed
 
 _ends_game, _hands_left = step(endings.ends_game), step(endings.hands_left)
 _rank_of, _paid_at_draw = step(endings.rank_of), step(endings.paid_at_draw)
-_mean_rank = step(ranks.mean_rank)
-
-
-@step
-def _expected_rank(view: Record, model: Record, payoffs: Record, dealer_stays: int) -> float:
-    """In a game that goes on from the scores `after`."""
-    left = _hands_left(view.players, view.last_wind, view.round_wind, view.dealer) - 1
-    dealer = view.dealer + 1 - dealer_stays
-    return _mean_rank(model, view.players, left + dealer_stays, dealer, payoffs.after, view.seat)
+_fill_odds, _mean_rank = step(ranks.fill_odds), step(ranks.mean_rank)
+_mean_weighted_rank = step(ranks.mean_weighted_rank)
+KINDS_IN_PLAY = (0, 0, 0, len(tiles_in_play(3)), len(tiles_in_play(4)))
 
 
 @routine
-def _value(view: Record, model: Record, payoffs: Record, declared: int, dealer_stays: int) -> None:
+def _expected_ranks(
+    view: Record, model: Record, payoffs: Record, dealer_stays: int
+) -> tuple[float, float]:
+    """In a game that goes on from the scores `after`: the plain one, and the weighted one."""
+    players, dealer = view.players, view.dealer + 1 - dealer_stays
+    left = _hands_left(players, view.last_wind, view.round_wind, view.dealer) - 1 + dealer_stays
+    _fill_odds(model, players, left, dealer, payoffs.after, view.seat, payoffs.odds)
+    rank = _mean_rank(players, payoffs.odds)
+    if not view.placement.ranks[0]:
+        return rank, rank
+    return rank, _mean_weighted_rank(players, payoffs.odds, view.placement)
+
+
+@routine
+def _value(
+    view: Record, model: Record, payoffs: Record, declared: int, dealer_stays: int, may_end: bool
+) -> None:
     """Make `latest` the outlook of the `changes`, to which the seat's new stick is added."""
     latest, scores = payoffs.latest, payoffs.after
     payoffs.changes[view.seat] -= _new_stick(view, declared)
@@ -64,11 +74,13 @@ def _value(view: Record, model: Record, payoffs: Record, declared: int, dealer_s
     for seat in range(view.players):
         scores[seat] = view.scores[seat] + payoffs.changes[seat]
     hand = view.last_wind, view.round_wind, view.dealer
-    if _ends_game(view.rules, view.players, *hand, scores, dealer_stays > 0):
-        change = _rank_of(scores, view.players, view.seat) - payoffs.rank_now
+    if may_end and _ends_game(view.rules, view.players, *hand, scores, dealer_stays > 0):
+        place = _rank_of(scores, view.players, view.seat)
+        rank, weighted = float(place), view.placement.ranks[place - 1] or float(place)
     else:
-        change = _expected_rank(view, model, payoffs, dealer_stays) - payoffs.rank_now
-    latest[RANK], parameters = change, model.parameters
+        rank, weighted = _expected_ranks(view, model, payoffs, dealer_stays)
+    latest[RANK], change = rank - payoffs.rank_now, weighted - payoffs.weighted_now
+    parameters = model.parameters
     latest[MERIT] = parameters.tie_share * latest[POINTS] - parameters.points_a_rank * change
 
 
@@ -91,7 +103,7 @@ def _value_win(
         paid = discarder if seat == payer else dealer if seat == view.dealer else other
         payoffs.changes[seat] = -paid
     payoffs.changes[winner] = won + STICK * view.sticks + _new_stick(view, declared)
-    _value(view, model, payoffs, declared, word(is_dealer))
+    _value(view, model, payoffs, declared, word(is_dealer), True)
     if winner == view.seat:
         payoffs.latest[WIN] = 1
         payoffs.latest[WON] = payments(base, is_dealer, is_tsumo, players, 0)[0]
@@ -143,14 +155,19 @@ def _value_draws(view: Record, model: Record, payoffs: Record, declared: int) ->
         for place in range(players):
             paid = _paid_at_draw(players, count_bits(ready), has_bit(ready, place) > 0)
             payoffs.changes[(view.seat + place) % players] = paid
-        _value(view, model, payoffs, declared, has_bit(ready, (view.dealer - view.seat) % players))
+        dealer_stays = has_bit(ready, (view.dealer - view.seat) % players)
+        _value(view, model, payoffs, declared, dealer_stays, True)
         payoffs.latest[TENPAI] = has_bit(ready, 0)
         set_row(payoffs.exhausted, 16 * declared + ready, row_of(payoffs.latest, 0))
+    for seat in range(players):
+        payoffs.changes[seat] = 0
+    _value(view, model, payoffs, declared, 1, False)
+    set_row(payoffs.aborted, declared, row_of(payoffs.latest, 0))
 
 
 @step
-def _count_hidden_dora(payoffs: Record, indicators: int) -> None:
-    each = min(indicators / KINDS, 0.99)
+def _count_hidden_dora(view: Record, payoffs: Record, indicators: int) -> None:
+    each = min(indicators / KINDS_IN_PLAY[view.players], 0.99)
     payoffs.dora[0] = (1 - each) ** FULL_HAND
     for dora in range(FULL_HAND):
         payoffs.dora[dora + 1] = (
@@ -165,8 +182,10 @@ def _with_more(han: int, more: int) -> int:
 
 
 @routine
-def _add_hidden_han(payoffs: Record, hold: int, indicators: int, unbroken: float) -> None:
-    _count_hidden_dora(payoffs, indicators)
+def _add_hidden_han(
+    view: Record, payoffs: Record, hold: int, riichi_han: int, indicators: int, unbroken: float
+) -> None:
+    _count_hidden_dora(view, payoffs, indicators)
     declared, ippatsu = word(hold != SILENT), unbroken * (hold == WITH_IPPATSU)
     for row in range(2 * HANS * FU_PLACES):
         han, total = row // FU_PLACES % HANS, times(0.0, row_of(payoffs.latest, 0))
@@ -174,7 +193,8 @@ def _add_hidden_han(payoffs: Record, hold: int, indicators: int, unbroken: float
         for dora in range(FULL_HAND + 2 if indicators else 1):
             chance = (1 - ippatsu) * payoffs.dora[dora] if dora <= FULL_HAND else 0.0
             chance += ippatsu * payoffs.dora[dora - 1] if dora else 0.0
-            paid = row_of(payoffs.by_han, first + _with_more(han, declared + dora) * FU_PLACES)
+            more = declared * riichi_han + dora
+            paid = row_of(payoffs.by_han, first + _with_more(han, more) * FU_PLACES)
             total = plus(total, times(chance, paid))
         set_row(payoffs.wins, 2 * hold * HANS * FU_PLACES + row, total)
 
@@ -187,7 +207,7 @@ def _standing(view: Record, model: Record) -> int:
     for fact in (view.counters, view.sticks, view.has_scores, _new_stick(view, DECLARED)):
         key = mixed(key + fact)
     for seat in range(view.players):
-        key = mixed(key + view.scores[seat])
+        key = mixed(mixed(key + view.scores[seat]) + int(view.placement.ranks[seat] * 2**40))
     rules = view.rules
     for rule in (
         rules.round_up_mangan,
@@ -201,7 +221,9 @@ def _standing(view: Record, model: Record) -> int:
 
 
 @routine
-def price_endings(view: Record, model: Record, unturned: int, payoffs: Record) -> None:
+def price_endings(
+    view: Record, model: Record, unturned: int, is_double: int, payoffs: Record
+) -> None:
     """`unturned` counts the indicators that a kan of the seat's own would add.
 
     Most decisions of a round have the payoffs of the one before, which are then left as they are.
@@ -211,16 +233,16 @@ def price_endings(view: Record, model: Record, unturned: int, payoffs: Record) -
         payoffs.standing, payoffs.indicators = standing, 0
         for seat in range(view.players):
             payoffs.after[seat] = view.scores[seat]
-        payoffs.rank_now = _expected_rank(view, model, payoffs, 1)
+        payoffs.rank_now, payoffs.weighted_now = _expected_ranks(view, model, payoffs, 1)
         for declared in (UNDECLARED, DECLARED):
             _value_own_wins(view, model, payoffs, declared)
             _value_their_wins(view, model, payoffs, declared)
             _value_draws(view, model, payoffs, declared)
-    if payoffs.indicators != 2 * ura + unturned:
-        payoffs.indicators = 2 * ura + unturned
+    if payoffs.indicators != 4 * ura + 2 * unturned + is_double:
+        payoffs.indicators = 4 * ura + 2 * unturned + is_double
         for hold in (SILENT, IN_RIICHI, WITH_IPPATSU):
             hidden = unturned if hold == SILENT else ura
-            _add_hidden_han(payoffs, hold, hidden, model.parameters.unbroken)
+            _add_hidden_han(view, payoffs, hold, 1 + is_double, hidden, model.parameters.unbroken)
 
 
 @step
@@ -254,13 +276,16 @@ def their_win(
 
 @routine
 def offered_win(
-    view: Record, model: Record, payoffs: Record, payer: int, han: int, fu_place: int
+    view: Record, model: Record, payoffs: Record, payer: int, han: int, fu_place: int, unpaid: int
 ) -> Lanes:
-    """`han` lacks only the ura dora."""
+    """`han` lacks only the ura dora. A riichi whose tile is won on leaves its stick `unpaid`."""
+    giver = (view.seat + payer) % view.players
+    view.sticks, view.scores[giver] = view.sticks - unpaid, view.scores[giver] + STICK * unpaid
     is_declared, total = view.seats[0].state == RIICHI_STATE, times(0.0, row_of(payoffs.latest, 0))
-    _count_hidden_dora(payoffs, max(view.indicators, 1) * is_declared)
+    _count_hidden_dora(view, payoffs, max(view.indicators, 1) * is_declared)
     for dora in range(FULL_HAND + 1 if is_declared else 1):
         base = _base_of(view, _with_more(han, dora), fu_place)
         _value_win(view, model, payoffs, UNDECLARED, 0, payer, base)
         total = plus(total, times(payoffs.dora[dora], row_of(payoffs.latest, 0)))
+    view.sticks, view.scores[giver] = view.sticks + unpaid, view.scores[giver] - STICK * unpaid
     return total

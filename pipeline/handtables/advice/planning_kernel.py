@@ -6,7 +6,7 @@ from handtables.advice.opponents.forecast import DISCARDS, OTHERS
 from handtables.advice.opponents.forecast_kernel import make_forecast
 from handtables.advice.opponents.threats_kernel import weigh_threats
 from handtables.advice.opponents.view import RIICHI_STATE
-from handtables.advice.outlook import AS_IT_IS, HOPELESS, MERIT, NEW_RIICHI
+from handtables.advice.outlook import AS_IT_IS, DEAL_IN, HOPELESS, MERIT, NEW_RIICHI
 from handtables.advice.payoffs_kernel import price_endings
 from handtables.advice.search.graph import Graph
 from handtables.advice.search.hands import ESTIMATED, LEFT_OUT, SEARCHED
@@ -29,6 +29,7 @@ WHOLE, NO_UPGRADES, ONLY_READY = ATTEMPTS = range(3)
 def _note_harms(decision: Record) -> None:
     threats = decision.threats
     for kind in range(KINDS):
+        passes = 1.0
         set_row(decision.harms, ANY_OPPONENT + kind, times(0.0, row_of(threats.harms, 0)))
         for other in range(decision.in_view.players - 1):
             harm = times(
@@ -36,6 +37,11 @@ def _note_harms(decision: Record) -> None:
             )
             set_row(decision.harms, other * KINDS + kind, harm)
             add_to_row(decision.harms, ANY_OPPONENT + kind, 1.0, harm)
+            passes *= 1 - threats.danger.ready[other] * threats.waits[other, kind]
+        # Two opponents may wait on it, and the seat deals in once.
+        summed = decision.harms[LANES * (ANY_OPPONENT + kind) + DEAL_IN]
+        once = times((1 - passes) / max(summed, 1e-30), row_of(decision.harms, ANY_OPPONENT + kind))
+        set_row(decision.harms, ANY_OPPONENT + kind, once)
 
 
 @step
@@ -68,21 +74,20 @@ def foresee(decisions: Record, models: Record, number: int) -> bool:
     """Make this group the present one. Returns whether it has a hand to estimate."""
     decision, model, view = decisions[0], models[0], decisions[0].in_view
     group, payoffs, decision.group = decision.groups[number], decision.payoffs[view.seat], number
-    if decision.unturned != group.unturned:
+    if decision.unturned != group.unturned or decision.is_double != group.is_double:
         has_kan, steps = (
             word(view.indicators > 1 or group.unturned),
             decision.wall // view.players + 3,
         )
-        price_endings(view, model, group.unturned, payoffs)
-        weigh_threats(view, model, payoffs, has_kan, steps, decision.threats)
+        price_endings(view, model, group.unturned, group.is_double, payoffs)
+        weigh_threats(view, model, payoffs, has_kan, steps, decision.kind_order, decision.threats)
         if decision.unturned < 0:
             _note_harms(decision)
-        decision.unturned = group.unturned
+        decision.unturned, decision.is_double = group.unturned, group.is_double
         for case in (AS_IT_IS, NEW_RIICHI):
             decision.exposure[case] = exposure_of(decision, decision.hand, case)
-    make_forecast(
-        view, model, payoffs, decision.threats, decision.wall, group.before, decision.forecast
-    )
+    wall = 1 if group.aborts else decision.wall
+    make_forecast(view, model, payoffs, decision.threats, wall, group, decision.forecast)
     return _allot_upgrades(decision, group)
 
 

@@ -104,7 +104,7 @@ def _set_table(decisions: Record, players: int, dealer: bool, threat: str, turn:
             sum(1 << k for k in RIVER[:turn]),
         )
     decision["wall"], decision["unturned"] = WALLS[players] - players * (turn - 1) - 2 + dealer, -1
-    decision["groups"][0]["before"] = players - 1
+    decision["groups"][0]["before"], decision["kind_order"] = players - 1, np.arange(KINDS)
 
 
 def _hands(threats: Record) -> Record:

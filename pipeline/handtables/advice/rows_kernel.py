@@ -1,13 +1,12 @@
 """From the valued options to a row for each legal action, best first."""
 
 from handtables.advice.decision import NO_DISCARD
+from handtables.advice.opponents.forecast_kernel import riichi_aborts
 from handtables.advice.opponents.view import RIICHI_STATE
 from handtables.advice.outlook import (
     DEAL_IN,
     IN_RIICHI,
     MERIT,
-    POINTS,
-    RANK,
     SILENT,
     WITH_IPPATSU,
 )
@@ -16,6 +15,7 @@ from handtables.advice.planning_kernel import ANY_OPPONENT
 from handtables.advice.search.hands import SEARCHED
 from handtables.advice.search.recurrence_kernel import thrown
 from handtables.advice.search.wins_kernel import han_and_fu
+from handtables.game import sticks
 from handtables.game.moves import (
     ABORT,
     ADDED_KAN,
@@ -36,8 +36,9 @@ from handtables.support.jit import kernel, routine, step
 from handtables.support.lanes import LANES, row_of, set_row, times
 from handtables.tiles.shanten.ukeire_kernel import ukeire_of
 
-# Ranks that agree to so many decimals are a tie, which the points settle.
-RANK_DECIMALS, POINT_DECIMALS = 6, 2
+# Merits that differ by less are a tie.
+LEAST_MERIT = 0.01
+_is_riichi_tile = step(sticks.is_riichi_tile)
 
 
 @step
@@ -46,7 +47,9 @@ def _new_row(decision: Record, type: int, move: int) -> Record:
     row = decision.rows[decision.row_count]
     decision.row_count += 1
     row.type, row.move, row.discard, row.shanten = type, move, NO_DISCARD, -1
-    row.accepted = row.ukeire = row.aim = row.lacks_yaku = row.is_searched = row.risk = 0
+    row.accepted = row.ukeire = row.aim = row.lacks_yaku = row.is_searched = row.aborts = (
+        row.risk
+    ) = 0
     set_row(row.outlook, 0, times(0.0, row_of(decision.harms, 0)))
     return row
 
@@ -59,7 +62,10 @@ def _add_row(decision: Record, option: Record, type: int, hold: int) -> None:
     row.ukeire = ukeire_of(hand.accepted, (decision.live[0], decision.live[1], decision.live[2]))
     if shows.state == RIICHI_STATE:
         hold = WITH_IPPATSU if shows.ippatsu and type == PASS else IN_RIICHI
+    row.aborts = option.aborts or (type == RIICHI and riichi_aborts(decision.in_view, 1, 0))
     outlook = row_of(option.outlooks, hold)
+    if row.aborts:
+        outlook = row_of(decision.payoffs[decision.in_view.seat].aborted, word(hold != SILENT))
     offered = tile_of(option.move) if type in (ADDED_KAN, NORTH) else option.discard
     if offered != NO_DISCARD:
         outlook = thrown(outlook, decision.harms, ANY_OPPONENT + kind_of(offered))
@@ -78,10 +84,9 @@ def _keep_best_discard(decision: Record) -> None:
 
 
 @step
-def _order(row: Record) -> tuple[int, int, bool, int, int, int]:
-    rank = round(float(row.outlook[RANK]) * 10**RANK_DECIMALS)
-    points = round(float(row.outlook[POINTS]) * 10**POINT_DECIMALS)
-    return rank, -points, row.type != PASS, row.shanten, -row.ukeire, row.discard
+def _order(row: Record) -> tuple[int, bool, int, int, int]:
+    merit = round(float(row.outlook[MERIT]) / LEAST_MERIT)
+    return -merit, row.type != PASS, row.shanten, -row.ukeire, row.discard
 
 
 @step
@@ -104,7 +109,9 @@ def add_win(tables: Record, models: Record, decisions: Record, move: int) -> Non
     bonus = sum(bonuses_of(table, player, table.indicators, 0))
     han, fu = han_and_fu(value_of(table, view.seat, tile, bonus), 0)
     payer, payoffs = (other_of(move) - view.seat) % view.players, decision.payoffs[view.seat]
-    outlook = offered_win(view, models[0], payoffs, payer, han, fu)
+    giver = table.seats[other_of(move)]
+    saves_stick = _is_riichi_tile(word(table.last), word(giver.riichi_turn), word(giver.turns))
+    outlook = offered_win(view, models[0], payoffs, payer, han, fu, word(saves_stick))
     set_row(_new_row(decision, WIN, move).outlook, 0, outlook)
 
 
@@ -116,8 +123,10 @@ def rank_rows(decisions: Record) -> tuple[int, int]:
         decisions[0].is_declaring > 0,
         len(decisions[0].trials),
     )
+    has_double = 0
     for number in range(decision.option_count):
         least = min(least, decision.options[number].hand.shanten)
+        has_double |= decision.options[number].is_double
     for number in range(decision.legal_count):
         may_declare |= type_of(decision.legal[number]) == RIICHI
         if type_of(decision.legal[number]) == ABORT:
@@ -125,9 +134,10 @@ def rank_rows(decisions: Record) -> tuple[int, int]:
     for number in range(decision.option_count):
         option = decision.options[number]
         type = type_of(option.move)
-        if not decision.is_declaring:
+        if not (decision.is_declaring or option.is_double):
             _add_row(decision, option, type, SILENT)
-        if type == DISCARD and may_declare and option.hand.shanten == 0:
+        is_ready = type == DISCARD and option.hand.shanten == 0
+        if is_ready and may_declare and option.is_double == has_double:
             _add_row(decision, option, RIICHI, WITH_IPPATSU)
         if type in (CHI, PON):
             _keep_best_discard(decision)

@@ -12,6 +12,7 @@ from handtables.advice.estimate import blend_kernel
 from handtables.advice.estimate.network import FEATURES, TYPICAL
 from handtables.advice.model import Model
 from handtables.advice.outlook import HOLDS
+from handtables.advice.placement import PLACEMENT, Placement
 from handtables.advice.search import growth_kernel, recurrence_kernel, wins_kernel
 from handtables.advice.search.graph import MARGIN, room_for
 from handtables.game import moves
@@ -38,14 +39,24 @@ class Scales:
         self.inputs = self.features.view(np.float32)
         self.solved = np.zeros(MOST_OPTIONS * len(HOLDS) * LANES, np.float32)
         self._room_for = cache(room_for)
+        self._placement: Placement | None = None
 
     def begin(
-        self, position: Position, legal: Sequence[int], model: Model, effort: str, lookups: Lookups
+        self,
+        position: Position,
+        legal: Sequence[int],
+        model: Model,
+        effort: str,
+        lookups: Lookups,
+        placement: Placement | None = None,
     ) -> int:
         """Returns the number of groups of options."""
         decision, most_hands = self.decision, int(model.parameters[f"{effort}_hands"])
         self._legal[: len(legal)], decision["legal_count"] = legal, len(legal)
         decision["farthest"], decision["most_hands"] = EFFORTS[effort], most_hands
+        if placement is not self._placement:
+            record = placement.record if placement else np.zeros(1, PLACEMENT)[0]
+            decision["in_view"]["placement"], self._placement = record, placement
         (self.tables, seat), self.models = tables_of(position), model.record(position.players)
         (self.graph, self.hands), self.lookups = self._room_for(most_hands), lookups
         arguments = self.tables, seat, self.models, self.decisions, lookups
@@ -91,10 +102,16 @@ class Scales:
                 return
 
     def weigh(
-        self, position: Position, legal: Sequence[int], model: Model, effort: str, lookups: Lookups
+        self,
+        position: Position,
+        legal: Sequence[int],
+        model: Model,
+        effort: str,
+        lookups: Lookups,
+        placement: Placement | None = None,
     ) -> tuple[int, int]:
         """Returns the type and the move of the best action. `decision` then has all the rows."""
-        for group in range(self.begin(position, legal, model, effort, lookups)):
+        for group in range(self.begin(position, legal, model, effort, lookups, placement)):
             self.value(group)
         if win := moves.first_of(legal, moves.WIN):
             directly(rows_kernel.add_win, self.tables, self.models, self.decisions, win)

@@ -27,7 +27,8 @@ QUOTED = re.compile(r"""["']([^"']*)["']""")
 NAMESAKES = ("order", "turns", "passed", "calls", "length")
 NO_DETAIL = re.compile("[-0-9.]+|true|false|yes|no", re.IGNORECASE)
 ANSWERS = {"best_action": pl.String, "best_tile": pl.String, "best_consumed": pl.String}
-FIGURES = {"best_value": pl.Float64, "best_rank": pl.Float64}
+FIGURES = {"best_value": pl.Float64, "best_rank": pl.Float64, "best_placement": pl.Float64}
+NO_ANSWER = (None,) * (len(ANSWERS | FIGURES) + 1)
 
 
 def _tells(name: str, cell: str | None) -> bool:
@@ -68,9 +69,15 @@ class Advice:
             told: dict[str, Any] = {"players": self.players, "rules": self.rules} | cells
             position = mahjong.position(hand, **told)
         except InputError as error:
-            return *[None] * 6, f"is in no possible position: {error}"
+            return *NO_ANSWER, f"is in no possible position: {error}"
+        placement = self.adviser.placement
+        if placement and len(position.scores or ()) != len(placement.worths):
+            return (
+                *NO_ANSWER,
+                f"needs a score for each of the {len(placement.worths)} places of --placement",
+            )
         best = next(self.adviser.rows(position))
-        return *best[:5], best.note, None
+        return *best[:5], best.placement, best.note, None
 
     def answer(self, hands: pl.Series, others: Others) -> pl.DataFrame:
         (mpsz, causes), rows = mpsz_column(hands, self.notation), list[tuple[object, ...]]()
@@ -78,6 +85,7 @@ class Advice:
             told = {
                 name: cell for name, cell in zip(others, cells, strict=True) if _tells(name, cell)
             }
-            rows.append((*[None] * 6, cause) if cause or hand is None else self._best(hand, told))
+            rows.append((*NO_ANSWER, cause) if cause or hand is None else self._best(hand, told))
         schema = ANSWERS | FIGURES | {"best_note": pl.String, "error": pl.String}
-        return pl.DataFrame(rows, schema, orient="row")
+        answers = pl.DataFrame(rows, schema, orient="row")
+        return answers if self.adviser.placement else answers.drop("best_placement")

@@ -5,25 +5,27 @@ from typing import TYPE_CHECKING
 import typer
 
 from handtables.cli.common import OutputFormat, Tables, print_rows
-from handtables.cli.typed_position import Effort, Opponents, takes_a_position
+from handtables.cli.typed_position import Effort, Opponents, PlaceWorths, takes_a_position
 from handtables.store.folder import folder_path
 from handtables.support.numbers import rough_percent
 from handtables.support.printing import Figure, Format, counted
 
 if TYPE_CHECKING:
+    from handtables.advice.placement import Placement
     from handtables.game.position import Position
     from handtables.mahjong.advising import Row
 
 commands = typer.Typer()
 
 
-def _rounded(row: "Row") -> dict[str, object]:
+def _rounded(row: "Row", placement: "Placement | None") -> dict[str, object]:
     return {
         "action": " ".join(
             filter(None, [row.action, row.tile, row.consumed and f"({row.consumed})"])
         ),
         "value": round(row.value),
         **({} if row.rank is None else {"rank": Figure(f"{row.rank:.3f}")}),
+        **({"placement": Figure(placement.printed(row.placement or 0.0))} if placement else {}),
         "win": Figure(rough_percent(row.win)),
         "score": round(row.score),
         "deal in": Figure(rough_percent(row.deal_in)),
@@ -37,6 +39,7 @@ def _rounded(row: "Row") -> dict[str, object]:
 def advise(
     position: "Position",
     effort: Effort = "normal",
+    placement: PlaceWorths = None,
     opponents: Opponents = None,
     form: OutputFormat = Format.TABLE,
     tables: Tables = None,
@@ -45,13 +48,15 @@ def advise(
 
     Example: handtables advise 23577m2468p45788s --across '1z 9m 2p_ 4s*' --dora 4p
     """
-    from handtables.mahjong.advising import Adviser, Row
+    from handtables.advice.placement import read_placement
+    from handtables.mahjong.advising import Adviser
 
-    rows = Adviser(folder_path(tables), effort.lower(), opponents).rows(position)
+    adviser = Adviser(folder_path(tables), effort.lower(), opponents, read_placement(placement))
+    rows = adviser.rows(position)
     if form in (Format.CSV, Format.JSON):
-        print_rows(Row._fields, rows, form)
+        print_rows(adviser.columns, (row[: len(adviser.columns)] for row in rows), form)
         return
-    shown = list(map(_rounded, rows))
+    shown = [_rounded(row, adviser.placement) for row in rows]
     print_rows(list(shown[0]), (list(row.values()) for row in shown), form)
     when = f"At turn {position.turn}, with {counted(position.wall, 'tile')} in the wall"
     print(f"\n{when}. The figures are a model's, not exact.")

@@ -12,7 +12,7 @@ import typer
 from handtables.cli.common import OnError, Players, Tables, progress_console, remark, standard_or
 from handtables.cli.typed_cards import Pay, hinting_at_deck, typed_paytable
 from handtables.cli.typed_hands import RuleSet, Upgrades
-from handtables.cli.typed_position import Effort, Opponents
+from handtables.cli.typed_position import Effort, Opponents, PlaceWorths
 from handtables.errors import InputError
 from handtables.store.folder import Folder, folder_path
 
@@ -48,7 +48,7 @@ OPTIONS = {
         "--board-column",
     },
     GameName.SCORE: {"--players", "--win-column", "--rules"},
-    GameName.ADVICE: {"--players", "--rules", "--effort", "--opponents"},
+    GameName.ADVICE: {"--players", "--rules", "--effort", "--placement", "--opponents"},
 }
 
 
@@ -126,6 +126,7 @@ def annotate(
     ] = None,
     rules: RuleSet = "tenhou",
     effort: Effort = "normal",
+    placement: PlaceWorths = None,
     opponents: Opponents = None,
     deck: Annotated[
         str | None,
@@ -181,6 +182,7 @@ def annotate(
         "--win-column": win_column is not None,
         "--rules": rules != "tenhou",
         "--effort": effort != "normal",
+        "--placement": placement is not None,
         "--opponents": opponents is not None,
         "--deck": deck not in (None, "standard"),
         "--paytable": paytable is not None,
@@ -220,10 +222,11 @@ def annotate(
             tablebase,
         )
     elif game is GameName.ADVICE:
+        from handtables.advice.placement import read_placement
         from handtables.annotate.advice import Advice
         from handtables.mahjong.advising import Adviser
 
-        adviser = Adviser(folder_path(tables), effort.lower(), opponents)
+        adviser = Adviser(folder_path(tables), effort.lower(), opponents, read_placement(placement))
         annotator = Advice(adviser, notation.lower(), players, rules)
     elif game is GameName.SCORE:
         annotator, others["win"] = (

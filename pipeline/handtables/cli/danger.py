@@ -44,7 +44,7 @@ def danger(
         print_rows(["tile", "total", "points", *names], full, form)
         return
     chances = (
-        f"{side} {'in riichi' if p == 1 else rough_percent(p)}"
+        f"{side} {'in riichi' if '*' in getattr(position, side) else rough_percent(p)}"
         for side, p in zip(sides, ready, strict=True)
     )
     print(f"Ready: {', '.join(chances)}\n")

@@ -12,7 +12,7 @@ import typer
 
 from handtables.cli.common import OnError, Players, Tables, counting, note, print_rows, remark, say
 from handtables.cli.typed_hands import RuleSet
-from handtables.cli.typed_position import Length, Opponents
+from handtables.cli.typed_position import Length, Opponents, PlaceWorths
 from handtables.support.printing import Format
 
 if TYPE_CHECKING:
@@ -48,6 +48,7 @@ def bot(
     length: Annotated[
         str, typer.Option(metavar="WIND", help="east or south, for a host that does not tell.")
     ] = "south",
+    placement: PlaceWorths = None,
     rules: RuleSet = "tenhou",
     opponents: Opponents = None,
     tables: Tables = None,
@@ -69,7 +70,7 @@ def bot(
 
     # A function's own prints must not reach the host.
     with redirect_stdout(sys.stderr):
-        player = Seat(None, rules, tables, policy, opponents, length=length)
+        player = Seat(None, rules, tables, policy, opponents, length=length, placement=placement)
         player.see({"type": "start_game", "id": seat})
         if connect is not None:
             play_at(connect, player, name)

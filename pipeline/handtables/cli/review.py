@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 import typer
 
 from handtables.cli.common import OnError, Tables, note, say, standard_or, status
-from handtables.cli.typed_position import Effort, Opponents
+from handtables.cli.typed_position import Effort, Opponents, PlaceWorths
 from handtables.errors import InputError
 from handtables.store.folder import folder_path
 
@@ -73,6 +73,7 @@ def review(
     length: Annotated[
         str | None, typer.Option(metavar="WIND", help="east or south. Default: as the log tells.")
     ] = None,
+    placement: PlaceWorths = None,
     opponents: Opponents = None,
     on_error: Annotated[
         OnError, typer.Option(case_sensitive=False, help="At a broken log: stop, or list it.")
@@ -83,6 +84,7 @@ def review(
 
     Example: handtables logs review game.mjlog --player Ann -o review.html
     """
+    from handtables.advice.placement import read_placement
     from handtables.logs.decoding import files_of_logs
     from handtables.logs.given import logs_of
     from handtables.logs.review import picking, reviewing, writing
@@ -107,7 +109,8 @@ def review(
         raise InputError("name a page with -o, or a table with --table")
     if table and table.suffix.lower() not in TABLE_SUFFIXES:
         raise InputError(f"--table writes {' or '.join(TABLE_SUFFIXES)} files, not {table.name}")
-    adviser, target = Adviser(folder_path(tables), effort.lower(), opponents), standard_or(output)
+    adviser = Adviser(folder_path(tables), effort.lower(), opponents, read_placement(placement))
+    target = standard_or(output)
     for written in [target] * bool(output) + [table] * bool(table):
         read = (own for path in paths for own in files_of_logs(path, written))
         keep_off_inputs(written, [*paths, *read, *filter(None, [opponents])])

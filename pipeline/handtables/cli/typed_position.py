@@ -33,6 +33,10 @@ Opponents = Annotated[
 
 
 Effort = Annotated[str, typer.Option(metavar="E", help="How far to search: quick, normal or deep.")]
+PlaceWorths = Annotated[
+    str | None,
+    typer.Option(metavar="1ST,2ND,...", help="What each final place is worth: 90,45,0,-135."),
+]
 Length = Annotated[str, typer.Option(metavar="WIND", help="The game's last wind: east or south.")]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from handtables.errors import InputError, LogWarning
@@ -119,10 +119,12 @@ def reviews(
     effort: str = "normal",
     opponents: Location = None,
     length: str | None = None,
+    placement: Iterable[float] | str | None = None,
 ) -> pl.DataFrame:
     """A row for each decision of one seat or player, beside the best action of the advice."""
     import polars as pl
 
+    from handtables.advice.placement import read_placement
     from handtables.logs.given import logs_of
     from handtables.logs.review.picking import Wanted, games_in
     from handtables.logs.review.reviewing import review_of
@@ -133,7 +135,7 @@ def reviews(
         raise InputError(fault)
 
     require_polars("logs.reviews")
-    adviser = Adviser(folder_path(tables), effort, opponents)
+    adviser = Adviser(folder_path(tables), effort, opponents, read_placement(placement))
     wanted = Wanted(None if seat is None else whole_number("seat", seat, 0, 3), player)
     seats = wanted.seats_in(games_in(logs_of(paths)), adviser.folder, refuse)
     return pl.DataFrame(decisions_of(review_of(*own, adviser, length) for own in seats))

@@ -207,23 +207,27 @@ def advise(
     *,
     length: str | None = None,
     notes: bool = True,
+    placement: Iterable[float] | str | None = None,
 ) -> pl.DataFrame:
     """A row for each legal action, best first: by `rank` if scores are known, else by `value`.
 
     `effort` is `quick`, `normal` or `deep`, and bounds the work. `length` overrules the game's.
     The figures come from a model on measured play: ours, or that of the file `opponents`. Without
-    `notes` the column `note` is null, and the answer comes sooner.
+    `notes` the column `note` is null, and the answer comes sooner. `placement` is what each final
+    place is worth; it adds that column, which then decides the order.
     """
     import polars as pl
 
+    from handtables.advice.placement import read_placement
     from handtables.game.position import with_length
-    from handtables.mahjong.advising import Adviser, Row
+    from handtables.mahjong.advising import Adviser
     from handtables.mahjong.models import checked_position
 
     position = position if length is None else with_length(checked_position(position), length)
-    rows = Adviser(folder_path(tables), effort, opponents).rows(position, notes)
-    types = [pl.String] * 3 + [pl.Float64] * 6 + [pl.Int8, pl.Int16, pl.String]
-    return pl.DataFrame(list(map(pl.Series, Row._fields, zip(*rows, strict=True), types)))
+    adviser = Adviser(folder_path(tables), effort, opponents, read_placement(placement))
+    rows = adviser.rows(position, notes)
+    types = [pl.String] * 3 + [pl.Float64] * 6 + [pl.Int8, pl.Int16, pl.String, pl.Float64]
+    return pl.DataFrame(list(map(pl.Series, adviser.columns, zip(*rows, strict=True), types)))
 
 
 def blocks(hand: str, players: int = 4, tables: Location = None) -> Blocks:

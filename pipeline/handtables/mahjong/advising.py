@@ -6,11 +6,11 @@ from functools import partial
 from itertools import repeat
 from typing import NamedTuple
 
-from handtables.advice.actions import Action, Weighed
+from handtables.advice.actions import POINT_DECIMALS, RANK_DECIMALS, Action, Weighed
 from handtables.advice.model import Model
 from handtables.advice.notes import Notes
 from handtables.advice.outlook import DEAL_IN, POINTS, RANK, WIN
-from handtables.advice.rows_kernel import POINT_DECIMALS, RANK_DECIMALS
+from handtables.advice.placement import Placement
 from handtables.advice.weighing import EFFORTS, scales
 from handtables.errors import InputError
 from handtables.game import moves
@@ -45,6 +45,7 @@ class Row(NamedTuple):
     shanten: int
     ukeire: int
     note: str | None
+    placement: float | None = None
 
 
 OVER = Row("pass", None, None, 0.0, None, 0.0, 0.0, 0.0, 0.0, -1, 0, "The round is over.")
@@ -55,10 +56,16 @@ class Adviser:
     folder: str
     effort: str = "normal"
     opponents: Location = None
+    placement: Placement | None = None
 
     def __post_init__(self) -> None:
         if self.effort not in [*EFFORTS]:
             raise InputError(f"effort is {self.effort!r:.40}; it must be {' or '.join(EFFORTS)}")
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Those of a `Row` that an answer has, which are its first."""
+        return Row._fields if self.placement else Row._fields[:-1]
 
     def model(self, players: int) -> Model:
         return model_in(self.opponents, players)
@@ -67,14 +74,19 @@ class Adviser:
         """The type and the move of the best action. A riichi's move is its discard."""
         players = position.players
         tables = lookups.both(self.folder, players)
-        return scales().weigh(position, legal, self.model(players), self.effort, tables)
+        if self.placement:
+            self.placement.check(players)
+        model = self.model(players)
+        return scales().weigh(position, legal, model, self.effort, tables, self.placement)
 
     def weighed(self, position: Position, legal: Sequence[int]) -> Weighed:
         self.best(position, legal)
-        return Weighed(scales().decisions)
+        return Weighed(scales().decisions, self.placement if position.scores else None)
 
     def rows(self, position: Position, notes: bool = True) -> Iterator[Row]:
         legal = legal_of(position, lookups.both(self.folder, checked_position(position).players))
+        if self.placement and not position.scores:
+            raise InputError("placement needs the scores, and the position has none")
         return iter([OVER]) if position.over else rows_of(self.weighed(position, legal), notes)
 
 
@@ -101,4 +113,5 @@ def _row(weighed: Weighed, action: Action, note: str | None) -> Row:
         action.shanten,
         action.ukeire,
         note,
+        weighed.placement_after(action),
     )

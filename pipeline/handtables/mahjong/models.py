@@ -7,17 +7,13 @@ from pathlib import Path
 from handtables.advice import model_text
 from handtables.advice.model import Model
 from handtables.advice.parameters import STARTS
-from handtables.errors import InputError
+from handtables.errors import InputError, UnfitError
 from handtables.game.position import Position
 from handtables.store.folder import Location, typed_path
 from handtables.store.measured import SHIPPED
 
 # Ours is about a fiftieth of this.
 MOST_BYTES = 5_000_000
-
-
-class UnfitModelError(InputError):
-    """The file has no games of this number of players, and so can play none of them."""
 
 
 @lru_cache(maxsize=8)
@@ -40,7 +36,7 @@ def model_in(file: Location, players: int | None = None) -> Model:
     except OSError as error:
         raise InputError(f"the model file {path}: {error.strerror}") from None
     if players is not None and players not in model.measured:
-        raise UnfitModelError(f"{file} has no games of {players} players. Name another model.")
+        raise UnfitError(f"{file} has no games of {players} players. Name another model.")
     return model
 
 

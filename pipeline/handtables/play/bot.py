@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import IO
 
-from handtables.errors import InputError
+from handtables.errors import InputError, UnfitError
 from handtables.game import mjai
 from handtables.game.fields import BrokenError
 from handtables.game.mjai import Event
-from handtables.mahjong.models import UnfitModelError
 from handtables.play.functions import PlayerError
 from handtables.play.seat import Seat, events_of
 
@@ -62,7 +61,7 @@ class Bot:
         for number, line in enumerate(lines, 1):
             try:
                 answer = self._follow(line)
-            except UnfitModelError:
+            except UnfitError:
                 raise
             except (BrokenError, InputError) as error:
                 on_bad(f"line {number}: {getattr(error, 'cause', error)}")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from handtables.advice.placement import Placement
 from handtables.advice.weighing import EFFORTS
 from handtables.errors import InputError
 from handtables.game import moves
@@ -107,7 +108,9 @@ def is_command(player: Player) -> bool:
     return isinstance(player, str) and not (is_built_in(player) or file_of(player))
 
 
-def built_in(name: str, tables: Location, opponents: Location) -> BuiltIn:
+def built_in(
+    name: str, tables: Location, opponents: Location, placement: Placement | None = None
+) -> BuiltIn:
     """A file after `@` takes the place of `opponents`."""
     policy, has_file, file = str(name).partition("@")
     if policy not in POLICIES:
@@ -115,16 +118,25 @@ def built_in(name: str, tables: Location, opponents: Location) -> BuiltIn:
     if has_file and not (file and POLICIES[policy] is advised):
         raise InputError(f"the player {name!r} is wrong: a model is named as {DEFAULT}@FILE")
     effort = policy.partition(":")[2] or "normal"
-    return BuiltIn(POLICIES[policy], Adviser(folder_path(tables), effort, file or opponents))
+    adviser = Adviser(folder_path(tables), effort, file or opponents, placement)
+    return BuiltIn(POLICIES[policy], adviser)
 
 
-def chooser_of(player: Player, tables: Location, opponents: Location) -> BuiltIn | Function:
+def chooser_of(
+    player: Player, tables: Location, opponents: Location, placement: Placement | None = None
+) -> BuiltIn | Function:
+    if placement and not (
+        isinstance(player, str) and POLICIES.get(player.partition("@")[0]) is advised
+    ):
+        raise InputError(f"placement is for the policy {DEFAULT}, and no other plays by it")
     if callable(player):
         return player
     is_function = isinstance(player, str) and not is_built_in(player) and file_of(player)
-    return function_named(player) if is_function else built_in(player, tables, opponents)
+    return function_named(player) if is_function else built_in(player, tables, opponents, placement)
 
 
 def check_model(chooser: BuiltIn | Function, players: int | None) -> None:
     if isinstance(chooser, BuiltIn):
         model_in(chooser.adviser.opponents, players if chooser.uses_a_model else None)
+        if chooser.adviser.placement and players:
+            chooser.adviser.placement.check(players)

@@ -1,12 +1,13 @@
 """One player's seat at a game that is told in mjai's events."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cache
 from operator import add
 from typing import Any
 
+from handtables.advice.placement import read_placement
 from handtables.errors import InputError
 from handtables.game import fields, mjai, moves
 from handtables.game.aborts import TRIPLE_RON
@@ -55,7 +56,7 @@ class Seat:
 
     It may be shown everyone's tiles, and uses only its own. With no `number`, it takes the `id` of
     each `start_game`. `policy` is a name, or a function `choose(position, legal)`. `length` is for
-    games whose `start_game` does not tell it.
+    games whose `start_game` does not tell it, and `placement` is that of `advise`.
     """
 
     def __init__(
@@ -67,10 +68,11 @@ class Seat:
         opponents: Location = None,
         *,
         length: str = "south",
+        placement: Iterable[float] | str | None = None,
     ) -> None:
         number = None if number is None else whole_number("the seat", number, 0, 3)
         self.rules, self._folder = rules_named(rules), folder_path(tables)
-        self._chooser = policies.chooser_of(policy, tables, opponents)
+        self._chooser = policies.chooser_of(policy, tables, opponents, read_placement(placement))
         self._game = self._default = _Game(number, last_wind_named(length))
         policies.check_model(self._chooser, 4 if number == 3 else None)
 

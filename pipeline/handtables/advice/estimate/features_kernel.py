@@ -151,7 +151,7 @@ def _see_speed(decision: Record, hand: Record, seen: Record) -> None:
     seen.two_shanten, seen.three_shanten = shanten == 2, shanten == 3
     seen.ukeire = log(1 + _copies(decision, hand, hand.accepted, False))
     seen.pon_copies = log(1 + _copies(decision, hand, hand.accepted & hand.twice, True))
-    ends = beside(hand.once & beside(hand.once)) | hand.once << 1 & hand.once >> 1
+    ends = beside(hand.once & beside(hand.once)) | hand.once << 1 & hand.once >> 1 & ~ORPHANS
     seen.chi_copies = log(1 + _copies(decision, hand, hand.accepted & ends & NUMBERS, True))
     furiten = hand.accepted & (decision.furiten | hand.dropped) & ends
     seen.furiten_copies = _copies(decision, hand, furiten, False)

@@ -8,6 +8,7 @@ from handtables.advice.search.hands_kernel import held_of, live_of
 from handtables.game.state import Record
 from handtables.support.bits import has_bit, lowest_index, without_lowest, zero
 from handtables.support.jit import routine, step
+from handtables.tiles.rules import KINDS
 from handtables.tiles.shanten.arrays_kernel import Lookups
 from handtables.tiles.shanten.held_kernel import Held, with_kind, without_kind
 from handtables.tiles.shanten.lookup_kernel import shanten_toward, with_copies
@@ -31,11 +32,9 @@ def _widest(
                 sets, left.keys, left.once, left.twice, lookups.summaries, lookups.masks
             )[1]
             ukeire = max(ukeire_of(accepted, live) - has_bit(accepted, drawn), 0)
-            if 2 * ukeire + 1 - has_bit(decision.in_view.dora_kinds, kind) > merit:
-                best, merit = (
-                    (ukeire, accepted, kind),
-                    2 * ukeire + 1 - has_bit(decision.in_view.dora_kinds, kind),
-                )
+            width = 2 * ukeire + 2 - has_bit(decision.in_view.dora_kinds, kind)
+            if KINDS * width - decision.kind_order[kind] > merit:
+                best, merit = (ukeire, accepted, kind), KINDS * width - decision.kind_order[kind]
     return best
 
 

@@ -8,11 +8,18 @@ from handtables.advice.opponents.view import OPEN_STATE, QUIET_STATE, RIICHI_STA
 from handtables.advice.outlook import IN_RIICHI, SILENT, WITH_IPPATSU
 from handtables.advice.payoffs_kernel import own_win
 from handtables.advice.search import graph_kernel as graphs
-from handtables.advice.search.graph import IPPATSU_TSUMO, Graph
+from handtables.advice.search.graph import (
+    IPPATSU_TSUMO,
+    LUCKY,
+    LUCKY_ROWS,
+    TSUMO,
+    WIN_TARGETS,
+    Graph,
+)
 from handtables.game.state import Record
 from handtables.support.bits import word
 from handtables.support.jit import kernel, routine, step
-from handtables.support.lanes import set_row, times
+from handtables.support.lanes import row_of, set_row, times
 from handtables.tiles.rules import KINDS
 from handtables.tiles.scoring.yaku import YAKUMAN
 
@@ -23,37 +30,37 @@ READY_HAND = np.dtype(
 )
 
 
-@step
-def _add_win(
-    decision: Record, graph: Graph, is_tsumo: int, han: int, fu: int, copies: float
-) -> None:
-    payoffs, sizes = decision.payoffs[decision.in_view.seat], graph.sizes[0]
-    graphs.set_win(graph, sizes.targets, own_win(payoffs, SILENT, is_tsumo, han, fu // 10))
-    graphs.add_edge(graph, sizes.targets, copies, -1)
-    sizes.targets += 1
-
-
 @routine
 def add_ready_hand(decision: Record, hand: Record, graph: Graph) -> None:
     node, unseen = graphs.add_node(graph, decision.exposure), decision.in_view.unseen_total
-    drawn_han, drawn_fu = min(hand.han + 1, YAKUMAN), hand.fu - 10
-    drawn_han, drawn_fu = (hand.han, hand.fu) if hand.is_open else (drawn_han, drawn_fu)
-    if drawn_han:
-        _add_win(decision, graph, 1, drawn_han, drawn_fu, hand.drawn)
+    payoffs, target = decision.payoffs[decision.in_view.seat], graph.sizes[0].targets
+    graph.sizes[0].targets += WIN_TARGETS
+    graphs.add_edge(graph, target, hand.drawn, ANY_KIND)
     node.is_ready, node.claims = True, graph.sizes[0].edges
-    if hand.han:
-        rons = hand.offered * graphs.first_only(hand.offered / unseen)
-        _add_win(decision, graph, 0, hand.han, hand.fu, rons)
-    node.end = graph.sizes[0].edges
-    if hand.may_declare:
-        rows, payoffs = graphs.add_riichi(graph, node), decision.payoffs[decision.in_view.seat]
-        rons = hand.offered_in_riichi * graphs.first_only(hand.offered_in_riichi / unseen)
-        node.tsumo, node.ron = hand.drawn, rons
-        for hold, row in ((IN_RIICHI, rows), (WITH_IPPATSU, rows + IPPATSU_TSUMO)):
-            tsumo = own_win(payoffs, hold, 1, drawn_han, drawn_fu // 10)
-            set_row(graph.riichis, row, times(hand.drawn, tsumo))
-            ron = own_win(payoffs, hold, 0, hand.han, hand.fu // 10)
-            set_row(graph.riichis, row + 1, times(rons, ron))
+    graphs.add_edge(
+        graph, target + 1, hand.offered * graphs.first_only(hand.offered / unseen), ANY_KIND
+    )
+    node.end, rows = (
+        graph.sizes[0].edges,
+        graphs.add_riichi(graph, node) if hand.may_declare else -1,
+    )
+    rons = hand.offered_in_riichi * graphs.first_only(hand.offered_in_riichi / unseen)
+    node.tsumo, node.ron = hand.drawn, rons
+    for luck in range(2):
+        for is_ron in range(2):
+            is_closed_tsumo, copies = not (is_ron or hand.is_open), rons if is_ron else hand.drawn
+            han, fu = (
+                min(hand.han + is_closed_tsumo + luck, YAKUMAN),
+                hand.fu // 10 - is_closed_tsumo,
+            )
+            silent = (
+                own_win(payoffs, SILENT, 1 - is_ron, han, fu) if han else row_of(graph.targets, 0)
+            )
+            graphs.set_win(graph, target + is_ron + LUCKY * luck, silent)
+            for hold, row in ((IN_RIICHI, TSUMO), (WITH_IPPATSU, IPPATSU_TSUMO)):
+                if rows >= 0:
+                    paid = times(copies, own_win(payoffs, hold, 1 - is_ron, han, fu))
+                    set_row(graph.riichis, rows + row + is_ron + LUCKY_ROWS * luck, paid)
 
 
 @step

@@ -3,18 +3,21 @@
 from handtables.advice.opponents.measures import (
     FLUSH_HAND,
     IPPATSU_HAND,
+    LIKELY_FLUSH,
     MOST_SHOWN_DORA,
     MOST_THROWN_BACK,
+    MOST_VALUE_HAN,
     PERIOD_TURNS,
     PERIODS,
     RIICHI_HAND,
 )
 from handtables.advice.opponents.view import FLUSH, RIICHI_STATE
+from handtables.game.safety import NUMBERS
 from handtables.game.state import Record
 from handtables.support.bits import word
 from handtables.support.jit import step
 from handtables.tiles.encoding import EAST_TILE
-from handtables.tiles.rules import TURNS
+from handtables.tiles.rules import MELDS, TURNS
 
 
 @step
@@ -41,6 +44,20 @@ def ready_cell(seat: Record, is_facing: int) -> tuple[int, int, int, int]:
         min(seat.thrown_back, MOST_THROWN_BACK),
         turn_place(seat.turns),
     )
+
+
+@step
+def yaku_cell(seat: Record, is_facing: int) -> tuple[int, int, int, int, int]:
+    yaku, suit = min(word(seat.value_han), MOST_VALUE_HAN), seat.clues[FLUSH] & NUMBERS
+    if suit and not yaku:
+        yaku = LIKELY_FLUSH + (suit & seat.river != 0)
+    dora = min(word(seat.dora), MOST_SHOWN_DORA)
+    return word(seat.calls), is_facing, period_of(seat.turns), yaku, dora
+
+
+@step
+def is_surely_ready(seat: Record) -> bool:
+    return bool(seat.state == RIICHI_STATE or seat.melds == MELDS)
 
 
 @step

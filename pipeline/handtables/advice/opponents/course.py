@@ -7,14 +7,18 @@ from handtables.advice.opponents.measures import (
     FORCED_DISCARD,
     MOVES,
     READY,
+    READY_BY_YAKU,
     TENPAI,
     Measured,
 )
+from handtables.advice.opponents.smoothing import LEAST_CHANCE
 from handtables.advice.opponents.view import OPEN_STATE
 from handtables.advice.opponents.waits import Floats
 from handtables.tiles.rules import MELDS, TURNS
 
 MOST_STEPS = 26
+# A cell of so many discards, which come from some fifty hands, has half of its say.
+HALF_TRUSTED = 300
 # The first three are chances, as [facing a riichi, melds now, turn now, step]. The last is that of
 # a ready hand to win on one tile, as [drawn, chosen or forced, state, turn now, step].
 COURSE = {
@@ -23,6 +27,16 @@ COURSE = {
     ),
     "later_wins": (3, 3, TURNS, MOST_STEPS),
 }
+
+
+def ready_odds(measured: Measured) -> Floats:
+    """By the yaku and dora that a seat shows: the factor on its odds to be ready."""
+    chances, samples = measured.grids[READY_BY_YAKU]
+    chances = chances.clip(max=1 - LEAST_CHANCE)
+    usual = np.average(chances, (-2, -1), samples + 0.01, keepdims=True)
+    trust = samples / (samples + HALF_TRUSTED)
+    odds: Floats = (chances / (1 - chances) * (1 - usual) / usual) ** trust
+    return odds
 
 
 def course_of(measured: Measured) -> dict[str, Floats]:

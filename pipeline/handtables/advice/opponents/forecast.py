@@ -4,7 +4,7 @@ import numpy as np
 
 from handtables.advice.opponents.course import MOST_STEPS
 from handtables.advice.opponents.view import STATES
-from handtables.advice.opponents.waits import WAIT_COUNT
+from handtables.advice.opponents.waits import MASSES
 from handtables.advice.outlook import CASES, outlooks
 from handtables.tiles.rules import KINDS
 
@@ -28,7 +28,8 @@ DANGER = np.dtype(
         ("ready", "f8", OTHERS),
         ("if_ready", "f8", (OTHERS, KINDS)),
         ("points", "f8", (OTHERS, KINDS)),
-        ("masses", "f8", WAIT_COUNT + KINDS),  # room to weigh the waits
+        ("counted", "f8", (OTHERS, KINDS + 1)),  # the points that its melds show; last, their mean
+        ("masses", "f8", MASSES),  # room to weigh the waits
     ]
 )
 
@@ -38,6 +39,7 @@ THREATS = np.dtype(
     [
         ("danger", DANGER),
         ("waits", "f8", (THEIR_HANDS, KINDS)),  # the chance to win on a kind, if ready
+        ("points", "f8", (THEIR_HANDS, WAYS)),
         ("wins", *outlooks(2, THEIR_HANDS, WAYS)),  # by whether the seat has declared
         ("harms", *outlooks(THEIR_HANDS, DISCARDS)),  # if ready; the last is that of a mean draw
         ("thrown", *outlooks(THEIR_HANDS, len(CASES), THROWS)),  # if ready
@@ -52,6 +54,7 @@ THREATS = np.dtype(
         # that of a mean draw; and the kinds from the safest.
         ("risks", "f8", (len(CASES), KINDS)),
         ("safest", "i8", (len(CASES), KINDS)),
+        ("keys", "i8", KINDS),  # room to sort them
     ]
 )
 
@@ -61,6 +64,11 @@ FORECAST = np.dtype(
         ("steps", "i8"),
         ("draws", "f4", MOST_STEPS),  # the chance of one copy
         ("claims", "f4", (MOST_STEPS, 2, len(CASES))),  # of one weighted copy among the discards
+        (
+            "luck",
+            "f4",
+            (MOST_STEPS, 2),
+        ),  # the share of the draws, and of the claims, with a han more
         ("new_riichi", "f4", (MOST_STEPS, 2)),  # its chance, by the seat's own riichi
         ("ends", "f4", (MOST_STEPS, 2, len(CASES))),  # the chance that another wins from elsewhere
         ("lasting", "f4", MOST_STEPS),  # the share of a fold's exposure that the round lasts for

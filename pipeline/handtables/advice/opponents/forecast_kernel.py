@@ -20,12 +20,24 @@ from handtables.advice.opponents.measures import FORCED_DISCARD, FREE_DISCARD, S
 from handtables.advice.opponents.threats_kernel import win_of
 from handtables.advice.opponents.view import OPEN_STATE, QUIET_STATE, RIICHI_STATE
 from handtables.advice.opponents.waits import Floats
-from handtables.advice.outlook import AS_IT_IS, DECLARED, NEW_RIICHI, UNDECLARED
+from handtables.advice.outlook import AS_IT_IS, CASES, DECLARED, NEW_RIICHI, UNDECLARED
 from handtables.advice.payoffs_kernel import exhaustive_draw
+from handtables.game.aborts import RIICHI_TO_ABORT
 from handtables.game.state import Record
-from handtables.support.bits import has_bit
+from handtables.support.bits import has_bit, word
 from handtables.support.jit import routine, step
-from handtables.support.lanes import add_to_row, plus, row_of, set_row, times
+from handtables.support.lanes import LANES, add_to_row, plus, row_of, set_row, times
+
+CASE_COUNT = len(CASES)
+
+
+@step
+def riichi_aborts(view: Record, declared: int, case: int) -> bool:
+    """Whether the seat's own riichi, and another's new one, would make four."""
+    count = declared + case
+    for place in range(1, view.players):
+        count += view.seats[place].state == RIICHI_STATE
+    return bool(view.rules.aborts and declared and view.players == 4 and count >= RIICHI_TO_ABORT)
 
 
 @step
@@ -43,7 +55,7 @@ def _wins(view: Record, model: Record, ready: Floats, hand: int, k: int) -> tupl
     for third in range(view.players - 1):
         if third != hand % OTHERS:
             new = ready[NEWLY_DECLARED * OTHERS + third]
-            forced += max(new, view.seats[third + 1].state == RIICHI_STATE)
+            forced += 1.0 if view.seats[third + 1].state == RIICHI_STATE else new
     ron = (view.players - 2 - forced) * model.later_wins[FREE_DISCARD, state, turn, k]
     ron += forced * model.later_wins[FORCED_DISCARD, state, turn, k]
     return ready[hand] * model.later_wins[SELF_DRAW, state, turn, k], ready[hand] * ron
@@ -125,11 +137,11 @@ def make_forecast(
     payoffs: Record,
     threats: Record,
     wall: int,
-    before: int,
+    group: Record,
     forecast: Record,
 ) -> None:
-    """`before` counts the other seats' turns until the seat's next draw."""
-    parameters, others = model.parameters, view.players - 1
+    """For a group of options. The last tile and a replacement are lucky: they give a han."""
+    parameters, others, before = model.parameters, view.players - 1, group.before
     draws, after = (wall - before - 1) // view.players + 1, (wall - before - 1) % view.players
     draws, after = (draws, after) if wall > before else (0, wall)
     forecast.steps = draws + 1
@@ -139,6 +151,8 @@ def make_forecast(
             view.unseen_total - k,
         )
         forecast.draws[k] = (k < draws) / unseen
+        forecast.luck[k, 0] = (k == draws - 1 and not after) or (k == 0 and group.is_replaced)
+        forecast.luck[k, 1] = (k == draws and after > 0 and not group.aborts) / max(after, 1)
         forecast.lasting[k] = 1 - parameters.fold_next ** (draws - k)
         # Late in a round the others guard their tiles. From a riichi they do so at any turn.
         unguarded = min(parameters.offered_last + parameters.offered_per_draw * (draws - k), 1)
@@ -146,6 +160,10 @@ def make_forecast(
             forecast.new_riichi[k, declared] = -expm1(-threats.declaring[k, declared] * turns)
             for case in (AS_IT_IS, NEW_RIICHI):
                 _add_endings(view, model, threats, turns, 4 * k + 2 * declared + case, forecast)
+                if riichi_aborts(view, declared, case):
+                    forecast.ends[k, declared, case] = 1
+                    aborted = row_of(payoffs.aborted, declared)
+                    set_row(forecast.ended, 4 * k + 2 * declared + case, aborted)
                 share = parameters.offered_to_riichi if declared else unguarded
                 share *= (
                     threats.offered_later[RIICHI_STATE if declared else QUIET_STATE] if case else 1
@@ -156,3 +174,6 @@ def make_forecast(
         for case in (AS_IT_IS, NEW_RIICHI):
             _add_harms(view, parameters, threats, k, case, forecast)
     _add_exhaustion(view, payoffs, threats.tenpai[draws], forecast)
+    for row in range(len(forecast.exhausted) // LANES if group.aborts else 0):
+        # The last of its three hands is in riichi.
+        set_row(forecast.exhausted, row, row_of(payoffs.aborted, word(row >= 2 * CASE_COUNT)))

@@ -70,6 +70,13 @@ FACING = _flag("facing_riichi", "Whether another seat is in riichi.")
 DEALER = _flag("dealer", "Whether the seat deals.")
 SINCE = Axis("since", (0, 1, 2), "Its discards since the last from the hand; 2 is 2 or more.")
 SHOWN = Axis("dora", (0, 1, 2, 3), "The dora in its melds, and its norths; 3 is 3 or more.")
+YAKU_SHOWN = Axis(
+    "yaku",
+    ("none", "one value han", "more value han", "flush", "overflowing flush"),
+    "none, one value han or more value han; else a likely flush, which overflows once the seat "
+    "discards that suit.",
+)
+MOST_VALUE_HAN, LIKELY_FLUSH = 2, YAKU_SHOWN.levels.index("flush")
 HANDS_LEFT = Axis("hands_left", tuple(range(1, 9)), "With this one; 1 is the last hand.")
 TILE = Axis("tile", ("1 or 9", "2 or 8", "3 or 7", "4 to 6", "honour"), "The tile's class.")
 HANDS_SHOWN = ("quiet", "one meld", "more melds", "flush", "riichi", "ippatsu")
@@ -93,6 +100,14 @@ READY = Measure(
     "ready",
     "The chance that a seat which is not in riichi can win on a discard.",
     (CALLED, FACING, SINCE, TURN),
+    CHANCE,
+    "That it is ready after its discard, with a yaku and not furiten.",
+    "Discards.",
+)
+READY_BY_YAKU = Measure(
+    "ready_by_yaku",
+    "The chance that a seat can win on a discard, by what its melds show.",
+    (CALLED, FACING, PERIOD, YAKU_SHOWN, SHOWN),
     CHANCE,
     "That it is ready after its discard, with a yaku and not furiten.",
     "Discards.",
@@ -181,4 +196,5 @@ CHANGES = Measure(
     "The mean, with 0 for a change the other way. The mean change is the gain less the loss.",
     "Seats at the start of a round.",
 )
-MEASURES = (WAIT_WEIGHTS, READY, POINTS, MOVES, ENDINGS, TENPAI, OFFERS, DRAWS, CHANGES)
+OF_FORMAT_1 = (WAIT_WEIGHTS, READY, POINTS, MOVES, ENDINGS, TENPAI, OFFERS, DRAWS, CHANGES)
+MEASURES = (*OF_FORMAT_1, READY_BY_YAKU)

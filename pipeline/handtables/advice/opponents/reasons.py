@@ -8,8 +8,8 @@ from handtables.advice.opponents.view import EARLY_ONES, FLUSH, LAST, RIICHI_STA
 from handtables.advice.opponents.waits import Words
 from handtables.game.safety import NUMBERS, half_suji, shut_off
 from handtables.game.state import Record
-from handtables.tiles.rules import KINDS
-from handtables.tiles.scoring.yaku import CHARACTERS, HONORS, TERMINALS
+from handtables.tiles.rules import KINDS, MELDS
+from handtables.tiles.scoring.yaku import CHARACTERS, DRAGONS, HONORS, TERMINALS, WINDS
 
 _BITS, _FEW = 1 << np.arange(KINDS), np.arange(3)[:, None]
 
@@ -19,13 +19,21 @@ def _reasons(seat: Record, by_unseen: list[int], absent: int) -> dict[str, int]:
     clues, (gone, last, two) = seat["clues"].tolist(), by_unseen
     river, passed, state = (int(seat[name]) for name in ("river", "passed", "state"))
     safe, flush, in_riichi = river | passed, clues[FLUSH], state == RIICHI_STATE
-    suji = shut_off(safe, 0)
+    suji, triplets, has_four_melds = (
+        shut_off(safe, 0),
+        int(seat["triplets"]),
+        int(seat["melds"] == MELDS),
+    )
     return {
         "not in this game": absent,
         "in their river": river,
         "passed since the riichi": passed * in_riichi,
         "passed since their last discard": passed,
         "passed since their hand changed": clues[STALE],
+        "the third dragon": DRAGONS & ~gone & ~triplets * ((triplets & DRAGONS).bit_count() == 2),
+        "the fourth wind": WINDS & ~gone & ~triplets * ((triplets & WINDS).bit_count() == 3),
+        "none left to wait on": gone * has_four_melds,
+        "a single wait, beside four melds": -has_four_melds,
         "the last honour": HONORS & gone,
         "an honour, one unseen": HONORS & last,
         "an honour, two unseen": HONORS & two,

@@ -10,6 +10,7 @@ from handtables.advice.opponents.cells_kernel import (
     ready_cell,
     tile_class,
     turn_place,
+    yaku_cell,
 )
 from handtables.advice.opponents.measures import FORCED_DISCARD, FREE_DISCARD, SELF_DRAW
 from handtables.advice.opponents.tallies import EVERY, SAMPLES, TOTAL, WEIGHT
@@ -139,6 +140,7 @@ def _after_discard(table: Record, seat: int, tally: Record, lookups: Lookups) ->
     tally.faced[seat] = tally.in_view.has_riichi
     if not player.riichi_turn:
         _add(tally.ready[ready_cell(_shows(tally, seat), tally.faced[seat])], can_win, 1.0)
+        _add(tally.ready_by_yaku[yaku_cell(_shows(tally, seat), tally.faced[seat])], can_win, 1.0)
 
 
 @routine

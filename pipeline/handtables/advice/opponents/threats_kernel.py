@@ -3,6 +3,7 @@
 from handtables.advice.opponents import measures
 from handtables.advice.opponents.cells_kernel import (
     hand_place,
+    is_surely_ready,
     period_of,
     points_cell,
     tile_class,
@@ -33,6 +34,7 @@ from handtables.advice.opponents.measures import (
 )
 from handtables.advice.opponents.view import RIICHI_STATE
 from handtables.advice.opponents.view_kernel import safe_against
+from handtables.advice.opponents.waits import Words
 from handtables.advice.opponents.waits_kernel import weigh_waits
 from handtables.advice.outlook import AS_IT_IS, DECLARED, NEW_RIICHI, UNDECLARED
 from handtables.advice.payoffs import FROM_A_THIRD, FROM_ALL, FROM_THE_SEAT
@@ -45,6 +47,8 @@ from handtables.tiles.rules import KINDS
 
 # By the way in which an opponent wins.
 PAYERS = (FROM_THE_SEAT, FROM_THE_SEAT, FROM_ALL, FROM_A_THIRD)
+# Risks that differ by less are the same but for rounding.
+LEAST_RISK = 1e-10
 
 
 @step
@@ -117,6 +121,9 @@ def _price_wins(
         won_on = measures.ON_DORA if way == ON_DORA else measures.ON_PLAIN
         won_on = measures.ON_SELF_DRAW if way == SELF_DRAWN else won_on
         points = model.points[points_cell(seat, shows, has_kan, won_on)]
+        if way >= SELF_DRAWN:
+            points = max(points, threats.danger.counted[other, KINDS])
+        threats.points[hand, way] = points
         for declared in (UNDECLARED, DECLARED):
             outlook = their_win(view, model, payoffs, declared, other, PAYERS[way], points)
             set_row(threats.wins, (declared * THEIR_HANDS + hand) * WAYS + way, outlook)
@@ -141,7 +148,7 @@ def _follow(
     view: Record, model: Record, other: int, part: float, steps: int, threats: Record
 ) -> None:
     seat, parameters = view.seats[other + 1], model.parameters
-    is_declared, turn = seat.state == RIICHI_STATE, turn_place(seat.turns + 1)
+    least, turn = 1.0 * is_surely_ready(seat), turn_place(seat.turns + 1)
     usual = model.later_ready[view.has_riichi, seat.calls, turn_place(seat.turns), 0]
     surprise = threats.danger.ready[other] - usual
     for k in range(steps):
@@ -156,46 +163,55 @@ def _follow(
                 new = _share(part + parameters.further_riichi * declares) * case
                 ready = _share(model.later_ready[cell] + surprise) * (1 - new)
                 tenpai = new + model.later_tenpai[cell] * (1 - new)
-                threats.ready[k, declared, case, DEVELOPED * OTHERS + other] = max(
-                    ready, is_declared
-                )
+                threats.ready[k, declared, case, DEVELOPED * OTHERS + other] = max(ready, least)
                 threats.ready[k, declared, case, NEWLY_DECLARED * OTHERS + other] = new
-                threats.tenpai[k, declared, case, other] = max(tenpai, is_declared)
+                threats.tenpai[k, declared, case, other] = max(tenpai, least)
                 threats.declaring[k, declared] += declares * (1 - case)
 
 
 @step
-def _add_harms(view: Record, hand: int, threats: Record) -> None:
-    mean = hand * DISCARDS + ANY_KIND
+def _add_harms(view: Record, model: Record, payoffs: Record, hand: int, threats: Record) -> None:
+    mean, other = hand * DISCARDS + ANY_KIND, hand % OTHERS
     set_row(threats.harms, mean, times(0.0, row_of(threats.wins, 0)))
     for throw in range(2 * THROWS):
         set_row(threats.thrown, 2 * THROWS * hand + throw, row_of(threats.harms, mean))
     for kind in range(KINDS):
         way, chance = ON_DORA if view.dora[kind] else ON_PLAIN, threats.waits[hand, kind]
-        harm = times(chance, win_of(threats, UNDECLARED, hand, way))
+        silent, declared = (
+            win_of(threats, UNDECLARED, hand, way),
+            win_of(threats, DECLARED, hand, way),
+        )
+        points = threats.danger.counted[other, kind]
+        if points > threats.points[hand, way]:
+            silent = their_win(view, model, payoffs, UNDECLARED, other, FROM_THE_SEAT, points)
+            declared = their_win(view, model, payoffs, DECLARED, other, FROM_THE_SEAT, points)
+        harm = times(chance, silent)
         set_row(threats.harms, hand * DISCARDS + kind, harm)
         add_to_row(threats.harms, mean, threats.shares[kind], harm)
         for case in (AS_IT_IS, NEW_RIICHI):
             forced, share = (2 * hand + case) * THROWS + FORCED, threats.shares[kind] * chance
-            add_to_row(threats.thrown, forced, share, win_of(threats, DECLARED, hand, way))
+            add_to_row(threats.thrown, forced, share, declared)
 
 
 @step
-def _sort_by_risk(threats: Record, case: int, todays: float, new: float) -> None:
+def _place_by_risk(threats: Record, kind_order: Words, kind: int, todays: float, new: float) -> int:
+    risk = todays * threats.risks[0, kind] + new * threats.risks[1, kind]
+    return word(round(risk / LEAST_RISK) * KINDS + kind_order[kind])
+
+
+@step
+def _sort_by_risk(threats: Record, kind_order: Words, case: int, todays: float, new: float) -> None:
     """By the risks from today's opponents and from a new riichi, with these weights."""
-    order, risks = threats.safest[case], threats.risks
+    order, keys = threats.safest[case], threats.keys
     for kind in range(KINDS):
-        risk, place = todays * risks[0, kind] + new * risks[1, kind], kind
-        while (
-            place and todays * risks[0, order[place - 1]] + new * risks[1, order[place - 1]] > risk
-        ):
+        keys[kind], place = _place_by_risk(threats, kind_order, kind, todays, new), kind
+        while place and keys[order[place - 1]] > keys[kind]:
             order[place], place = order[place - 1], place - 1
         order[place] = kind
 
 
 @step
 def _add_thirds(others: int, case: int, threats: Record) -> None:
-    _sort_by_risk(threats, case, 1.0, float(case))
     safer = 0.0
     for place in range(KINDS):
         kind = threats.safest[case, place]
@@ -209,7 +225,7 @@ def _add_thirds(others: int, case: int, threats: Record) -> None:
 
 
 @step
-def _rank_tiles(others: int, threats: Record) -> None:
+def _rank_tiles(others: int, kind_order: Words, threats: Record) -> None:
     for case in (AS_IT_IS, NEW_RIICHI):
         for kind in range(KINDS):
             threats.risks[case, kind] = 0
@@ -217,8 +233,9 @@ def _rank_tiles(others: int, threats: Record) -> None:
                 ready = threats.ready[1, UNDECLARED, case, hand]
                 threats.risks[case, kind] += ready * threats.waits[hand, kind]
     for case in (AS_IT_IS, NEW_RIICHI):
+        _sort_by_risk(threats, kind_order, case, 1.0, float(case))
         _add_thirds(others, case, threats)
-    _sort_by_risk(threats, NEW_RIICHI, 0.0, 1.0)
+    _sort_by_risk(threats, kind_order, NEW_RIICHI, 0.0, 1.0)
     for case in (AS_IT_IS, NEW_RIICHI):
         mean = 1e-12
         for kind in range(KINDS):
@@ -229,7 +246,13 @@ def _rank_tiles(others: int, threats: Record) -> None:
 
 @routine
 def weigh_threats(
-    view: Record, model: Record, payoffs: Record, has_kan: int, steps: int, threats: Record
+    view: Record,
+    model: Record,
+    payoffs: Record,
+    has_kan: int,
+    steps: int,
+    kind_order: Words,
+    threats: Record,
 ) -> None:
     """For so many steps, which are at least two."""
     others, total = view.players - 1, 1e-300
@@ -247,5 +270,5 @@ def weigh_threats(
         )
         for hand in range(other, THEIR_HANDS, OTHERS):
             _price_wins(view, model, payoffs, has_kan, hand, threats)
-            _add_harms(view, hand, threats)
-    _rank_tiles(others, threats)
+            _add_harms(view, model, payoffs, hand, threats)
+    _rank_tiles(others, kind_order, threats)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from handtables.advice.placement import PLACEMENT
 from handtables.tiles.rules import KINDS
 from handtables.tiles.scoring.rule_sets import RULES
 from handtables.tiles.scoring.yaku import CHARACTERS
@@ -45,6 +46,12 @@ SEAT = np.dtype(
         ("is_dealer", "i8"),
         ("melds", "i8"),
         ("calls", "i8"),
+        ("melded", "i8"),
+        ("triplets", "i8"),  # among its melds, with its kans
+        ("triplet_count", "i8"),
+        ("kans", "i8"),
+        ("value_han", "i8"),  # of those triplets
+        ("run_han", "i8"),  # of a straight, or three colours
         ("dora", "i8"),  # in its melds, with its norths
         ("turns", "i8"),
         ("choices", "i8"),  # its listed discards up to any riichi
@@ -63,6 +70,8 @@ VIEW = np.dtype(
         *((name, "i8") for name in ("seat", "dealer", "players", "round_wind", "last_wind")),
         *((name, "i8") for name in ("counters", "sticks", "indicators", "dora_kinds")),
         *((name, "i8") for name in ("unseen_total", "has_scores", "has_riichi", "may_declare")),
+        ("is_double", "i8"),  # whether the viewer's riichi is
+        ("placement", PLACEMENT),  # zeros for none
         ("rules", RULES),
     ],
     align=True,

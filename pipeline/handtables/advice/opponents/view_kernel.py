@@ -24,7 +24,7 @@ from handtables.tiles.encoding import FIVES, NORTH_TILE, RED
 from handtables.tiles.rules import COPIES, KINDS
 from handtables.tiles.scoring import rule_sets, yaku
 from handtables.tiles.scoring.points import STICK
-from handtables.tiles.scoring.yaku import DRAGONS, EAST, HONORS, ORPHANS
+from handtables.tiles.scoring.yaku import DRAGONS, EAST, HONORS, ONES, ORPHANS
 
 CLUE_COUNT = len(CLUES)
 _dora_of, _reds_in_suit = step(yaku.dora_of), step(rule_sets.reds_in_suit)
@@ -73,27 +73,35 @@ def _read_discard(seat: Record, discard: Record) -> None:
 
 @step
 def _flush_of(seat: Record, melded: int) -> int:
-    """The suit and the honours, if its melds and its river both fit a flush. Else 0."""
+    """The suit and the honours, if its melds and its river fit a flush of just one. Else 0."""
+    fitting = 0
     has_shown_enough = seat.choices >= (EARLY - 2 if seat.calls > 1 else EARLY)
     for suit in SUITS:
         is_spared = count_bits(seat.clues[CHOSEN] & suit) < seat.calls
         strays = seat.clues[EARLY_ONES] & suit | melded & NUMBERS & ~suit
-        if has_shown_enough and is_spared and not strays:
-            return suit | HONORS
-    return 0
+        fitting |= suit * (has_shown_enough and is_spared and not strays)
+    return fitting | HONORS if count_bits(fitting) == count_bits(SUITS[0]) else 0
 
 
 @step
 def _read_melds(player: Record, view: Record, seat: Record) -> None:
-    melded, has_run = 0, False
+    melded = runs = 0
+    seat.triplets = seat.kans = 0
     seat.dora = word(player.norths) * (1 + view.dora[NORTH_TILE])
     for number in range(player.meld_count):
         meld = word(player.melds[number])
-        has_run |= type_of(meld) == CHI
+        first = min(kind_of(tile_at(meld, 0)), kind_of(tile_at(meld, 1)), kind_of(tile_at(meld, 2)))
+        runs |= (type_of(meld) == CHI) << first
+        seat.triplets |= (type_of(meld) != CHI) << kind_of(tile_at(meld, 0))
+        seat.kans += meld_size(meld) == COPIES
         for which in range(meld_size(meld)):
             melded |= 1 << kind_of(tile_at(meld, which))
             seat.dora += view.dora[kind_of(tile_at(meld, which))] + (tile_at(meld, which) >= RED)
-    flush = _flush_of(seat, melded)
+    flush, seat.melded, seat.triplet_count = (
+        _flush_of(seat, melded),
+        melded,
+        count_bits(seat.triplets),
+    )
     needed = seat.values if seat.calls and not melded & seat.values else 0
     is_simple = needed and not (melded & ORPHANS or flush)
     seat.clues[names.FLUSH], seat.clues[names.OUTSIDE] = flush, NUMBERS & ~flush if flush else 0
@@ -101,7 +109,9 @@ def _read_melds(player: Record, view: Record, seat: Record) -> None:
         needed,
         ORPHANS & ~needed if is_simple else 0,
     )
-    seat.clues[names.TRIPLETS] = -1 if seat.calls > 1 and not has_run else 0
+    seat.clues[names.TRIPLETS] = -1 if seat.calls > 1 and not runs else 0
+    is_straight = runs & runs >> 3 & runs >> 6 & ONES
+    seat.run_han = (is_straight | runs & runs >> 9 & runs >> 18) != 0
 
 
 @step
@@ -118,6 +128,9 @@ def _read_seat(table: Record, number: int, view: Record, seat: Record) -> None:
             seat.choices >= EARLY and not seat.clues[CHOSEN] & suit
         )
     _read_melds(player, view, seat)
+    seat.value_han = count_bits(seat.triplets & DRAGONS)
+    for wind in (wind_of(table, number), word(table.round_wind)):
+        seat.value_han += count_bits(seat.triplets & EAST << wind)
     view.scores[number] = player.score
     view.sticks += player.riichi_turn > 0
     view.has_riichi |= player.riichi_turn > 0

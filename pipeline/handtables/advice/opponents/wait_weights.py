@@ -5,7 +5,7 @@ import numpy as np
 from handtables.advice.opponents import waits_kernel
 from handtables.advice.opponents.measures import Grid
 from handtables.advice.opponents.view import SEAT
-from handtables.advice.opponents.waits import SIGN_COUNT, WAIT_COUNT, Floats, Words
+from handtables.advice.opponents.waits import MASSES, SIGN_COUNT, Floats, Words
 from handtables.game.state import Record
 from handtables.tiles.rules import KINDS
 
@@ -18,7 +18,7 @@ FIRMNESS, STEPS, SAMPLES_AT_ONCE = 3.0, 9, 500
 def chances_and_slopes(samples: Record, weights: Floats, shown: Words) -> tuple[Floats, Floats]:
     """As [sample, kind], and [sign, sample and kind]."""
     chances, slopes = np.zeros((len(samples), KINDS)), np.zeros((SIGN_COUNT, len(samples), KINDS))
-    waits_kernel.find_slopes(samples, weights, np.zeros(WAIT_COUNT + KINDS), chances, slopes, shown)
+    waits_kernel.find_slopes(samples, weights, np.zeros(MASSES), chances, slopes, shown)
     return chances, slopes.reshape(SIGN_COUNT, -1)
 
 

@@ -135,6 +135,9 @@ def patterns_of(sign: Sign) -> list[int]:
 
 # The same for kernels. The pairs of a sign and a wait or tile that can show it go by sign.
 WAIT_COUNT, SIGN_COUNT = len(WAITS), len(SIGNS)
+# Their masses are followed by those of the tiles, and by room for counting the hands of each plan.
+PLAN_ROOM = WAIT_COUNT + KINDS
+MASSES = PLAN_ROOM + 2 * KINDS
 _EVERY_PATTERN = np.array(list(map(patterns_of, SIGNS)))
 _SIGN_OF, WAIT_OF = map(np.ascontiguousarray, _EVERY_PATTERN.nonzero())
 PATTERNS, FIRST_PAIRS = (

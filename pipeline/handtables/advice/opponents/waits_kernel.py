@@ -3,13 +3,15 @@
     mass(w) = ways(w) * the weights of the signs that w shows      0 if w would be furiten
     chance(tile) = sum of mass(w) over the w that win on it / sum of mass(w) * the tile's own signs
 
-ways(w) counts how the unseen tiles can make up the wait w. A wait, or a tile, shows a sign where
-the sign's pattern for it meets that clue of the seat. `masses` has the waits, and then the tiles.
+ways(w) counts how the unseen tiles can make up the wait w, and beside melds what it would be
+worth (melds_kernel.py). A wait, or a tile, shows a sign where the sign's pattern for it meets that
+clue of the seat. `masses` has the waits, and then the tiles.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
+from handtables.advice.opponents.melds_kernel import weigh_by_worth
 from handtables.advice.opponents.view import BEFORE, LAST, RIICHI_STATE, STALE
 from handtables.advice.opponents.view_kernel import safe_against
 from handtables.advice.opponents.waits import (
@@ -29,7 +31,7 @@ from handtables.advice.opponents.waits import (
 from handtables.game.state import Record
 from handtables.support.bits import has_bit, lowest_index, not_negative, without_lowest, word
 from handtables.support.jit import kernel, routine, step
-from handtables.tiles.rules import KINDS
+from handtables.tiles.rules import KINDS, MELDS
 
 # These tell nothing once the hand has changed.
 PASSING_CLUES = 1 << LAST | 1 << BEFORE | 1 << STALE
@@ -55,6 +57,8 @@ def weigh_waits(
     """`is_later` asks about a turn at which its hand may have changed. The masses become shares."""
     has_changed = is_later and seat.state != RIICHI_STATE
     _count(word(seat.river) if has_changed else safe_against(seat), seat.melds, unseen, masses)
+    if seat.melds:
+        weigh_by_worth(seat, unseen, masses)
     for sign in range(SIGN_COUNT):
         clue, weight = word(seat.clues[CLUE_OF[sign]]), weights[sign]
         if clue and not (has_changed and has_bit(PASSING_CLUES, word(CLUE_OF[sign]))):
@@ -72,7 +76,8 @@ def weigh_waits(
         while kinds:
             chances[lowest_index(kinds)] += masses[wait]
             kinds = without_lowest(kinds)
-    for kind in range(KINDS):
+    # Beside four melds there is one wait, and no other at once.
+    for kind in range(KINDS if seat.melds < MELDS else 0):
         chances[kind] = min(chances[kind] * masses[WAIT_COUNT + kind], 1)
 
 
@@ -85,13 +90,14 @@ def _add_slopes(seat: Record, sign: int, masses: Floats, chances: Floats, slopes
         if not seat.clues[CLUE_OF[sign]] & word(PATTERNS[pair]):
             continue
         if wait >= WAIT_COUNT:
-            slopes[wait - WAIT_COUNT] += 1
+            slopes[wait - WAIT_COUNT] += seat.melds < MELDS
             is_sample |= chances[wait - WAIT_COUNT] > 0
             continue
         kinds, share = word(WINNING[wait]) if masses[wait] else 0, share + masses[wait]
         while kinds:
             kind, kinds = lowest_index(kinds), without_lowest(kinds)
-            slopes[kind] += masses[wait] * masses[WAIT_COUNT + kind] / chances[kind]
+            factor = masses[WAIT_COUNT + kind] if seat.melds < MELDS else 1.0
+            slopes[kind] += masses[wait] * factor / chances[kind]
     for kind in range(KINDS):
         slopes[kind] -= share
     return is_sample or share > 0

@@ -38,9 +38,13 @@ SIZES = np.dtype(
         ("searches", "i8"),  # it counts up, which spares clearing the memo
     ]
 )
+# A win has a target for its self-draw and one for its ron, and then both with the han of the last
+# tile or a replacement.
+LUCKY, WIN_TARGETS = 2, 4
 # The rows of a hand that may declare riichi: the sums of copies times outlook for each way to win,
-# and its outlook in riichi in each case.
-TSUMO, RON, IPPATSU_TSUMO, IPPATSU_RON, WAITING = range(5)
+# the same with that han, and its outlook in riichi in each case.
+TSUMO, RON, IPPATSU_TSUMO, IPPATSU_RON, LUCKY_ROWS = range(5)
+WAITING = 2 * LUCKY_ROWS
 RIICHI_ROWS = WAITING + len(CASES)
 # No one hand adds more rows to any array.
 MARGIN = 1500
@@ -67,7 +71,7 @@ class Hands(NamedTuple):
 def room_for(hands: int) -> tuple[Graph, Hands]:
     nodes = hands + 2 * MARGIN
     rows = (np.zeros(n * nodes, kind) for n, kind in ((1, NODE), (8, EDGE), (3, TURN), (6, CHOICE)))
-    floats = (np.zeros(n * nodes * LANES, np.float32) for n in (12, RIICHI_ROWS, 4))
+    floats = (np.zeros(n * nodes * LANES, np.float32) for n in (20, RIICHI_ROWS, 4))
     graph = Graph._make((np.zeros(1, SIZES), *rows, *floats))
     graph.targets[: len(CASES) * LANES : LANES] = HOPELESS
     memo = np.zeros((1 << (4 * nodes).bit_length(), 2), np.int64)

@@ -10,7 +10,7 @@ from handtables.advice.opponents.view import OPEN_STATE, QUIET_STATE
 from handtables.advice.outlook import AS_IT_IS, NEW_RIICHI
 from handtables.advice.search import graph_kernel as graphs
 from handtables.advice.search import hands_kernel as hands
-from handtables.advice.search.graph import MARGIN, Graph, Hands
+from handtables.advice.search.graph import MARGIN, WIN_TARGETS, Graph, Hands
 from handtables.advice.search.hands import ESTIMATED, LEFT_OUT, SEARCHED
 from handtables.advice.search.hands_kernel import held_of, live_of
 from handtables.game import safety
@@ -48,7 +48,8 @@ def _slot(search: Search, hand: Record, sort: int) -> int:
     """Where the hand is, or now goes. Its mark is a hash of 64 bits, so no two share one."""
     memo, serial = search.hands.memo, search.graph.sizes[0].searches
     rest = hand.z | hand.melds << 17 | hand.upgrades << 56 | sort << 60
-    mark = mixed(mixed(mixed(hand.m | hand.p << 21 | hand.s << 42) ^ rest) ^ hand.han)
+    bonus = hand.han | hand.reds << 8
+    mark = mixed(mixed(mixed(hand.m | hand.p << 21 | hand.s << 42) ^ rest) ^ bonus)
     slot = mark & len(memo) - 1
     while memo[slot, ENTRY] >> NUMBER_BITS == serial and memo[slot, MARK] != mark:
         slot = slot + 1 & len(memo) - 1
@@ -171,7 +172,7 @@ def beside(kinds: int) -> int:
 
 @step
 def _add_draws(search: Search, number: int) -> None:
-    """A win has two targets, for a self-draw and a ron, which `wins_kernel` fills."""
+    """`wins_kernel` fills the targets of a win."""
     decision, graph, hand = search.decision, search.graph, search.hands.by_node[number]
     near, may_upgrade = (
         hand.once | beside(hand.once),
@@ -185,7 +186,7 @@ def _add_draws(search: Search, number: int) -> None:
         copies = live_of(decision.in_view, hand, kind) * decision.threats.drawn[kind]
         if copies > 0 and hand.shanten == 0 and has_bit(hand.accepted, kind):
             graphs.add_edge(graph, graph.sizes[0].targets, copies, kind)
-            graph.sizes[0].targets += 2
+            graph.sizes[0].targets += WIN_TARGETS
         elif copies > 0:
             copies *= decision.parameters.speed if has_bit(hand.accepted, kind) else 1
             target = _after_draw(search, number, kind)

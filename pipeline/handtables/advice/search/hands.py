@@ -16,8 +16,9 @@ HAND = np.dtype(
             "sets",  # the melds that it has yet to make
             "reds",  # the fives of which a concealed one is red
             "han",  # for its red fives, its norths and the dora in its melds
-            # Since the position: the kinds that it has discarded, gained, and gained a second time;
-            *("dropped", "gained", "again"),
+            # Since the position, and by whatever path: the kinds of which it has one or two fewer,
+            # and one or two more;
+            *("dropped", "dropped_again", "gained", "again"),
             "depth",  # and its draws and calls
             "upgrades",  # that it may yet take
             "role",  # searched, estimated or left out

@@ -15,6 +15,7 @@ from handtables.tiles.shanten.ukeire_kernel import shanten_and_accepted, ukeire_
 _with_meld = step(melds.with_meld)
 # The tiles of a straight, or of one run in three colours.
 NINE = 9
+RUN_STARTS = ONES * 0b1111111
 
 
 @step
@@ -36,9 +37,23 @@ def live_of(view: Record, hand: Record, kind: int) -> int:
 
 @step
 def _gain(hand: Record, kind: int) -> None:
-    hand.again |= hand.gained & 1 << kind
-    hand.gained |= 1 << kind
-    hand.depth += 1
+    bit, hand.depth = 1 << kind, hand.depth + 1
+    if hand.dropped & bit:
+        hand.dropped ^= bit & ~hand.dropped_again
+        hand.dropped_again &= ~bit
+    else:
+        hand.again, hand.gained = hand.again | hand.gained & bit, hand.gained | bit
+
+
+@step
+def _drop(hand: Record, kind: int) -> None:
+    bit = 1 << kind
+    if hand.gained & bit:
+        hand.gained ^= bit & ~hand.again
+        hand.again &= ~bit
+    else:
+        hand.dropped_again |= hand.dropped & bit
+        hand.dropped |= bit
 
 
 @step
@@ -52,7 +67,7 @@ def discard(hand: Record, kind: int, red_first: bool) -> None:
     is_red = has_bit(hand.reds if red_first else hand.reds & ~hand.twice, kind)
     hand.reds, hand.han = hand.reds & ~(is_red << kind), hand.han - is_red
     hold(hand, without_kind(held_of(hand), kind))
-    hand.dropped |= 1 << kind
+    _drop(hand, kind)
 
 
 @step
@@ -116,7 +131,7 @@ def off_suit(hand: Record) -> int:
 
 @step
 def has_twin_runs(hand: Record) -> int:
-    return word(hand.twice & hand.twice >> 1 & hand.twice >> 2 & ~HONORS != 0)
+    return word(hand.twice & hand.twice >> 1 & hand.twice >> 2 & RUN_STARTS != 0)
 
 
 @step

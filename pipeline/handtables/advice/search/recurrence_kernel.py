@@ -11,6 +11,7 @@ For a hand h that has discarded, before step k, in each of the two cases:
 B is a win, or the best throw(V(k+1)) over the discards, and throw(x) = (1 - risk) x + harm. e is
 the chance that another seat ends the round, and C its outlook. R is the same in riichi, with no
 choice left. F is a fold: a hand that never wins, and risks as many mean draws as its exposure.
+A win on the last tile or on a replacement has a han more, and the last discard cannot be called.
 A blend's V(k) is the weighted sum of its parts'.
 """
 
@@ -29,7 +30,15 @@ from handtables.advice.outlook import (
     UNDECLARED,
     WITH_IPPATSU,
 )
-from handtables.advice.search.graph import IPPATSU_TSUMO, RIICHI_ROWS, TSUMO, WAITING, Graph
+from handtables.advice.search.graph import (
+    IPPATSU_TSUMO,
+    LUCKY,
+    LUCKY_ROWS,
+    RIICHI_ROWS,
+    TSUMO,
+    WAITING,
+    Graph,
+)
 from handtables.game.state import Record
 from handtables.support.bits import not_negative, word
 from handtables.support.jit import kernel, step
@@ -118,12 +127,14 @@ def _kept(forecast: Record, k: int, case: int, later: Lanes, fold: Lanes) -> Lan
 
 
 @step
-def _gained(graph: Graph, first: int, end: int, start: Pair, one: float, other: float) -> Pair:
+def _gained(
+    graph: Graph, first: int, end: int, start: Pair, one: float, other: float, is_lucky: bool
+) -> Pair:
     """S or T. `one` and `other` are a copy's chance in each case."""
     gain = more = minus(start[0], start[0])
     for place in range(first, end):
         edge = graph.edges[not_negative(place)]
-        offered = _pair(graph.targets, edge.target)
+        offered = _pair(graph.targets, word(edge.target) + LUCKY * (is_lucky and edge.kind >= 0))
         gain = plus(gain, times(edge.copies, minus(better(offered[0], start[0]), start[0])))
         more = plus(more, times(edge.copies, minus(better(offered[1], start[1]), start[1])))
     return plus(start[0], times(one, gain)), plus(start[1], times(other, more))
@@ -134,6 +145,10 @@ def _waiting(graph: Graph, forecast: Record, k: int, node: Record, wins: int, ca
     """T in riichi. `wins` is the row of its self-draws, which that of its rons follows."""
     rows = RIICHI_ROWS * word(node.riichi)
     tsumo, ron = row_of(graph.riichis, rows + wins), row_of(graph.riichis, rows + wins + 1)
+    if forecast.luck[k, 0] or forecast.luck[k, 1]:
+        lucky = rows + wins + LUCKY_ROWS
+        tsumo = _moved(tsumo, forecast.luck[k, 0], row_of(graph.riichis, lucky))
+        ron = _moved(ron, forecast.luck[k, 1], row_of(graph.riichis, lucky + 1))
     later = row_of(graph.riichis, rows + WAITING + case)
     missed = thrown(later, forecast.thrown, (2 * k + case) * THROWS + FORCED)
     drawn = plus(missed, times(forecast.draws[k], minus(tsumo, times(node.tsumo, missed))))
@@ -200,6 +215,8 @@ def solve(decisions: Record, graph: Graph, out: Floats) -> None:
         present = times(lasting, _added_harm(safely[0], forecast.exposed, 2 * k))
         at_once = times(lasting, _added_harm(safely[1], forecast.exposed, 2 * k + 1))
         draw, claims = forecast.draws[k], forecast.claims[k, UNDECLARED]
+        is_lucky, last = forecast.luck[k, 0] > 0, forecast.luck[k, 1]
+        earlier = (1 - last) * claims[AS_IT_IS], (1 - last) * claims[NEW_RIICHI]
         for number in range(count):
             node, left = graph.nodes[not_negative(number)], _pair(graph.values, later + number)
             if node.first_step > k or node.is_blend:
@@ -208,8 +225,11 @@ def solve(decisions: Record, graph: Graph, out: Floats) -> None:
                 _kept(forecast, k, AS_IT_IS, left[0], _fold(node, folds[0], present, further)),
                 _kept(forecast, k, NEW_RIICHI, left[1], _fold(node, folds[1], present, at_once)),
             )
-            best = _gained(graph, node.first, node.claims, best, draw, draw)
-            best = _gained(graph, node.claims, node.end, best, claims[AS_IT_IS], claims[NEW_RIICHI])
+            best = _gained(graph, node.first, node.claims, best, draw, draw, is_lucky)
+            if last and node.is_ready:
+                at_last = last * claims[AS_IT_IS], last * claims[NEW_RIICHI]
+                best = _gained(graph, node.claims, node.end, best, at_last[0], at_last[1], True)
+            best = _gained(graph, node.claims, node.end, best, earlier[0], earlier[1], False)
             best = silent = declaring = waiting = _before_others(forecast, k, UNDECLARED, best)
             if node.riichi >= 0:
                 declaring = _in_riichi(graph, forecast, k, node, IPPATSU_TSUMO)

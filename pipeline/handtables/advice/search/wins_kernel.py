@@ -4,7 +4,16 @@ from handtables.advice.opponents.view import RIICHI_STATE
 from handtables.advice.outlook import FU_PLACES, IN_RIICHI, SILENT, WITH_IPPATSU
 from handtables.advice.payoffs_kernel import own_win
 from handtables.advice.search import graph_kernel as graphs
-from handtables.advice.search.graph import IPPATSU_RON, IPPATSU_TSUMO, RON, TSUMO, Graph, Hands
+from handtables.advice.search.graph import (
+    IPPATSU_TSUMO,
+    LUCKY,
+    LUCKY_ROWS,
+    RON,
+    TSUMO,
+    WAITING,
+    Graph,
+    Hands,
+)
 from handtables.advice.search.hands_kernel import copies_among, live_of
 from handtables.game import safety
 from handtables.game.state import Record
@@ -66,20 +75,19 @@ def _price(decision: Record, hand: Record, node: Record, rows: int, graph: Graph
             held, hand.melds, Win(kind, *winds, is_tsumo > 0, *NO_LUCK), 0, view.rules
         )
         held[kind] -= 1
-        bonus = dora + view.dora[kind], red + view.red[kind]
-        silent = _paid(payoffs, SILENT, is_tsumo, value, *bonus)
-        graphs.set_win(
-            graph, word(edge.target), silent if value.base > 0 else row_of(graph.targets, 0)
-        )
+        offered = decision.threats.offered[RIICHI_STATE, has_bit(suji, kind), kind]
+        copies = edge.copies if is_tsumo else live_of(view, hand, kind) * offered
+        for luck in range(2):
+            bonus = dora + view.dora[kind] + luck, red + view.red[kind]
+            silent = _paid(payoffs, SILENT, is_tsumo, value, *bonus)
+            silent = silent if value.base > 0 or luck else row_of(graph.targets, 0)
+            graphs.set_win(graph, word(edge.target) + LUCKY * luck, silent)
+            if rows >= 0:
+                row = rows + (TSUMO if is_tsumo else RON) + LUCKY_ROWS * luck
+                for hold, more in ((IN_RIICHI, 0), (WITH_IPPATSU, IPPATSU_TSUMO)):
+                    paid = _paid(payoffs, hold, is_tsumo, value, *bonus)
+                    add_to_row(graph.riichis, row + more, copies, paid)
         if rows >= 0:
-            offered = decision.threats.offered[RIICHI_STATE, has_bit(suji, kind), kind]
-            copies = edge.copies if is_tsumo else live_of(view, hand, kind) * offered
-            row = rows + (TSUMO if is_tsumo else RON)
-            add_to_row(
-                graph.riichis, row, copies, _paid(payoffs, IN_RIICHI, is_tsumo, value, *bonus)
-            )
-            ippatsu = _paid(payoffs, WITH_IPPATSU, is_tsumo, value, *bonus)
-            add_to_row(graph.riichis, row + IPPATSU_TSUMO, copies, ippatsu)
             node.tsumo, node.ron = (
                 node.tsumo + copies * is_tsumo,
                 node.ron + copies * (1 - is_tsumo),
@@ -102,5 +110,5 @@ def price(decisions: Record, graph: Graph, grown: Hands) -> None:
         if rows >= 0:
             share = graphs.first_only(node.ron / decision.in_view.unseen_total)
             node.ron *= share
-            for row in (rows + RON, rows + IPPATSU_RON):
+            for row in range(rows + RON, rows + WAITING, IPPATSU_TSUMO):
                 set_row(graph.riichis, row, times(share, row_of(graph.riichis, row)))

@@ -36,6 +36,8 @@ DECISIONS = Table(
             for start, which in (("", "the action played"), ("best_", "the best action"))
             for name, kind in OF_AN_OPTION.items()
         ),
+        Column("placement", Type.DOUBLE, "Of the action played, if one is given.", nullable=True),
+        Column("best_placement", Type.DOUBLE, "Of the best action.", nullable=True),
     ),
 )
 
@@ -48,6 +50,7 @@ def _rows(review: Review) -> Iterator[tuple[object, ...]]:
             *(own.position.turn, own.position.hand, own.grade, round(own.cost, 2)),
             *(own.habit or (None, None)),
             *(getattr(option, name) for option in options for name in OF_AN_OPTION),
+            *(option.placement for option in options),
         )
 
 

@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from handtables.advice.ranks import mean_rank
+from handtables.advice.ranks import fill_odds, mean_rank
 from handtables.errors import InputError
 from handtables.game.endings import hands_left, rank_of
 from handtables.game.mjai import Event, gist
@@ -134,7 +134,8 @@ class _Duelling:
         rank: float = rank_of(scores, players, seat)
         if coming := line.round:
             left = hands_left(players, self.last_wind, *coming[:2])
-            rank = mean_rank(self.model, players, left, coming[1], scores, seat)
+            fill_odds(self.model, players, left, coming[1], scores, seat, odds := [0.0] * players)
+            rank = mean_rank(players, odds)
         return Ending(_outcome(line.game.mjai_log, seat), scores[seat] - before[seat], float(rank))
 
     def _played_out(self, line: _Line, actions: Mapping[int, Event], challenger: int) -> _Line:
