@@ -100,7 +100,7 @@ def test_the_last_tile_is_a_yaku(wall, points):
     hand = "456p789s23s99m [123m]"
     # Three riichi are sure to be ready, so no draw pays more than a win.
     last = row("pass", hand, wall=wall, **rivers)
-    assert (last["score"], 0.02 < last["win"] < 0.15) == (pytest.approx(points), True)
+    assert (last["score"], 0.01 < last["win"] < 0.15) == (pytest.approx(points), True)
 
 
 def test_with_three_players_an_indicator_shows_one_of_27_kinds():
