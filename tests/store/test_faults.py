@@ -14,10 +14,10 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+import handtables.queries
 import pytest
 
 import handtables
-import handtables.queries
 from handtables.errors import TablesError
 from handtables.store import manifest
 from tests.store.toy import TOTAL, Toy, built_fixture, toy_fixture  # noqa: F401
