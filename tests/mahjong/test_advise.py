@@ -204,7 +204,7 @@ def test_the_two_tables_say_what_the_books_agree_on():
         open=True,
         risk=15,
     )["push"].any()
-    # People lose 1,124 by this fold. The manual says that the tables lose about a sixth more.
+    # People lose 1,124 by this fold. The manual says that the tables lose up to a fifth more.
     assert 1 < push.filter(threat="riichi", turn=8)["fold_value"].mean() / -1124 < 1.25
     line = charts.riichi_or_dama(live=8).axes[0].lines[0]
     own = riichi.filter(threat="none", live=8, han=0)
