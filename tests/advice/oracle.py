@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from handtables.advice.outlook import DEAL_IN, FOLDS, MERIT
+from handtables.advice.outlook import DEAL_IN, FOLDS, MERIT, USUAL
 from handtables.advice.search.graph import RIICHI_ROWS
 
 
@@ -12,9 +12,9 @@ def plain_outlooks(graph, decision):
     """For each root: silent, in riichi, and declaring."""
     forecast = decision["forecast"]
     steps, luck = forecast["steps"], forecast["luck"].astype(float)
-    draws, claims, threats, ends, lasting = (
+    draws, claims, threats, ends, lasting, kept, stick = (
         forecast[name].astype(float)
-        for name in ("draws", "claims", "new_riichi", "ends", "lasting")
+        for name in ("draws", "claims", "new_riichi", "ends", "lasting", "kept", "stick")
     )
     shapes = {"ended": (2, 2), "harms": (2, 35), "thrown": (2, 4), "exposed": (2,)}
     ended, harms, thrown, exposed = (
@@ -42,20 +42,23 @@ def plain_outlooks(graph, decision):
             else others_first(k, 0, table, lambda own: safely(k + 1, own))
         )
 
-    def exposure(k, table):
-        return lasting[k] * (throw(safely(k + 1, table), exposed[k, table]) - safely(k + 1, table))
+    def exposure(node, k, table):
+        own, usual = graph.nodes["exposure"][node, [table, USUAL]]
+        risked = lasting[k] * (usual + kept[k, table] * (own - usual))
+        return risked * (throw(safely(k + 1, table), exposed[k, table]) - safely(k + 1, table))
 
     @cache
-    def later_riichi(k):
+    def later_riichi(node, k):
         if k == steps:
             return 0
-        mixed = threats[k, 0] * exposure(k, 1) + (1 - threats[k, 0]) * later_riichi(k + 1)
+        mixed = threats[k, 0] * exposure(node, k, 1) + (1 - threats[k, 0]) * later_riichi(
+            node, k + 1
+        )
         return (1 - ends[k, 0, 0]) * mixed
 
     def fold(node, k, table):
-        present, further = graph.nodes["exposure"][node]
-        added = present * exposure(k, 0) + further * (
-            exposure(k, 1) if table else later_riichi(k + 1)
+        added = exposure(node, k, 0) + (
+            exposure(node, k, 1) if table else later_riichi(node, k + 1)
         )
         return safely(k + 1, table) + np.eye(8)[FOLDS] + added
 
@@ -70,8 +73,8 @@ def plain_outlooks(graph, decision):
     @cache
     def surviving(node, k, table):
         first, middle, end = graph.nodes[["first", "claims", "end"]][node].tolist()
-        kept = (throw(value(node, k + 1, table), harm) for harm in thrown[k, table, :3])
-        found = sum(best(own, fold(node, k, table)) for own in kept) / 3
+        pushed = (throw(value(node, k + 1, table), harm) for harm in thrown[k, table, :3])
+        found = sum(best(own, fold(node, k, table)) for own in pushed) / 3
         for edges, chance, is_lucky in (
             (graph.edges[first:middle], draws[k], luck[k, 0]),
             (
@@ -99,8 +102,9 @@ def plain_outlooks(graph, decision):
 
         def going_on(at):
             missed = throw(riichi(node, k + 1, at, False), thrown[k, at, 3])
-            after_draw = draws[k] * tsumo + (1 - draws[k] * own["tsumo"]) * missed
-            return claims[k, 1, at] * ron + (1 - claims[k, 1, at] * own["ron"]) * after_draw
+            drawn_wins, rons = tsumo + at * own["tsumo"] * stick, ron + at * own["ron"] * stick
+            after_draw = draws[k] * drawn_wins + (1 - draws[k] * own["tsumo"]) * missed
+            return claims[k, 1, at] * rons + (1 - claims[k, 1, at] * own["ron"]) * after_draw
 
         return others_first(k, 1, table, going_on)
 

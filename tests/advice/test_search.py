@@ -101,7 +101,7 @@ def test_with_no_opponents_the_recurrence_gives_the_released_values(tiles, melds
             len(edges),
             len(edges),
             0,
-            (0, 0),
+            (0, 0, 0),
             waits,
             0,
             riichi,
@@ -139,7 +139,7 @@ def test_with_no_opponents_a_grown_graph_gives_what_counting_gives():
         after = (sum(wins(full[:at] + full[at + 1 :], left), np.zeros(2)) for at in range(8))
         wanted += live[kind] / 123 * max(after, key=lambda figures: figures[0])
     position = mahjong.position(f"{mpsz(hand)} {melds}", rules="wrc")
-    weigher = begun(position, model=model_with(speed=1, narrow_choice=0))
+    weigher = begun(position, model=model_with(narrow_choice=0))
     alone(weigher.decision, 2)
     weigher.decision["options"]["hand"]["role"] = SEARCHED
     assert weigher.grow()

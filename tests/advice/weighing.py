@@ -41,8 +41,12 @@ def settled(logs):
 
 
 @cache
+def self_play(count):
+    """So many games of the advice, on walls that it was not fitted on."""
+    return settled(map(play.Match(["handtables:quick"] * 4, seed=3600).play, range(count)))
+
+
+@cache
 def samples(count, share=1.0):
-    """Of so many games of the advice, on walls that it was not fitted on."""
-    match, random = play.Match(["handtables:quick"] * 4, seed=3600), Random(1)
-    games = settled(map(match.play, range(count)))
+    games, random = self_play(count), Random(1)
     return [each for game in games for each in samples_of(game, share, random, folder_path(None))]

@@ -23,7 +23,7 @@ from handtables.game.wins_kernel import packed_melds
 from handtables.support.bits import has_bit, word
 from handtables.support.jit import kernel, routine, step
 from handtables.tiles.encoding import EAST_TILE, NORTH_TILE, RED, TILES
-from handtables.tiles.rules import COPIES, KINDS, MELDS
+from handtables.tiles.rules import COPIES, FULL_HAND, KINDS, MELDS
 from handtables.tiles.shanten.arrays_kernel import Lookups
 from handtables.tiles.shanten.held_kernel import with_kind
 from handtables.tiles.winning.workspace import mixed
@@ -74,6 +74,7 @@ def _add_option(decision: Record, hand: Record, move: int, discard: int, lookups
     if discard != NO_DISCARD:
         hands.discard(option.hand, kind_of(discard), discard >= RED)
     hands.survey(decision, option.hand, lookups)
+    option.distance = hands.distance_of(option.hand, lookups)
     decision.option_count += 1
 
 
@@ -159,9 +160,8 @@ def _order_kinds(decision: Record) -> None:
 @step
 def _add_pass(table: Record, decision: Record, lookups: Lookups) -> None:
     view, last = decision.in_view, word(table.last)
-    for number in range(decision.legal_count):
-        if type_of(decision.legal[number]) == WIN and view.seats[0].state == RIICHI_STATE:
-            decision.hand.dropped = 1 << kind_of(tile_of(last))
+    if view.may_win and view.seats[0].state == RIICHI_STATE:
+        decision.hand.dropped = 1 << kind_of(tile_of(last))
     _add_option(decision, decision.hand, plain_move(PASS, view.seat, 0, 0), NO_DISCARD, lookups)
     decision.options[0].aborts = type_of(last) == DISCARD and _aborts(table)
     giver = (seat_of(last) - view.seat) % view.players if last else 0
@@ -191,6 +191,9 @@ def list_options(
     """Returns the number of groups. With no legal move, the one option is a pass."""
     table, decision, view = tables[0], decisions[0], decisions[0].in_view
     read_view(table, seat, view)
+    view.may_win = False
+    for number in range(decision.legal_count):
+        view.may_win |= type_of(decision.legal[number]) == WIN
     decision.wall, decision.parameters = table.wall, models[0].parameters
     decision.option_count = decision.group_count = decision.row_count = 0
     decision.is_declaring, decision.unturned = table.seats[seat].declares, -1
@@ -213,7 +216,10 @@ def list_options(
     for number in range(decision.legal_count):
         if CHI <= type_of(decision.legal[number]) <= PON:
             _add_meld(table, decision, decision.legal[number], lookups)
-    _close_group(decision, view.players - 1, 0, decision.options[0].hand.shanten)
+    # Where the pass cannot be searched, neither are the calls.
+    passed = decision.options[0]
+    against = passed.distance if passed.distance == passed.hand.shanten else FULL_HAND
+    _close_group(decision, view.players - 1, 0, against)
     for number in range(decision.legal_count):
         if OPEN_KAN <= type_of(decision.legal[number]) <= NORTH:
             _add_meld(table, decision, decision.legal[number], lookups)

@@ -3,6 +3,9 @@
 The model gives each played discard its chances to win, to deal in and to be ready at an exhaustive
 draw. Gauss-Newton steps make the real outcomes likelier, and a prior holds each parameter near its
 declared start where the games say little.
+
+What a fold costs is fitted to the far hands alone, which do fold. A near hand's outcome would pull
+it to whatever explains the player's pushes, and a player that pushes too much would go on doing so.
 """
 
 from collections.abc import Sequence
@@ -54,13 +57,14 @@ def chances_of(sample: Sample, models: Sequence[Model]) -> Floats:
     return chances
 
 
-def predicted(samples: Sequence[Sample], models: Sequence[Model]) -> tuple[Floats, Floats]:
-    """The chances as [model, event], and whether each event happened."""
+def predicted(samples: Sequence[Sample], models: Sequence[Model]) -> tuple[Floats, Floats, Floats]:
+    """The chances as [model, event]; whether each happened, and whether the hand was far."""
     played = [sample for sample in samples if moves.type_of(sample.move) == moves.DISCARD]
     chances = np.stack(for_each(played, lambda _, sample: chances_of(sample, models)), 1)
     happened = np.array([[sample.outcome == name for name in EVENTS] for sample in played], float)
     is_known = ~np.isnan(chances).any(0)
-    return chances[:, is_known].clip(0, 1), happened[is_known]
+    is_far = np.broadcast_to(np.isnan(chances[0]).any(1, keepdims=True), is_known.shape)
+    return chances[:, is_known].clip(0, 1), happened[is_known], is_far[is_known]
 
 
 def fit(samples: Sequence[Sample], model: Model, names: Sequence[str]) -> Fitted:
@@ -72,9 +76,10 @@ def fit(samples: Sequence[Sample], model: Model, names: Sequence[str]) -> Fitted
         trials = [
             dict(zip(names, trial, strict=True)) for trial in (values, *(values + np.diag(steps)))
         ]
-        (chances, *moved), happened = predicted(samples, list(map(model.varied, trials)))
+        (chances, *moved), happened, is_far = predicted(samples, list(map(model.varied, trials)))
         slopes = (np.reshape(moved, (len(names), len(chances))) - chances) / steps[:, None]
         weighted, prior = slopes / (chances * (1 - chances) + LEAST_VARIANCE), (PRIOR * span) ** -2
+        weighted[[each.source == parameters.FOLDS for each in declared]] *= is_far
         firmness = weighted @ slopes.T + np.diag(prior)
         pull = weighted @ (happened - chances) + prior * (start - values)
         values = (values + np.linalg.solve(firmness, pull)).clip(lowest, highest)

@@ -11,6 +11,7 @@ from handtables.support.names import unknown
 
 # What sets a parameter.
 OUTCOMES = "fitted to how the rounds of the games ended"
+FOLDS = "fitted to how often far hands dealt in against a riichi"
 COUNTED = "counted in the games"
 INPUT = "shapes what the estimate sees; its weights are fitted to that"
 WORK = "a bound on work"
@@ -35,15 +36,18 @@ def _of(source: str, *rows: tuple[str, float, float, float, str]) -> list[Parame
 PARAMETERS = (
     *_of(
         OUTCOMES,
-        ("fading", 0.75, 0, 1, "What a turn leaves of the signs that an opponent is ready."),
+        ("fading", 0.9, 0, 1, "What a turn leaves of the signs that an opponent is ready."),
         ("further_riichi", 2.5, 0, 8, "Turns' chance of a second new riichi that count as there."),
-        ("fold_next", 0.58, 0.2, 0.9, "The chance that a fold needs each next safest tile too."),
-        ("swapping", 0.85, 0.3, 1.5, "What is left of a drawn tile's risk, if another may go."),
+        ("swapping", 0.7, 0.3, 1.5, "What is left of a drawn tile's risk, if another may go."),
         ("offered_last", 0.55, 0.1, 1.2, "The share of the measured offers after the last draw."),
         ("offered_per_draw", 0.035, 0, 0.15, "What each draw that is left adds to it, up to 1."),
         ("offered_to_riichi", 0.88, 0.4, 1.4, "The share of the measured offers to a riichi."),
         ("wary", 0.1, 0, 0.24, "The share of a hand's waits that each meld has kept back."),
-        ("speed", 1.1, 0.7, 1.8, "The factor on ukeire, for the upgrades that are not searched."),
+        ("thinning", 0.03, 0, 0.06, "What each later turn adds to the chance of a hand's tiles."),
+    ),
+    *_of(
+        FOLDS,
+        ("fold_next", 0.5, 0.2, 0.9, "The chance that a fold needs each next safest tile too."),
     ),
     *_of(
         COUNTED,
@@ -67,7 +71,7 @@ PARAMETERS = (
         ("quick_hands", 4000, 1000, 1e6, "The most hands of one search at the effort quick."),
         ("normal_hands", 30_000, 1000, 1e6, "The same at normal."),
         ("deep_hands", 400_000, 1000, 1e6, "The same at deep."),
-        ("search_margin", 0.06, 0, 1e6, "How far below the best estimate an option is searched."),
+        ("search_margin", 0.1, 0, 1e6, "How far below the best estimate an option is searched."),
         ("most_upgrades", 2, 1, 3, "The most upgrades that a search follows."),
         ("narrow_choice", 0.7, 0, 1, "The share of the widest ukeire that a later discard needs."),
         ("upgrade_gain", 1.1, 1, 2, "The factor on ukeire that makes a draw an upgrade."),
@@ -79,8 +83,23 @@ PARAMETERS = (
     *_of(
         CHOSEN,
         ("points_a_rank", 16_000, 16_000, 16_000, "The unit of merit: the points of one rank."),
+        ("keeping", 0.35, 0, 1, "What a turn leaves of the edge that today's safe tiles give."),
+        ("usual_exposure", 0.4, 0, 2, "The mean draws' risk that a fold takes, with 13 tiles."),
         ("tie_share", 0.01, 0, 1, "The share of the points in merit, for a near tie in rank."),
-        ("usual_exposure", 0.4, 0, 2, "The mean draws' risk that a fold takes in the open tables."),
+        (
+            "feared_ready",
+            0.8,
+            0,
+            1,
+            "How likely each seat is taken to be ready, if a win is let go.",
+        ),
+        (
+            "feared_offers",
+            0.5,
+            0,
+            1,
+            "The share of its offers that a riichi on a yakuman is given.",
+        ),
     ),
 )
 BY_NAME = {parameter.name: parameter for parameter in PARAMETERS}
@@ -91,8 +110,8 @@ WHOLE |= {name for name in BY_NAME if name.endswith("_hands")}
 VALUES = np.dtype([(name, "f8") for name in BY_NAME])
 
 
-def named(source: str) -> list[str]:
-    return [parameter.name for parameter in PARAMETERS if parameter.source == source]
+def named(*sources: str) -> list[str]:
+    return [parameter.name for parameter in PARAMETERS if parameter.source in sources]
 
 
 def within_range(name: str, value: float) -> float:

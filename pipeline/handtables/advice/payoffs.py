@@ -12,6 +12,7 @@ from handtables.tiles.rules import FULL_HAND
 # Another seat's win has one of these base points. Its mean is rounded to one of so many.
 USUAL_BASES = np.array([240, 320, 480, 640, 960, 1280, 1920, 2000, 3000, 4000, 8000])
 BASES, MEANS = len(USUAL_BASES), 96
+MIDDLING_WIN = 5200
 # It is paid by the seat itself, by all, or by a third seat.
 FROM_THE_SEAT, FROM_ALL, FROM_A_THIRD = range(3)
 
@@ -30,6 +31,7 @@ PAYOFFS = np.dtype(
         ("by_han", *outlooks(2, 2, HANS, FU_PLACES)),  # the seat's ron and tsumo, with all its han
         ("wins", *outlooks(len(HOLDS), 2, HANS, FU_PLACES)),  # without riichi and hidden dora
         ("theirs", *outlooks(2, 3, 3, BASES)),  # by opponent and payer
+        ("stick", *outlooks(1)),  # what one more adds to a middling win
         ("aborted", *outlooks(2)),
         ("exhausted", *outlooks(2, 16)),  # by the mask of the ready seats, from the seat itself
     ]

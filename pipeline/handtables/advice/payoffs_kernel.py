@@ -24,6 +24,7 @@ from handtables.advice.payoffs import (
     FROM_ALL,
     FROM_THE_SEAT,
     MEANS,
+    MIDDLING_WIN,
     USUAL_BASES,
 )
 from handtables.game import endings
@@ -134,6 +135,20 @@ def _value_own_wins(view: Record, model: Record, payoffs: Record, declared: int)
 
 
 @step
+def _value_stick(view: Record, model: Record, payoffs: Record) -> None:
+    """In the last hand its worth for the rank is all or nothing, so only its points count."""
+    set_row(payoffs.stick, 0, times(0.0, row_of(payoffs.latest, 0)))
+    for sign, sticks in ((1.0, 1), (-1.0, 0)):
+        for seat in range(view.players):
+            payoffs.changes[seat] = (seat == view.seat) * (MIDDLING_WIN + STICK * sticks)
+        _value(view, model, payoffs, UNDECLARED, word(view.seat == view.dealer), False)
+        add_to_row(payoffs.stick, 0, sign, row_of(payoffs.latest, 0))
+    is_last = _hands_left(view.players, view.last_wind, view.round_wind, view.dealer) <= 1
+    if view.has_scores and is_last:
+        payoffs.stick[RANK], payoffs.stick[MERIT] = 0, model.parameters.tie_share * STICK
+
+
+@step
 def _value_their_wins(view: Record, model: Record, payoffs: Record, declared: int) -> None:
     for winner in range(1, view.players):
         first = (3 * declared + winner - 1) * 3 * BASES
@@ -234,6 +249,7 @@ def price_endings(
         for seat in range(view.players):
             payoffs.after[seat] = view.scores[seat]
         payoffs.rank_now, payoffs.weighted_now = _expected_ranks(view, model, payoffs, 1)
+        _value_stick(view, model, payoffs)
         for declared in (UNDECLARED, DECLARED):
             _value_own_wins(view, model, payoffs, declared)
             _value_their_wins(view, model, payoffs, declared)

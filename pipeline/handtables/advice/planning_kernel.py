@@ -1,16 +1,16 @@
 """For one group of options: what lies ahead, which are searched, and how the two scales meet."""
 
-from handtables.advice.decision import NO_DISCARD
+from handtables.advice.decision import NEAR, NO_DISCARD
 from handtables.advice.estimate.network import NEVER
 from handtables.advice.opponents.forecast import DISCARDS, OTHERS
 from handtables.advice.opponents.forecast_kernel import make_forecast
 from handtables.advice.opponents.threats_kernel import weigh_threats
 from handtables.advice.opponents.view import RIICHI_STATE
-from handtables.advice.outlook import AS_IT_IS, DEAL_IN, HOPELESS, MERIT, NEW_RIICHI
+from handtables.advice.outlook import DEAL_IN, HOPELESS, MERIT
 from handtables.advice.payoffs_kernel import price_endings
 from handtables.advice.search.graph import Graph
 from handtables.advice.search.hands import ESTIMATED, LEFT_OUT, SEARCHED
-from handtables.advice.search.hands_kernel import exposure_of
+from handtables.advice.search.hands_kernel import note_exposure
 from handtables.advice.search.recurrence_kernel import HOLD_COUNT, thrown
 from handtables.game.state import Record
 from handtables.game.state_kernel import kind_of
@@ -48,18 +48,21 @@ def _note_harms(decision: Record) -> None:
 def _allot_upgrades(decision: Record, group: Record) -> bool:
     """Going back a shanten is much like taking an upgrade, so it uses one up.
 
-    Calls are valued like their pass. Returns whether any hand is not ready.
+    Calls are valued like their pass, and those of a far hand use none up. Returns whether any hand
+    is not ready.
     """
     least, is_free, has_far_hand = FULL_HAND, decision.in_view.seats[0].state != RIICHI_STATE, False
     for place in range(group.first, group.end):
-        least = min(least, decision.options[place].hand.shanten)
+        least = min(least, decision.options[place].distance)
     least = least if group.against < 0 else max(min(least, group.against - 1), 0)
     to_spare = decision.farthest - max(least, group.against)
     most = min(max(to_spare, 1), int(decision.parameters.most_upgrades))
     for place in range(group.first, group.end):
         option, hand = decision.options[place], decision.options[place].hand
-        upgrades, is_in_reach = most + least - hand.shanten, is_free and to_spare >= 0
-        is_near = is_in_reach and hand.shanten <= decision.farthest and upgrades >= 0
+        upgrades = most if group.against > NEAR else min(most + least - hand.shanten, most)
+        is_in_reach = is_free and to_spare >= 0
+        is_near = option.distance == hand.shanten <= decision.farthest
+        is_near = is_near and is_in_reach and upgrades >= 0
         option.is_near, hand.role = (
             is_near or not hand.shanten,
             ESTIMATED if hand.shanten else LEFT_OUT,
@@ -84,8 +87,7 @@ def foresee(decisions: Record, models: Record, number: int) -> bool:
         if decision.unturned < 0:
             _note_harms(decision)
         decision.unturned, decision.is_double = group.unturned, group.is_double
-        for case in (AS_IT_IS, NEW_RIICHI):
-            decision.exposure[case] = exposure_of(decision, decision.hand, case)
+        note_exposure(decision, decision.hand, decision.exposure)
     wall = 1 if group.aborts else decision.wall
     make_forecast(view, model, payoffs, decision.threats, wall, group, decision.forecast)
     return _allot_upgrades(decision, group)
@@ -146,6 +148,12 @@ def _lacks_yaku(graph: Graph, node: Record) -> bool:
     return bool(node.is_ready and node.end > node.claims and best < HOPELESS / 2)
 
 
+@step
+def _standing(option: Record) -> float:
+    """The estimate settles a tie, which would otherwise go by the names of the suits."""
+    return float(option.outlooks[MERIT] + option.estimate[MERIT] / 1000)
+
+
 @kernel
 def keep_searches(decisions: Record, graph: Graph, solved: Floats) -> None:
     """The estimates move as the search has moved the best of them, the smaller gains by less."""
@@ -157,13 +165,13 @@ def keep_searches(decisions: Record, graph: Graph, solved: Floats) -> None:
         option.lacks_yaku = _lacks_yaku(graph, graph.nodes[root])
         for hold in range(HOLD_COUNT):
             set_row(option.outlooks, hold, row_of(solved, HOLD_COUNT * root + hold))
-        is_better = best < 0 or option.outlooks[MERIT] > decision.options[best].outlooks[MERIT]
+        is_better = best < 0 or _standing(option) > _standing(decision.options[best])
         best = place if option.hand.shanten and is_better else best
     for place in range(group.first, group.end if best >= 0 else 0):
         option, anchor = decision.options[place], decision.options[best]
         if option.hand.role != SEARCHED:
             gain = max(option.estimate[MERIT] - decision.never[MERIT], 0.0)
-            share = gain / max(anchor.estimate[MERIT] - decision.never[MERIT], gain, 1e-9)
+            share = gain / max(anchor.estimate[MERIT] - decision.never[MERIT], gain, 1.0)
             move = minus(row_of(anchor.outlooks, 0), row_of(anchor.estimate, 0))
             for hold in range(HOLD_COUNT):
                 set_row(option.outlooks, hold, plus(row_of(option.estimate, 0), times(share, move)))

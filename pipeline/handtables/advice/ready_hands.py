@@ -10,6 +10,7 @@ from handtables.advice.estimate import typical_kernel
 from handtables.advice.estimate.typical_kernel import READY_HAND
 from handtables.advice.model import Model
 from handtables.advice.opponents.forecast import OTHERS
+from handtables.advice.opponents.measures import AS_OF_NOW
 from handtables.advice.opponents.view import (
     ALWAYS,
     OPEN_STATE,
@@ -82,7 +83,10 @@ READY_HANDS = [
 
 
 def _set_table(decisions: Record, players: int, dealer: bool, threat: str, turn: int) -> None:
-    """The seat is number 0, and has just discarded. The tiles in sight are spread evenly."""
+    """The seat is number 0, and has just discarded.
+
+    The tiles in sight are spread evenly. No river counts as listed, so they tell nothing more.
+    """
     decisions["in_view"] = np.zeros(1, decisions.dtype["in_view"])
     decision, view, place = decisions[0], decisions[0]["in_view"], 0 if dealer else players - 1
     kinds, seats = np.array(tiles_in_play(players)), view["seats"]
@@ -115,7 +119,7 @@ def _hands(threats: Record) -> Record:
         states = [OPEN_STATE if hand.is_open else QUIET_STATE, RIICHI_STATE]
         rates = (
             threats["drawn"][kinds].mean(),
-            *threats["offered"][states, is_suji][:, kinds].mean(1),
+            *threats["offered"][AS_OF_NOW][states, is_suji][:, kinds].mean(1),
         )
         for may_declare in (not hand.is_open, False):
             rows.append(

@@ -227,6 +227,20 @@ def without_scores(position: Position) -> Position:
     return Position(tables.view("u1").tobytes(), position._number)
 
 
+def without_rivers(position: Position) -> Position:
+    """As a player would type it, with no discard but the latest. A riichi needs its river."""
+    tables = np.frombuffer(bytearray(position._memory), TABLE)
+    table = tables[0]
+    if table["steps"] < 2 or table["seats"]["riichi_turn"].any():
+        return position
+    earlier = table["discards"][: table["steps"] - 1]
+    lying = earlier["tile"][~earlier["is_called"]].tolist()
+    table["face_up"] -= np.array(counts_of(lying), np.uint8)
+    table["discards"][0], table["steps"] = table["discards"][len(earlier)], 1
+    table["seats"]["discarded"] = table["seats"]["passed"] = 0
+    return Position(tables.view("u1").tobytes(), position._number)
+
+
 def last_wind_named(length: object) -> int:
     if (name := str(length).strip().lower()) not in LENGTHS:
         raise InputError(f"length is {length!r:.40}; it must be {' or '.join(LENGTHS)}")

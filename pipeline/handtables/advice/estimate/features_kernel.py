@@ -17,10 +17,11 @@ from handtables.advice.estimate.reach import (
     WIDE,
 )
 from handtables.advice.estimate.reach_kernel import MIDDLES, count_reach
+from handtables.advice.opponents.measures import AS_OF_NOW
 from handtables.advice.opponents.view import OPEN_STATE
+from handtables.advice.outlook import AS_IT_IS, NEW_RIICHI, USUAL
 from handtables.advice.search import hands_kernel as hands
-from handtables.advice.search.growth_kernel import beside
-from handtables.advice.search.hands_kernel import copies_among, live_of
+from handtables.advice.search.hands_kernel import beside, copies_among, live_of
 from handtables.game.safety import NUMBERS
 from handtables.game.state import Record
 from handtables.support.bits import count_bits, lowest_index, without_lowest
@@ -135,7 +136,9 @@ def _copies(decision: Record, hand: Record, kinds: int, as_offered: bool) -> flo
     threats, total = decision.threats, 0.0
     while kinds:
         kind, kinds = lowest_index(kinds), without_lowest(kinds)
-        rate = threats.offered[OPEN_STATE, 0, kind] if as_offered else threats.drawn[kind]
+        rate = (
+            threats.offered[AS_OF_NOW, OPEN_STATE, 0, kind] if as_offered else threats.drawn[kind]
+        )
         total += rate * live_of(decision.in_view, hand, kind)
     return total
 
@@ -203,5 +206,8 @@ def see_hand(decision: Record, hand: Record, node: Record, seen: Record, lookups
     _see_shape(decision, hand, seen)
     _see_strays(hand, seen)
     look_ahead(decision, hand, seen, lookups)
-    seen.exposure, seen.later_exposure = node.exposure[0], node.exposure[1]
+    # Only so much of its own safe tiles is left for a riichi that is yet to come.
+    kept, own = decision.forecast.kept[0, NEW_RIICHI], node.exposure[NEW_RIICHI]
+    seen.exposure = node.exposure[AS_IT_IS]
+    seen.later_exposure = kept * own + (1 - kept) * node.exposure[USUAL]
     return _see_open_ways(decision, hand, seen)

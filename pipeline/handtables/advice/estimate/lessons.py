@@ -10,23 +10,41 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from handtables.advice.decision import NEAR, ONE_STEP, ONE_STEP_WITH_UPGRADES, TO_THE_END
 from handtables.advice.estimate.network import INPUTS, NEVER, TYPICAL
 from handtables.advice.model import Model
 from handtables.advice.outlook import CASES, DEAL_IN, HOLDS, POINTS, TENPAI, WIN, WON
 from handtables.advice.samples import Sample, for_each
 from handtables.advice.search.hands import LEFT_OUT, SEARCHED
-from handtables.advice.weighing import EFFORTS, Scales, scales
-from handtables.game.position import without_scores
+from handtables.advice.weighing import Scales, scales
+from handtables.game.position import without_rivers, without_scores
 from handtables.support.lanes import LANES, Floats
 
-NEAR = EFFORTS["normal"]
-# The shanten that are learnt together, in their order.
-STAGES = (range(1, NEAR + 1), range(3, 4), range(4, 5), range(5, 9))
+
+class Stage(NamedTuple):
+    """Hands that are learnt together. It replaces the lessons of an earlier one on the same."""
+
+    distances: range
+    looks_ahead: int
+    lessons: float  # the share of the samples that give one
+    steps: float  # of training, for each sample
+
+
+STAGES = (
+    Stage(range(1, NEAR + 1), TO_THE_END, 0.5, 0.1),
+    Stage(range(3, 4), ONE_STEP, 0.06, 0.02),
+    Stage(range(3, 4), ONE_STEP_WITH_UPGRADES, 0.15, 0.03),
+    Stage(range(4, 5), ONE_STEP, 0.04, 0.02),
+    Stage(range(4, 5), ONE_STEP_WITH_UPGRADES, 0.09, 0.03),
+    Stage(range(5, 9), ONE_STEP, 0.04, 0.8),
+)
 # The lanes that are fitted, each with the points that a unit of it counts as.
 FITTED_LANES = {POINTS: 1, WIN: 1200, WON: 0.3, DEAL_IN: 1500, TENPAI: 400}
 HANDS_A_LESSON = 6
 # The share of lessons whose hands have no upgrade left, like those that going back leads to.
 WITHOUT_UPGRADES = 0.2
+# One sample in so many is learnt without its rivers, as hands are typed.
+TYPED = 5
 # The likelier choices are taken, but for so much noise in the logarithm of their reach.
 NOISE = 0.5
 
@@ -56,11 +74,11 @@ def _chosen(
 
 
 def _lesson(
-    weigher: Scales, group: int, stage: range, random: np.random.Generator
+    weigher: Scales, group: int, stage: Stage, random: np.random.Generator
 ) -> Lessons | None:
     first, end = weigher.decision["groups"][group][["first", "end"]].tolist()
-    hands = weigher.decision["options"]["hand"][first:end]
-    is_due = np.isin(hands["shanten"], stage)
+    options = weigher.decision["options"][first:end]
+    hands, is_due = options["hand"], np.isin(options["distance"], stage.distances)
     if not (is_due.any() and weigher.foresee(group)):
         return None
     hands["upgrades"] = hands["upgrades"].clip(0, random.random() > WITHOUT_UPGRADES)
@@ -73,10 +91,10 @@ def _lesson(
     never = values[NEVER].copy()
     safety = values[TYPICAL + np.cumsum(hands["shanten"] > 0)[chosen] - 1] - never
     seen, gains = weigher.inputs.reshape(-1, INPUTS)[chosen], values[:TYPICAL] - never
-    is_near = stage[-1] <= NEAR
-    hands["role"], weigher.decision["looks_one_ahead"] = LEFT_OUT, not is_near
+    is_near = stage.looks_ahead == TO_THE_END
+    hands["role"], weigher.decision["looks_ahead"] = LEFT_OUT, stage.looks_ahead
     hands["role"][chosen] = SEARCHED
-    has_grown, weigher.decision["looks_one_ahead"] = weigher.grow(), False
+    has_grown, weigher.decision["looks_ahead"] = weigher.grow(), TO_THE_END
     if not has_grown or not (is_near or weigher.has_room_to_estimate()):
         return None
     weigher.search() if is_near else weigher.estimate()
@@ -93,22 +111,21 @@ def _lesson(
     return Lessons(padded(seen), is_used, (gains[:, lanes] * units)[None], *outlooks)
 
 
-def lessons_of(samples: Sequence[Sample], model: Model, stage: range) -> list[Lessons]:
+def lessons_of(samples: Sequence[Sample], model: Model, stage: Stage) -> list[Lessons]:
     """Without the scores, since what a hand is like does not depend on them."""
 
     def of_sample(number: int, sample: Sample) -> list[Lessons | None]:
         weigher, random = scales(), np.random.default_rng(number)
         position, effort = without_scores(sample.position), "normal"
+        position = without_rivers(position) if number % TYPED == TYPED - 1 else position
         groups = weigher.begin(position, sample.legal, model, effort, sample.lookups)
         return [_lesson(weigher, group, stage, random) for group in range(groups)]
 
     return [lesson for some in for_each(samples, of_sample) for lesson in some if lesson]
 
 
-def least_shanten(samples: Sequence[Sample], model: Model) -> Iterator[int]:
+def least_distances(samples: Sequence[Sample], model: Model) -> Iterator[int]:
     weigher = scales()
     for sample in samples:
         weigher.begin(sample.position, sample.legal, model, "quick", sample.lookups)
-        yield int(
-            weigher.decision["options"]["hand"]["shanten"][: weigher.decision["option_count"]].min()
-        )
+        yield int(weigher.decision["options"]["distance"][: weigher.decision["option_count"]].min())

@@ -2,9 +2,9 @@
 
 from math import log
 
+from handtables.advice.opponents.measures import AS_OF_EARLIER
 from handtables.advice.opponents.view import RIICHI_STATE
-from handtables.advice.search.growth_kernel import beside
-from handtables.advice.search.hands_kernel import held_of, live_of
+from handtables.advice.search.hands_kernel import held_of, in_touch, live_of
 from handtables.game.state import Record
 from handtables.support.bits import has_bit, lowest_index, without_lowest, zero
 from handtables.support.jit import routine, step
@@ -44,7 +44,8 @@ def _offered(decision: Record, kinds: int) -> float:
     total = 0.0
     while kinds:
         kind, kinds = lowest_index(kinds), without_lowest(kinds)
-        total += decision.in_view.unseen[kind] * decision.threats.offered[RIICHI_STATE, 0, kind]
+        offered = decision.threats.offered[AS_OF_EARLIER, RIICHI_STATE, 0, kind]
+        total += decision.in_view.unseen[kind] * offered
     return total
 
 
@@ -93,8 +94,7 @@ def _see_progress(decision: Record, hand: Record, seen: Record, lookups: Lookups
 
 @step
 def _see_upgrades(decision: Record, hand: Record, seen: Record, lookups: Lookups) -> None:
-    near, gain = hand.once | beside(hand.once), 0.0
-    kinds = (near | beside(near)) & ~hand.accepted if hand.upgrades and hand.shanten <= 2 else 0
+    kinds, gain = in_touch(hand) & ~hand.accepted if hand.upgrades and hand.shanten <= 2 else 0, 0.0
     while kinds:
         kind, kinds = lowest_index(kinds), without_lowest(kinds)
         wider = _widest(decision, hand.sets, held_of(hand), kind, hand.shanten, lookups)[0]

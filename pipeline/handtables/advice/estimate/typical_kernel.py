@@ -4,6 +4,7 @@ import numpy as np
 
 from handtables.advice.estimate.network import SERIES, SHANTENS
 from handtables.advice.opponents.forecast import ANY_KIND
+from handtables.advice.opponents.measures import AS_OF_EARLIER
 from handtables.advice.opponents.view import OPEN_STATE, QUIET_STATE, RIICHI_STATE
 from handtables.advice.outlook import IN_RIICHI, SILENT, WITH_IPPATSU
 from handtables.advice.payoffs_kernel import own_win
@@ -56,7 +57,7 @@ def add_ready_hand(decision: Record, hand: Record, graph: Graph) -> None:
             silent = (
                 own_win(payoffs, SILENT, 1 - is_ron, han, fu) if han else row_of(graph.targets, 0)
             )
-            graphs.set_win(graph, target + is_ron + LUCKY * luck, silent)
+            graphs.set_win(graph, payoffs, target + is_ron + LUCKY * luck, silent)
             for hold, row in ((IN_RIICHI, TSUMO), (WITH_IPPATSU, IPPATSU_TSUMO)):
                 if rows >= 0:
                     paid = times(copies, own_win(payoffs, hold, 1 - is_ron, han, fu))
@@ -67,7 +68,8 @@ def add_ready_hand(decision: Record, hand: Record, graph: Graph) -> None:
 def _mean_offered(decision: Record, state: int) -> float:
     total = 0.0
     for kind in range(KINDS):
-        total += decision.threats.shares[kind] * decision.threats.offered[state, 0, kind]
+        offered = decision.threats.offered[AS_OF_EARLIER, state, 0, kind]
+        total += decision.threats.shares[kind] * offered
     return total
 
 

@@ -4,6 +4,7 @@ from handtables.advice.opponents.measures import (
     FLUSH_HAND,
     IPPATSU_HAND,
     LIKELY_FLUSH,
+    MOST_COUNTED,
     MOST_SHOWN_DORA,
     MOST_THROWN_BACK,
     MOST_VALUE_HAN,
@@ -17,7 +18,7 @@ from handtables.game.state import Record
 from handtables.support.bits import word
 from handtables.support.jit import step
 from handtables.tiles.encoding import EAST_TILE
-from handtables.tiles.rules import MELDS, TURNS
+from handtables.tiles.rules import COPIES, MELDS, TURNS
 
 
 @step
@@ -34,6 +35,18 @@ def period_of(turns: int) -> int:
 def tile_class(kind: int) -> int:
     """From the terminals inward, and then the honours."""
     return min(kind % 9, 8 - kind % 9, 3) if kind < EAST_TILE else 4
+
+
+@step
+def copies_cell(view: Record, held: int, unseen: int, kind: int) -> tuple[int, int, int, int]:
+    is_dora, face_up = word(view.dora[kind] > 0), COPIES - held - unseen
+    return is_dora, min(held, MOST_COUNTED), min(face_up, MOST_COUNTED), tile_class(kind)
+
+
+@step
+def held_cell(view: Record, kind: int) -> tuple[int, int, int, int]:
+    unseen, held = max(view.unseen[kind] - 1, 0), min(view.held[kind], COPIES - 1)
+    return unseen, word(view.dora[kind] > 0), held, tile_class(kind)
 
 
 @step

@@ -44,11 +44,13 @@ THREATS = np.dtype(
         ("harms", *outlooks(THEIR_HANDS, DISCARDS)),  # if ready; the last is that of a mean draw
         ("thrown", *outlooks(THEIR_HANDS, len(CASES), THROWS)),  # if ready
         ("ready", "f8", (MOST_STEPS, 2, len(CASES), THEIR_HANDS)),  # by step and the seat's riichi
-        ("tenpai", "f8", (MOST_STEPS, 2, len(CASES), OTHERS)),  # at an exhaustive draw
+        ("tenpai", "f8", (MOST_STEPS, 2, len(CASES), OTHERS)),  # at a draw, without that riichi
+        ("parts", "f8", OTHERS),  # the chance that the next riichi is this opponent's
         ("declaring", "f8", (MOST_STEPS, 2)),  # the chances of a new riichi, added up
         ("drawn", "f8", KINDS),  # the weight of an unseen copy as a draw; their mean is 1
         ("shares", "f8", KINDS),  # of the draws
-        ("offered", "f8", (len(STATES), 2, KINDS)),  # as a discard, by the seat's state and suji
+        # As a discard: to the hand of now or a later one, by the seat's state and suji.
+        ("offered", "f8", (2, len(STATES), 2, KINDS)),
         ("offered_later", "f8", len(STATES)),  # the factor on that after a new riichi
         # From today's opponents and from a new riichi: each kind's risk a turn from now, over
         # that of a mean draw; and the kinds from the safest.
@@ -72,6 +74,8 @@ FORECAST = np.dtype(
         ("new_riichi", "f4", (MOST_STEPS, 2)),  # its chance, by the seat's own riichi
         ("ends", "f4", (MOST_STEPS, 2, len(CASES))),  # the chance that another wins from elsewhere
         ("lasting", "f4", MOST_STEPS),  # the share of a fold's exposure that the round lasts for
+        ("kept", "f4", (MOST_STEPS, len(CASES))),  # what today's tiles still tell of its exposure
+        ("stick", *outlooks(1)),  # what that of a new riichi adds to the seat's win
         ("ended", *outlooks(MOST_STEPS, 2, len(CASES))),  # `ends` times its outlook
         ("harms", *outlooks(MOST_STEPS, len(CASES), DISCARDS)),
         ("thrown", *outlooks(MOST_STEPS, len(CASES), THROWS)),

@@ -41,12 +41,10 @@ def riichi_aborts(view: Record, declared: int, case: int) -> bool:
 
 
 @step
-def _wins(view: Record, model: Record, ready: Floats, hand: int, k: int) -> tuple[float, float]:
-    """In one go-round, by self-draw and from a third seat, which in riichi keeps no tile back.
-
-    The seats count as independent, though only one makes the new riichi. So that riichi wins
-    somewhat too often, and the parameters are fitted with this in place.
-    """
+def _wins(
+    view: Record, model: Record, ready: Floats, parts: Floats, hand: int, k: int
+) -> tuple[float, float]:
+    """In one go-round, by self-draw and from a third seat, which in riichi keeps no tile back."""
     seat, forced = view.seats[hand % OTHERS + 1], 0.0
     is_declared = seat.state == RIICHI_STATE or (
         hand // OTHERS == NEWLY_DECLARED and not seat.calls
@@ -55,6 +53,9 @@ def _wins(view: Record, model: Record, ready: Floats, hand: int, k: int) -> tupl
     for third in range(view.players - 1):
         if third != hand % OTHERS:
             new = ready[NEWLY_DECLARED * OTHERS + third]
+            if hand // OTHERS == NEWLY_DECLARED:
+                # This hand has made the new riichi, so the third seat's would be a second one.
+                new = max(new - parts[third], 0.0) / max(1 - parts[third], 1e-9)
             forced += 1.0 if view.seats[third + 1].state == RIICHI_STATE else new
     ron = (view.players - 2 - forced) * model.later_wins[FREE_DISCARD, state, turn, k]
     ron += forced * model.later_wins[FORCED_DISCARD, state, turn, k]
@@ -74,7 +75,7 @@ def _add_endings(
     )
     for hand in range(DEVELOPED * OTHERS, THEIR_HANDS):
         if hand % OTHERS < view.players - 1 and ready[hand]:
-            tsumo, ron = _wins(view, model, ready, hand, k)
+            tsumo, ron = _wins(view, model, ready, threats.parts, hand, k)
             total += turns * (tsumo + ron)
             ended = plus(ended, times(turns * tsumo, win_of(threats, declared, hand, SELF_DRAWN)))
             ended = plus(
@@ -116,15 +117,27 @@ def _add_harms(
 
 
 @step
-def _add_exhaustion(view: Record, payoffs: Record, tenpai: Floats, forecast: Record) -> None:
+def _chance_of(view: Record, tenpai: Floats, parts: Floats, case: int, others: int) -> float:
+    """That just these opponents are ready at the end. One of them has made any new riichi."""
+    total, rest = 0.0, 1.0
+    for declarer in range(view.players):
+        chance = parts[declarer] * case if declarer < view.players - 1 else rest
+        rest -= chance
+        for other in range(view.players - 1):
+            its = 1.0 if other == declarer else tenpai[other]
+            chance *= its if has_bit(others, other) else 1 - its
+        total += chance
+    return total
+
+
+@step
+def _add_exhaustion(view: Record, payoffs: Record, threats: Record, forecast: Record) -> None:
+    tenpai = threats.tenpai[forecast.steps - 1]
     for row, declared, is_ready in ((0, UNDECLARED, 0), (1, UNDECLARED, 1), (2, DECLARED, 1)):
         for case in (AS_IT_IS, NEW_RIICHI):
             total = times(0.0, exhaustive_draw(payoffs, 0, 0))
             for others in range(1 << view.players - 1):
-                chance = 1.0
-                for other in range(view.players - 1):
-                    its = tenpai[declared, case, other]
-                    chance *= its if has_bit(others, other) else 1 - its
+                chance = _chance_of(view, tenpai[declared, case], threats.parts, case, others)
                 paid = exhaustive_draw(payoffs, declared, others << 1 | is_ready)
                 total = plus(total, times(chance, paid))
             set_row(forecast.exhausted, 2 * row + case, total)
@@ -144,16 +157,22 @@ def make_forecast(
     parameters, others, before = model.parameters, view.players - 1, group.before
     draws, after = (wall - before - 1) // view.players + 1, (wall - before - 1) % view.players
     draws, after = (draws, after) if wall > before else (0, wall)
-    forecast.steps = draws + 1
+    forecast.steps, readiest = draws + 1, 0.0
+    for other in range(others):
+        readiest = max(readiest, threats.danger.ready[other])
+    set_row(forecast.stick, 0, row_of(payoffs.stick, 0))
     for k in range(draws + 1):
-        turns, unseen = (
-            (after if k == draws else before if k == 0 else others) / others,
-            view.unseen_total - k,
-        )
+        turns = (after if k == draws else before if k == 0 else others) / others
+        # A hand that has not got its tiles yet has seen others go, and has had time to improve.
+        unseen = (view.unseen_total - k) / (1 + parameters.thinning * k)
         forecast.draws[k] = (k < draws) / unseen
         forecast.luck[k, 0] = (k == draws - 1 and not after) or (k == 0 and group.is_replaced)
         forecast.luck[k, 1] = (k == draws and after > 0 and not group.aborts) / max(after, 1)
         forecast.lasting[k] = 1 - parameters.fold_next ** (draws - k)
+        # What is safe against a ready hand stays so. Unlisted discards have made other tiles safe.
+        forecast.kept[k, AS_IT_IS] = readiest + (1 - readiest) * parameters.keeping**k
+        unlisted = (1 - view.listed) * view.seats[0].turns
+        forecast.kept[k, NEW_RIICHI] = parameters.keeping ** (k + unlisted)
         # Late in a round the others guard their tiles. From a riichi they do so at any turn.
         unguarded = min(parameters.offered_last + parameters.offered_per_draw * (draws - k), 1)
         for declared in (UNDECLARED, DECLARED):
@@ -173,7 +192,7 @@ def make_forecast(
                 forecast.claims[k, declared, case] = turns / unseen * share
         for case in (AS_IT_IS, NEW_RIICHI):
             _add_harms(view, parameters, threats, k, case, forecast)
-    _add_exhaustion(view, payoffs, threats.tenpai[draws], forecast)
+    _add_exhaustion(view, payoffs, threats, forecast)
     for row in range(len(forecast.exhausted) // LANES if group.aborts else 0):
         # The last of its three hands is in riichi.
         set_row(forecast.exhausted, row, row_of(payoffs.aborted, word(row >= 2 * CASE_COUNT)))

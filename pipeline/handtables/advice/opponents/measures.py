@@ -79,6 +79,9 @@ YAKU_SHOWN = Axis(
 MOST_VALUE_HAN, LIKELY_FLUSH = 2, YAKU_SHOWN.levels.index("flush")
 HANDS_LEFT = Axis("hands_left", tuple(range(1, 9)), "With this one; 1 is the last hand.")
 TILE = Axis("tile", ("1 or 9", "2 or 8", "3 or 7", "4 to 6", "honour"), "The tile's class.")
+UNSEEN = Axis("unseen", tuple(range(1, COPIES + 1)), "Its copies that the seat cannot see.")
+HELD = Axis("held", (0, 1, 2, 3), "Its copies in the seat's own hand.")
+IS_DORA = _flag("dora", "Whether the tile is one.")
 HANDS_SHOWN = ("quiet", "one meld", "more melds", "flush", "riichi", "ippatsu")
 FLUSH_HAND, RIICHI_HAND, IPPATSU_HAND = map(HANDS_SHOWN.index, ("flush", "riichi", "ippatsu"))
 PERIODS, PERIOD_TURNS = len(PERIOD.levels), TURNS // len(PERIOD.levels)
@@ -87,6 +90,9 @@ ON_PLAIN, ON_DORA, ON_SELF_DRAW = range(3)
 SELF_DRAW, FREE_DISCARD, FORCED_DISCARD = range(3)
 DECLARES, CALLS = range(2)
 NO_THIRD, SAFE_FROM_THIRD, UNSAFE_FROM_THIRD = range(3)
+# When a tile's copies were counted: at the seat's latest discard, so many before, or with no river.
+AS_OF_NOW, AS_OF_EARLIER, WITH_NO_RIVERS = range(3)
+TURNS_EARLIER, MOST_COUNTED = 4, 2
 
 WAIT_WEIGHTS = Measure(
     "waits",
@@ -176,16 +182,40 @@ OFFERS = Measure(
     "For each copy that the seat cannot see. A tile picked at random from those has 1.",
     "Discards at which such a tile was unseen.",
 )
+OFFERS_BY_COPIES = Measure(
+    "offers_by_copies",
+    "How much more readily a tile is discarded, by where its other copies are, and as a dora.",
+    (
+        _flag("any_riichi", "Whether any seat is in riichi, and the tile is not safe against it."),
+        Axis(
+            "counted",
+            ("now", "earlier", "with no rivers"),
+            f"When its copies were counted: now, {TURNS_EARLIER} turns earlier, or with no rivers.",
+        ),
+        PERIOD,
+        IS_DORA,
+        Axis("held", (0, 1, 2), "Its copies in the seat's own hand; 2 is 2 or more."),
+        Axis("face_up", (0, 1, 2), "Its copies on the table; 2 is 2 or more."),
+        TILE,
+    ),
+    "factor",
+    "On the rate of mahjong_measured_offers, for each copy that was unseen then.",
+    "Discards at which such a tile had been unseen.",
+)
 DRAWS = Measure(
     "draws",
     "How likely an unseen tile is to lie in the wall, and not in another hand.",
-    (
-        PERIOD,
-        Axis("unseen", tuple(range(1, COPIES + 1)), "Its copies that the seat cannot see."),
-        TILE,
-    ),
+    (PERIOD, UNSEEN, TILE),
     "rate",
     "That a copy is the seat's next draw. A tile picked at random from the unseen ones has 1.",
+    "Draws at which such a tile was unseen.",
+)
+DRAWS_BY_HELD = Measure(
+    "draws_by_held",
+    "How much likelier a tile is to lie in the wall, by the copies that are held, and as a dora.",
+    (PERIOD, UNSEEN, IS_DORA, HELD, TILE),
+    "factor",
+    "On the rate of mahjong_measured_draws.",
     "Draws at which such a tile was unseen.",
 )
 CHANGES = Measure(
@@ -197,4 +227,4 @@ CHANGES = Measure(
     "Seats at the start of a round.",
 )
 OF_FORMAT_1 = (WAIT_WEIGHTS, READY, POINTS, MOVES, ENDINGS, TENPAI, OFFERS, DRAWS, CHANGES)
-MEASURES = (*OF_FORMAT_1, READY_BY_YAKU)
+MEASURES = (*OF_FORMAT_1, READY_BY_YAKU, OFFERS_BY_COPIES, DRAWS_BY_HELD)

@@ -83,7 +83,9 @@ def count_plans(seat: Record, unseen: Words, masses: Floats) -> None:
     for plan in range(len(PLANS)):
         has_runs, place = plan != ALL_TRIPLETS, PLAN_ROOM + 2 * plan
         masses[place] = masses[place + 1] = 0
-        fits = not seat.melded & ~PLANS[plan] and (has_runs or seat.triplet_count == seat.melds)
+        fits = not seat.melded & ~PLANS[plan] and (
+            has_runs or count_bits(seat.triplets) == seat.melds
+        )
         # All green alone tells the suits apart, so it counts only where it is all but in sight.
         if fits and (PLANS[plan] != ALL_GREEN or lacking <= 1):
             its_sets, its_pairs = _ways(unseen, word(PLANS[plan]), has_runs)

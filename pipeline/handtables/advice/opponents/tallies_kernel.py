@@ -4,7 +4,9 @@ from math import log
 
 from handtables.advice.opponents import measures
 from handtables.advice.opponents.cells_kernel import (
+    copies_cell,
     hand_place,
+    held_cell,
     period_of,
     points_cell,
     ready_cell,
@@ -12,11 +14,17 @@ from handtables.advice.opponents.cells_kernel import (
     turn_place,
     yaku_cell,
 )
-from handtables.advice.opponents.measures import FORCED_DISCARD, FREE_DISCARD, SELF_DRAW
+from handtables.advice.opponents.measures import (
+    FORCED_DISCARD,
+    FREE_DISCARD,
+    SELF_DRAW,
+    TURNS_EARLIER,
+    WITH_NO_RIVERS,
+)
 from handtables.advice.opponents.tallies import EVERY, SAMPLES, TOTAL, WEIGHT
 from handtables.advice.opponents.view import RIICHI_STATE
 from handtables.advice.opponents.view_kernel import read_view, safe_against
-from handtables.advice.opponents.waits import Floats
+from handtables.advice.opponents.waits import Floats, mask_of
 from handtables.game import safety
 from handtables.game.legal_kernel import Moves
 from handtables.game.moves import DISCARD, DRAW
@@ -26,10 +34,13 @@ from handtables.game.state_kernel import is_furiten, kind_of, seat_of, tile_of, 
 from handtables.game.wins_kernel import least_ron
 from handtables.support.bits import has_bit, lowest_bit, without_lowest, word
 from handtables.support.jit import kernel, routine, step
-from handtables.tiles.rules import KINDS
+from handtables.tiles.rules import COPIES, FULL_HAND, KINDS, tiles_in_play
 from handtables.tiles.shanten.arrays_kernel import Lookups
 
 _shut_off = step(safety.shut_off)
+THREE_PLAYER_KINDS = mask_of(tiles_in_play(3))
+# By the number of players.
+NOT_HELD = (0, 0, 0, *(COPIES * len(tiles_in_play(players)) - FULL_HAND for players in (3, 4)))
 
 
 @step
@@ -54,17 +65,36 @@ def _chance_to_end(tally: Record, seat: int, tile: int, ends: bool) -> None:
         _add(tally.endings[shows.state, tile, turn_place(shows.turns)], ends, 1.0)
 
 
-@step
-def _share_of(tally: Record, seat: int, kind: int) -> float:
-    """Among the tiles that the seat could not see at its latest discard."""
-    return float(tally.unseen[seat, kind] / tally.unseen_total[seat])
-
-
 @routine
-def _note_draw(tally: Record, seat: int, turns: int, drawn: int) -> None:
+def _note_draw(table: Record, seat: int, tally: Record) -> None:
+    """The hidden hands tell the chance of every tile, where the draw itself would tell of one."""
+    view, turn = tally.in_view, table.seats[seat].turns + 1
+    walled = view.unseen_total
+    for other in range(table.players):
+        for kind in range(KINDS if other != seat else 0):
+            walled -= word(table.seats[other].held[kind])
     for kind in range(KINDS):
-        cell = tally.draws[period_of(turns), max(tally.unseen[seat, kind] - 1, 0), tile_class(kind)]
-        _add(cell, kind == drawn, _share_of(tally, seat, kind))
+        unseen = in_wall = word(view.unseen[kind])
+        for other in range(table.players):
+            in_wall -= word(table.seats[other].held[kind]) * (other != seat)
+        shares, period = (in_wall / walled, unseen / view.unseen_total), period_of(turn)
+        _add(tally.draws[period, max(unseen - 1, 0), tile_class(kind)], *shares)
+        _add(tally.draws_by_held[period][held_cell(view, kind)], *shares)
+
+
+@step
+def _note_copies(tally: Record, seat: int, kind: int, any_riichi: int, is_offered: bool) -> None:
+    turns, cells = _shows(tally, seat).turns, tally.offers_by_copies[any_riichi]
+    for as_of in range(1 + (turns > TURNS_EARLIER)):
+        then = tally.copies[seat, turns - 1 - TURNS_EARLIER * as_of]
+        cell = copies_cell(tally.in_view, then.held[kind], then.unseen[kind], kind)
+        _add(cells[as_of, period_of(turns)][cell], is_offered, then.unseen[kind] / then.total)
+    held, players = tally.copies[seat, turns - 1].held[kind], tally.in_view.players
+    cell = cells[WITH_NO_RIVERS, period_of(turns)][
+        copies_cell(tally.in_view, held, COPIES - held, kind)
+    ]
+    is_in_play = players == 4 or has_bit(THREE_PLAYER_KINDS, kind)
+    _add(cell, is_offered, is_in_play * (COPIES - held) / NOT_HELD[players])
 
 
 @routine
@@ -75,14 +105,21 @@ def _note_offer(tally: Record, seat: int, offered: int) -> None:
         if other != seat and _shows(tally, other).state == RIICHI_STATE:
             third = safe_against(_shows(tally, other))
     safe, period = safe_against(shows), period_of(shows.turns)
+    latest, any_riichi = (
+        tally.copies[seat, shows.turns - 1],
+        third >= 0 or shows.state == RIICHI_STATE,
+    )
     for kind in range(KINDS):
         against = measures.SAFE_FROM_THIRD if has_bit(third, kind) else measures.UNSAFE_FROM_THIRD
         against, suji = (
             measures.NO_THIRD if third < 0 else against,
             has_bit(_shut_off(safe, 0), kind),
         )
-        cell = tally.offers[shows.state, against, suji, period, tile_class(kind)]
-        _add(cell, kind == offered, _share_of(tally, seat, kind) * (1 - has_bit(safe, kind)))
+        if not has_bit(safe, kind):
+            cell = tally.offers[shows.state, against, suji, period, tile_class(kind)]
+            _add(cell, kind == offered, latest.unseen[kind] / latest.total)
+            if against != measures.SAFE_FROM_THIRD:
+                _note_copies(tally, seat, kind, word(any_riichi), kind == offered)
 
 
 @step
@@ -120,9 +157,11 @@ def _before_discard(
             _note_waits(tally, other, samples)
             if not player.riichi_turn:
                 _note_offer(tally, other, kind_of(tile_of(move)))
+    _note_draw(table, seat, tally)
+    view, seen = tally.in_view, tally.copies[seat, player.turns]
     for kind in range(KINDS):
-        tally.unseen[seat, kind] = tally.in_view.unseen[kind]
-    tally.unseen_total[seat] = tally.in_view.unseen_total
+        seen.held[kind], seen.unseen[kind] = view.held[kind], view.unseen[kind]
+    seen.total = view.unseen_total
     tally.discards += 1
 
 
@@ -190,8 +229,6 @@ def add_rounds(
             last = place if type_of(moves[place]) == DISCARD else last
         for place in range(first, ending.end_move):
             move, seat = word(moves[place]), seat_of(moves[place])
-            if type_of(move) == DRAW and table.seats[seat].turns and type_of(table.last) == DISCARD:
-                _note_draw(tally, seat, table.seats[seat].turns, kind_of(tile_of(move)))
             if type_of(move) == DISCARD:
                 _before_discard(table, move, ending, place == last, tally, samples)
             play_move(table, move, lookups)

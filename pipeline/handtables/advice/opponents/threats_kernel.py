@@ -4,9 +4,7 @@ from handtables.advice.opponents import measures
 from handtables.advice.opponents.cells_kernel import (
     hand_place,
     is_surely_ready,
-    period_of,
     points_cell,
-    tile_class,
     turn_place,
 )
 from handtables.advice.opponents.danger_kernel import weigh_danger
@@ -26,21 +24,16 @@ from handtables.advice.opponents.forecast import (
     THROWS,
     WAYS,
 )
-from handtables.advice.opponents.measures import (
-    NO_THIRD,
-    RIICHI_HAND,
-    SAFE_FROM_THIRD,
-    UNSAFE_FROM_THIRD,
-)
+from handtables.advice.opponents.measures import RIICHI_HAND
+from handtables.advice.opponents.supply_kernel import weigh_supply
 from handtables.advice.opponents.view import RIICHI_STATE
-from handtables.advice.opponents.view_kernel import safe_against
 from handtables.advice.opponents.waits import Words
 from handtables.advice.opponents.waits_kernel import weigh_waits
 from handtables.advice.outlook import AS_IT_IS, DECLARED, NEW_RIICHI, UNDECLARED
 from handtables.advice.payoffs import FROM_A_THIRD, FROM_ALL, FROM_THE_SEAT
 from handtables.advice.payoffs_kernel import their_win
 from handtables.game.state import Record
-from handtables.support.bits import has_bit, word
+from handtables.support.bits import word
 from handtables.support.jit import routine, step
 from handtables.support.lanes import Lanes, add_to_row, row_of, set_row, times
 from handtables.tiles.rules import KINDS
@@ -59,39 +52,6 @@ def _share(chance: float) -> float:
 @step
 def win_of(threats: Record, declared: int, hand: int, way: int) -> Lanes:
     return row_of(threats.wins, (declared * THEIR_HANDS + hand) * WAYS + way)
-
-
-@step
-def _weigh_draws(view: Record, model: Record, threats: Record) -> None:
-    period, total = period_of(view.seats[0].turns + 2), 0.0
-    for kind in range(KINDS):
-        threats.drawn[kind] = model.draws[period, max(view.unseen[kind] - 1, 0), tile_class(kind)]
-        total += threats.drawn[kind] * view.unseen[kind]
-    for kind in range(KINDS):
-        threats.shares[kind] = threats.drawn[kind] * view.unseen[kind] / total
-        threats.drawn[kind] *= view.unseen_total / total
-
-
-@step
-def _weigh_offers(view: Record, model: Record, threats: Record) -> None:
-    """A seat in riichi throws what it draws. The others mind the first such seat."""
-    period, declared, safe = period_of(view.seats[0].turns + 2), 0, 0
-    for place in range(view.players - 1, 0, -1):
-        if view.seats[place].state == RIICHI_STATE:
-            declared, safe = declared + 1, safe_against(view.seats[place])
-    free = view.players - 1 - declared
-    for state in range(RIICHI_STATE + 1):
-        now = later = 0.0
-        for kind in range(KINDS):
-            third = SAFE_FROM_THIRD if has_bit(safe, kind) else UNSAFE_FROM_THIRD
-            third, tile = third if declared else NO_THIRD, tile_class(kind)
-            for suji in range(2):
-                chosen = free * model.offers[state, third, suji, period, tile]
-                threats.offered[state, suji, kind] = chosen + declared * threats.drawn[kind]
-            wary = model.offers[state, UNSAFE_FROM_THIRD, 0, period, tile]
-            now += threats.offered[state, 0, kind]
-            later += max(free - 1, 0) * wary + (declared + 1) * threats.drawn[kind]
-        threats.offered_later[state] = later / now
 
 
 @step
@@ -144,11 +104,10 @@ def _part_in_next_riichi(view: Record, model: Record, other: int) -> float:
 
 
 @step
-def _follow(
-    view: Record, model: Record, other: int, part: float, steps: int, threats: Record
-) -> None:
-    seat, parameters = view.seats[other + 1], model.parameters
-    least, turn = 1.0 * is_surely_ready(seat), turn_place(seat.turns + 1)
+def _follow(view: Record, model: Record, other: int, steps: int, threats: Record) -> None:
+    seat, parameters, part = view.seats[other + 1], model.parameters, threats.parts[other]
+    least = 1.0 if is_surely_ready(seat) else parameters.feared_ready * view.may_win
+    turn = turn_place(seat.turns + 1)
     usual = model.later_ready[view.has_riichi, seat.calls, turn_place(seat.turns), 0]
     surprise = threats.danger.ready[other] - usual
     for k in range(steps):
@@ -160,10 +119,11 @@ def _follow(
                     (is_facing, seat.calls, turn, k),
                     _declares(model, seat, is_facing, k),
                 )
-                new = _share(part + parameters.further_riichi * declares) * case
-                ready = _share(model.later_ready[cell] + surprise) * (1 - new)
-                tenpai = new + model.later_tenpai[cell] * (1 - new)
-                threats.ready[k, declared, case, DEVELOPED * OTHERS + other] = max(ready, least)
+                second = _share(parameters.further_riichi * declares) * case
+                new = (part + (1 - part) * second) * case
+                ready = max(_share(model.later_ready[cell] + surprise), least)
+                tenpai = second + model.later_tenpai[cell] * (1 - second)
+                threats.ready[k, declared, case, DEVELOPED * OTHERS + other] = ready * (1 - new)
                 threats.ready[k, declared, case, NEWLY_DECLARED * OTHERS + other] = new
                 threats.tenpai[k, declared, case, other] = max(tenpai, least)
                 threats.declaring[k, declared] += declares * (1 - case)
@@ -257,17 +217,15 @@ def weigh_threats(
     """For so many steps, which are at least two."""
     others, total = view.players - 1, 1e-300
     weigh_danger(view, model, threats.danger)
-    _weigh_draws(view, model, threats)
-    _weigh_offers(view, model, threats)
+    weigh_supply(view, model, threats)
     for k in range(steps):
         threats.declaring[k, UNDECLARED] = threats.declaring[k, DECLARED] = 0
     for other in range(others):
         total += _part_in_next_riichi(view, model, other)
     for other in range(others):
         _weigh_waits(view, model, other, threats)
-        _follow(
-            view, model, other, _part_in_next_riichi(view, model, other) / total, steps, threats
-        )
+        threats.parts[other] = _part_in_next_riichi(view, model, other) / total
+        _follow(view, model, other, steps, threats)
         for hand in range(other, THEIR_HANDS, OTHERS):
             _price_wins(view, model, payoffs, has_kan, hand, threats)
             _add_harms(view, model, payoffs, hand, threats)

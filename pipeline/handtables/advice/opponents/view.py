@@ -48,7 +48,6 @@ SEAT = np.dtype(
         ("calls", "i8"),
         ("melded", "i8"),
         ("triplets", "i8"),  # among its melds, with its kans
-        ("triplet_count", "i8"),
         ("kans", "i8"),
         ("value_han", "i8"),  # of those triplets
         ("run_han", "i8"),  # of a straight, or three colours
@@ -64,6 +63,8 @@ VIEW = np.dtype(
     [
         ("seats", SEAT, 4),  # in the order of play, from the viewer
         ("unseen", "i8", KINDS),
+        ("held", "i8", KINDS),
+        ("listed", "f8"),  # the share of the round's discards that are in sight
         ("dora", "i8", KINDS),  # the han of each copy
         ("red", "f4", KINDS),  # the chance that an unseen copy is red
         ("scores", "i8", 4),  # by seat number, as are `seat` and `dealer`
@@ -71,6 +72,7 @@ VIEW = np.dtype(
         *((name, "i8") for name in ("counters", "sticks", "indicators", "dora_kinds")),
         *((name, "i8") for name in ("unseen_total", "has_scores", "has_riichi", "may_declare")),
         ("is_double", "i8"),  # whether the viewer's riichi is
+        ("may_win", "i8"),  # whether the viewer may now
         ("placement", PLACEMENT),  # zeros for none
         ("rules", RULES),
     ],

@@ -39,11 +39,21 @@ def safe_against(seat: Record) -> int:
 @step
 def _read_tiles(table: Record, viewer: int, view: Record) -> None:
     held, view.unseen_total, view.dora_kinds = table.seats[viewer].held, 0, 0
+    face_up, discards = -word(table.indicator_count), 0
     for kind in range(KINDS):
+        view.held[kind], face_up = held[kind], face_up + word(table.face_up[kind])
         copies = 0 if table.players == 3 and 0 < kind < 8 else COPIES
         view.unseen[kind] = copies - word(table.face_up[kind]) - word(held[kind])
         view.unseen_total += view.unseen[kind]
         view.dora[kind], view.red[kind] = 0, 0
+    for seat in range(table.players):
+        player = table.seats[seat]
+        discards += word(player.turns)
+        # Of a meld, only a called tile was a discard.
+        face_up += word(player.calls) - word(player.norths)
+        for number in range(player.meld_count):
+            face_up -= meld_size(word(player.melds[number]))
+    view.listed = min(max(face_up, 0) / discards, 1.0) if discards else 1.0
     for number in range(table.indicator_count):
         kind = _dora_of(kind_of(word(table.indicators[number])), word(table.players))
         view.dora[kind] += 1
@@ -97,11 +107,7 @@ def _read_melds(player: Record, view: Record, seat: Record) -> None:
         for which in range(meld_size(meld)):
             melded |= 1 << kind_of(tile_at(meld, which))
             seat.dora += view.dora[kind_of(tile_at(meld, which))] + (tile_at(meld, which) >= RED)
-    flush, seat.melded, seat.triplet_count = (
-        _flush_of(seat, melded),
-        melded,
-        count_bits(seat.triplets),
-    )
+    flush, seat.melded = _flush_of(seat, melded), melded
     needed = seat.values if seat.calls and not melded & seat.values else 0
     is_simple = needed and not (melded & ORPHANS or flush)
     seat.clues[names.FLUSH], seat.clues[names.OUTSIDE] = flush, NUMBERS & ~flush if flush else 0

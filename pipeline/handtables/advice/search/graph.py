@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from handtables.advice.outlook import CASES, HOPELESS
+from handtables.advice.outlook import CASES, EXPOSURES, HOPELESS
 from handtables.advice.search.hands import HAND
 from handtables.game.state import Record
 from handtables.support.lanes import LANES, Floats
@@ -16,7 +16,7 @@ NODE = np.dtype(
     [
         *((name, "u4") for name in ("first", "claims", "end")),
         ("first_step", "u4"),  # at which it can be held
-        ("exposure", "f4", len(CASES)),  # how many mean draws' risk a fold takes
+        ("exposure", "f4", EXPOSURES),
         ("tsumo", "f4"),  # its weighted winning copies in riichi
         ("ron", "f4"),
         ("riichi", "i4"),  # its number among those that may declare, or -1
@@ -43,7 +43,7 @@ SIZES = np.dtype(
 LUCKY, WIN_TARGETS = 2, 4
 # The rows of a hand that may declare riichi: the sums of copies times outlook for each way to win,
 # the same with that han, and its outlook in riichi in each case.
-TSUMO, RON, IPPATSU_TSUMO, IPPATSU_RON, LUCKY_ROWS = range(5)
+TSUMO, RON, IPPATSU_TSUMO, LUCKY_ROWS = 0, 1, 2, 4
 WAITING = 2 * LUCKY_ROWS
 RIICHI_ROWS = WAITING + len(CASES)
 # No one hand adds more rows to any array.

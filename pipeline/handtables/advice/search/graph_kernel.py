@@ -1,10 +1,11 @@
 """Adding to a graph."""
 
+from handtables.advice.outlook import EXPOSURES
 from handtables.advice.search.graph import RIICHI_ROWS, Graph
 from handtables.game.state import Record
 from handtables.support.bits import word
 from handtables.support.jit import step
-from handtables.support.lanes import Lanes, row_of, set_row, times
+from handtables.support.lanes import Lanes, plus, row_of, set_row, times
 
 
 @step
@@ -32,7 +33,8 @@ def start_node(graph: Graph, number: int, first_step: int) -> Record:
 @step
 def add_node(graph: Graph, exposure: Record) -> Record:
     node = start_node(graph, graph.sizes[0].nodes, 0)
-    node.exposure[0], node.exposure[1] = exposure[0], exposure[1]
+    for which in range(EXPOSURES):
+        node.exposure[which] = exposure[which]
     graph.sizes[0].nodes += 1
     return node
 
@@ -66,9 +68,10 @@ def add_turn(graph: Graph, first: int, first_step: int) -> int:
 
 
 @step
-def set_win(graph: Graph, target: int, outlook: Lanes) -> None:
+def set_win(graph: Graph, payoffs: Record, target: int, outlook: Lanes) -> None:
+    """After a new riichi it takes that stick too."""
     set_row(graph.targets, 2 * target, outlook)
-    set_row(graph.targets, 2 * target + 1, outlook)
+    set_row(graph.targets, 2 * target + 1, plus(outlook, row_of(payoffs.stick, 0)))
 
 
 @step

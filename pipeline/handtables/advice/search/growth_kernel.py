@@ -2,28 +2,31 @@
 
 A hand draws or calls its accepted tiles, and keeps its new shanten. It may also take an upgrade: a
 draw after which it has more ukeire or more promise, at the same shanten.
+
+A far hand is followed only one step ahead. An upgrade then costs it no later one, and if it is
+nearest to seven pairs it also takes what brings a regular hand nearer.
 """
 
 from typing import NamedTuple
 
+from handtables.advice.decision import ONE_STEP, TO_THE_END
+from handtables.advice.opponents.supply_kernel import offered_to
 from handtables.advice.opponents.view import OPEN_STATE, QUIET_STATE
-from handtables.advice.outlook import AS_IT_IS, NEW_RIICHI
 from handtables.advice.search import graph_kernel as graphs
 from handtables.advice.search import hands_kernel as hands
 from handtables.advice.search.graph import MARGIN, WIN_TARGETS, Graph, Hands
 from handtables.advice.search.hands import ESTIMATED, LEFT_OUT, SEARCHED
 from handtables.advice.search.hands_kernel import held_of, live_of
 from handtables.game import safety
-from handtables.game.safety import NUMBERS
 from handtables.game.state import Record
 from handtables.support.bits import has_bit, low_bits, lowest_index, without_lowest, word
 from handtables.support.jit import kernel, routine, step
 from handtables.support.lanes import LANES
 from handtables.tiles.encoding import EAST_TILE
 from handtables.tiles.rules import MAX_TURNS, MELDS
-from handtables.tiles.scoring.yaku import ONES
 from handtables.tiles.shanten.arrays_kernel import Lookups
 from handtables.tiles.shanten.lookup_kernel import shanten_toward, with_copies
+from handtables.tiles.shanten.ukeire_kernel import REGULAR
 from handtables.tiles.winning.workspace import mixed
 
 # The columns of the memo. An entry is its search's number above the node or target that it recalls.
@@ -76,7 +79,7 @@ def _add_choice(search: Search, trial: int, kind: int) -> None:
     if _recalled(search, slot) < 0:
         _remember(search, slot, sizes.nodes)
         search.hands.by_node[sizes.nodes] = search.decision.trials[trial]
-        if search.decision.looks_one_ahead:
+        if search.decision.looks_ahead != TO_THE_END:
             search.hands.by_node[sizes.nodes].role = ESTIMATED
         sizes.nodes += 1
     graphs.add_choice(search.graph, _recalled(search, slot), kind)
@@ -117,7 +120,7 @@ def _after_draw(search: Search, number: int, kind: int) -> int:
     first, trials[FULL] = graph.sizes[0].choices, search.hands.by_node[number]
     hands.draw(trials[FULL], kind)
     if not has_bit(hand.accepted, kind):
-        trials[FULL].upgrades -= 1
+        trials[FULL].upgrades -= search.decision.looks_ahead == TO_THE_END
         _add_choices(search, hand.shanten, kind, hand.ukeire, hand.promise)
         return graphs.add_turn(graph, first, hand.depth)
     slot = _slot(search, trials[FULL], TURNS)
@@ -129,8 +132,32 @@ def _after_draw(search: Search, number: int, kind: int) -> int:
 
 
 @routine
+def _after_regular_draw(search: Search, number: int, kind: int, distance: int) -> int:
+    trials, first = search.decision.trials, search.graph.sizes[0].choices
+    trials[FULL] = search.hands.by_node[number]
+    hands.draw(trials[FULL], kind)
+    rest = trials[FULL].once
+    while rest:
+        discard, rest = lowest_index(rest), without_lowest(rest)
+        keys = with_copies(held_of(trials[FULL]).keys, discard, -1)
+        if hands.by_form(MELDS, keys, search.lookups)[REGULAR] < distance:
+            trials[1] = trials[FULL]
+            hands.discard(trials[1], discard, False)
+            hands.survey(search.decision, trials[1], search.lookups)
+            _add_choice(search, 1, discard)
+    return graphs.add_turn(search.graph, first, search.hands.by_node[number].depth)
+
+
+@step
+def _distance(search: Search, hand: Record) -> int:
+    if search.decision.looks_ahead == TO_THE_END:
+        return word(hand.shanten)
+    return hands.distance_of(hand, search.lookups)
+
+
+@routine
 def _try_call(search: Search, number: int, kind: int, one: int, other: int) -> None:
-    decision, shanten = search.decision, search.hands.by_node[number].shanten - 1
+    decision, shanten = search.decision, _distance(search, search.hands.by_node[number]) - 1
     decision.trials[FULL] = search.hands.by_node[number]
     full = decision.trials[FULL]
     # A hand that opens takes no upgrade: those would be most of the graph.
@@ -164,23 +191,12 @@ def _add_call(search: Search, number: int, kind: int, copies: float) -> None:
 
 
 @step
-def beside(kinds: int) -> int:
-    """The numbers that lie next to these."""
-    numbers = kinds & NUMBERS
-    return (numbers & ~ONES) >> 1 | (numbers & ~(ONES << 8)) << 1
-
-
-@step
 def _add_draws(search: Search, number: int) -> None:
     """`wins_kernel` fills the targets of a win."""
     decision, graph, hand = search.decision, search.graph, search.hands.by_node[number]
-    near, may_upgrade = (
-        hand.once | beside(hand.once),
-        hand.upgrades and not decision.looks_one_ahead,
-    )
-    kinds = hand.accepted | (
-        near | beside(near) | decision.in_view.dora_kinds if may_upgrade else 0
-    )
+    kinds, distance = word(hand.accepted), _distance(search, hand)
+    if distance > hand.shanten or (hand.upgrades and decision.looks_ahead != ONE_STEP):
+        kinds |= hands.in_touch(hand) | decision.in_view.dora_kinds
     while kinds:
         kind, kinds = lowest_index(kinds), without_lowest(kinds)
         copies = live_of(decision.in_view, hand, kind) * decision.threats.drawn[kind]
@@ -188,8 +204,10 @@ def _add_draws(search: Search, number: int) -> None:
             graphs.add_edge(graph, graph.sizes[0].targets, copies, kind)
             graph.sizes[0].targets += WIN_TARGETS
         elif copies > 0:
-            copies *= decision.parameters.speed if has_bit(hand.accepted, kind) else 1
-            target = _after_draw(search, number, kind)
+            if distance > hand.shanten and not has_bit(hand.accepted, kind):
+                target = _after_regular_draw(search, number, kind, distance)
+            else:
+                target = _after_draw(search, number, kind)
             if target:
                 graphs.add_edge(graph, target, copies, -1)
 
@@ -201,7 +219,9 @@ def _add_rons(decision: Record, hand: Record, node: Record, graph: Graph) -> Non
     for number in range(node.first, node.first if hand.accepted & furiten else node.claims):
         kind, target = word(graph.edges[number].kind), word(graph.edges[number].target)
         if kind >= 0:
-            offered = decision.threats.offered[state, has_bit(_shut_off(furiten, 0), kind), kind]
+            offered = offered_to(
+                decision.threats, hand, state, has_bit(_shut_off(furiten, 0), kind), kind
+            )
             copies = live_of(decision.in_view, hand, kind) * offered * unguarded
             graphs.add_edge(graph, target + 1, copies, kind)
 
@@ -213,11 +233,14 @@ def _add_claims(search: Search, number: int) -> None:
     if hand.shanten == 0:
         _add_rons(decision, hand, node, graph)
     kinds = hand.accepted if hand.shanten else 0
+    kinds = hands.in_touch(hand) if _distance(search, hand) > hand.shanten else kinds
     while kinds:
         kind, kinds = lowest_index(kinds), without_lowest(kinds)
-        copies = live_of(decision.in_view, hand, kind) * decision.threats.offered[state, 0, kind]
+        copies = live_of(decision.in_view, hand, kind) * offered_to(
+            decision.threats, hand, state, 0, kind
+        )
         if copies > 0:
-            _add_call(search, number, kind, copies * decision.parameters.speed)
+            _add_call(search, number, kind, copies)
     total = 0.0
     for edge in range(node.claims, graph.sizes[0].edges):
         total += graph.edges[edge].copies
@@ -248,8 +271,7 @@ def grow(decisions: Record, graph: Graph, grown: Hands, lookups: Lookups) -> boo
         hand = grown.by_node[number]
         node = graphs.start_node(graph, number, MAX_TURNS if hand.role == LEFT_OUT else hand.depth)
         node.is_ready = hand.shanten == 0 and hand.role == SEARCHED
-        for case in (AS_IT_IS, NEW_RIICHI):
-            node.exposure[case] = hands.exposure_of(decision, hand, case)
+        hands.note_exposure(decision, hand, node.exposure)
         if hand.role == SEARCHED and hand.depth < decision.forecast.steps:
             _add_draws(search, number)
             node.claims = sizes.edges

@@ -1,15 +1,18 @@
 """Changing a hand of the search, and judging it at a glance."""
 
-from handtables.advice.outlook import AS_IT_IS
+from handtables.advice.outlook import AS_IT_IS, NEW_RIICHI, USUAL
+from handtables.game.safety import NUMBERS
 from handtables.game.state import Record
 from handtables.support.bits import count_bits, has_bit, word
 from handtables.support.jit import routine, step
+from handtables.support.lanes import Floats
 from handtables.tiles import melds
 from handtables.tiles.melds import RUN, TRIPLET
-from handtables.tiles.rules import KINDS, MELDS
+from handtables.tiles.rules import DEALT, KINDS, MELDS
 from handtables.tiles.scoring.yaku import CHARACTERS, HONORS, ONES, ORPHANS
 from handtables.tiles.shanten.arrays_kernel import Lookups
 from handtables.tiles.shanten.held_kernel import Held, with_kind, without_kind
+from handtables.tiles.shanten.lookup_kernel import Suits, forms_toward, summaries_of
 from handtables.tiles.shanten.ukeire_kernel import shanten_and_accepted, ukeire_of
 
 _with_meld = step(melds.with_meld)
@@ -93,6 +96,20 @@ def copies_among(hand: Record, kinds: int) -> int:
 
 
 @step
+def beside(kinds: int) -> int:
+    """The numbers that lie next to these."""
+    numbers = kinds & NUMBERS
+    return (numbers & ~ONES) >> 1 | (numbers & ~(ONES << 8)) << 1
+
+
+@step
+def in_touch(hand: Record) -> int:
+    """The kinds that make a pair or a part of a run with one of its tiles."""
+    near = hand.once | beside(hand.once)
+    return word(near | beside(near))
+
+
+@step
 def of_three_colours(kinds: int) -> int:
     """The most that these have of the nine tiles of that yaku."""
     most = 0
@@ -172,7 +189,22 @@ def survey(decision: Record, hand: Record, lookups: Lookups) -> None:
 
 
 @step
-def exposure_of(decision: Record, hand: Record, case: int) -> float:
+def by_form(sets: int, keys: Suits, lookups: Lookups) -> tuple[int, int, int]:
+    return forms_toward(sets, summaries_of(keys, lookups.summaries), lookups.summaries)
+
+
+@routine
+def distance_of(hand: Record, lookups: Lookups) -> int:
+    """Its shanten; but the regular one, if it is two or more from seven pairs and nearest to them.
+
+    Such a hand often wins the regular way, which a search that keeps its shanten never sees.
+    """
+    regular, pairs, orphans = by_form(hand.sets, held_of(hand).keys, lookups)
+    return regular if 2 <= pairs < min(regular, orphans) else word(hand.shanten)
+
+
+@step
+def _exposure_of(decision: Record, hand: Record, case: int) -> float:
     """How many mean draws' risk a fold takes, if it goes from the safest tile on.
 
     A kind that has just passed is safe against today's opponents.
@@ -186,3 +218,11 @@ def exposure_of(decision: Record, hand: Record, case: int) -> float:
             for _ in range(copies_among(hand, 1 << kind)):
                 needed *= decision.parameters.fold_next
     return total
+
+
+@step
+def note_exposure(decision: Record, hand: Record, exposure: Floats) -> None:
+    """Each meld leaves fewer tiles to choose from."""
+    for case in (AS_IT_IS, NEW_RIICHI):
+        exposure[case] = _exposure_of(decision, hand, case)
+    exposure[USUAL] = decision.parameters.usual_exposure * DEALT / max(3 * hand.sets + 1, 4)

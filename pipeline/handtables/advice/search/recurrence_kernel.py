@@ -11,6 +11,7 @@ For a hand h that has discarded, before step k, in each of the two cases:
 B is a win, or the best throw(V(k+1)) over the discards, and throw(x) = (1 - risk) x + harm. e is
 the chance that another seat ends the round, and C its outlook. R is the same in riichi, with no
 choice left. F is a fold: a hand that never wins, and risks as many mean draws as its exposure.
+With the steps that tends to the usual exposure, since the hand and the rivers will have changed.
 A win on the last tile or on a replacement has a han more, and the last discard cannot be called.
 A blend's V(k) is the weighted sum of its parts'.
 """
@@ -28,6 +29,7 @@ from handtables.advice.outlook import (
     NEW_RIICHI,
     SILENT,
     UNDECLARED,
+    USUAL,
     WITH_IPPATSU,
 )
 from handtables.advice.search.graph import (
@@ -149,6 +151,9 @@ def _waiting(graph: Graph, forecast: Record, k: int, node: Record, wins: int, ca
         lucky = rows + wins + LUCKY_ROWS
         tsumo = _moved(tsumo, forecast.luck[k, 0], row_of(graph.riichis, lucky))
         ron = _moved(ron, forecast.luck[k, 1], row_of(graph.riichis, lucky + 1))
+    if case == NEW_RIICHI:
+        tsumo = plus(tsumo, times(node.tsumo, row_of(forecast.stick, 0)))
+        ron = plus(ron, times(node.ron, row_of(forecast.stick, 0)))
     later = row_of(graph.riichis, rows + WAITING + case)
     missed = thrown(later, forecast.thrown, (2 * k + case) * THROWS + FORCED)
     drawn = plus(missed, times(forecast.draws[k], minus(tsumo, times(node.tsumo, missed))))
@@ -172,9 +177,17 @@ def _set_waiting(graph: Graph, node: Record, pair: Pair) -> None:
 
 
 @step
-def _fold(node: Record, safely: Lanes, present: Lanes, further: Lanes) -> Lanes:
+def _exposed(forecast: Record, k: int, case: int, safely: Lanes) -> Pair:
+    """What these opponents add to a fold, for a unit of a hand's own exposure and of its usual."""
+    harm = times(forecast.lasting[k], _added_harm(safely, forecast.exposed, 2 * k + case))
+    return times(forecast.kept[k, case], harm), times(1 - forecast.kept[k, case], harm)
+
+
+@step
+def _fold(node: Record, safely: Lanes, present: Lanes, further: Lanes, usual: Lanes) -> Lanes:
     """F"""
-    return plus(safely, plus(times(node.exposure[0], present), times(node.exposure[1], further)))
+    own = plus(times(node.exposure[AS_IT_IS], present), times(node.exposure[NEW_RIICHI], further))
+    return plus(plus(safely, own), times(node.exposure[USUAL], usual))
 
 
 @step
@@ -204,16 +217,17 @@ def solve(decisions: Record, graph: Graph, out: Floats) -> None:
         _set_pair(graph.values, steps % 2 * count + number, _pair(exhausted, word(node.is_ready)))
         if node.riichi >= 0:
             _set_waiting(graph, node, _pair(exhausted, 2))
-    # A fold with nothing but safe tiles, and what an exposure of 1 to a later riichi adds to it.
+    # A fold with nothing but safe tiles, and what a later riichi adds to it, as in `_exposed`.
     safely = _pair(exhausted, 0)
-    further = minus(safely[0], safely[0])
+    further = further_usual = minus(safely[0], safely[0])
     for back in range(steps):
         k = not_negative(steps - 1 - back)
-        now, later, lasting = k % 2 * count, (k + 1) % 2 * count, forecast.lasting[k]
+        now, later = k % 2 * count, (k + 1) % 2 * count
         _choose_discards(graph, forecast, k, later)
         folds = plus(safely[0], row_of(FOLDING, 0)), plus(safely[1], row_of(FOLDING, 0))
-        present = times(lasting, _added_harm(safely[0], forecast.exposed, 2 * k))
-        at_once = times(lasting, _added_harm(safely[1], forecast.exposed, 2 * k + 1))
+        present, present_usual = _exposed(forecast, k, AS_IT_IS, safely[0])
+        at_once, at_once_usual = _exposed(forecast, k, NEW_RIICHI, safely[1])
+        usual = plus(present_usual, further_usual), plus(present_usual, at_once_usual)
         draw, claims = forecast.draws[k], forecast.claims[k, UNDECLARED]
         is_lucky, last = forecast.luck[k, 0] > 0, forecast.luck[k, 1]
         earlier = (1 - last) * claims[AS_IT_IS], (1 - last) * claims[NEW_RIICHI]
@@ -222,8 +236,20 @@ def solve(decisions: Record, graph: Graph, out: Floats) -> None:
             if node.first_step > k or node.is_blend:
                 continue
             best = (
-                _kept(forecast, k, AS_IT_IS, left[0], _fold(node, folds[0], present, further)),
-                _kept(forecast, k, NEW_RIICHI, left[1], _fold(node, folds[1], present, at_once)),
+                _kept(
+                    forecast,
+                    k,
+                    AS_IT_IS,
+                    left[0],
+                    _fold(node, folds[0], present, further, usual[0]),
+                ),
+                _kept(
+                    forecast,
+                    k,
+                    NEW_RIICHI,
+                    left[1],
+                    _fold(node, folds[1], present, at_once, usual[1]),
+                ),
             )
             best = _gained(graph, node.first, node.claims, best, draw, draw, is_lucky)
             if last and node.is_ready:
@@ -243,6 +269,10 @@ def solve(decisions: Record, graph: Graph, out: Floats) -> None:
                 set_row(out, HOLD_COUNT * number + IN_RIICHI, waiting[0])
                 set_row(out, HOLD_COUNT * number + WITH_IPPATSU, declaring[0])
         _blend(graph, k, now, out)
-        further = _moved(further, forecast.new_riichi[k, UNDECLARED], at_once)
-        further = times(1 - forecast.ends[k, UNDECLARED, AS_IT_IS], further)
+        declares, lasts = (
+            forecast.new_riichi[k, UNDECLARED],
+            1 - forecast.ends[k, UNDECLARED, AS_IT_IS],
+        )
+        further = times(lasts, _moved(further, declares, at_once))
+        further_usual = times(lasts, _moved(further_usual, declares, at_once_usual))
         safely = _before_others(forecast, k, UNDECLARED, safely)

@@ -1,5 +1,6 @@
 """Scoring the wins of a graph's ready hands."""
 
+from handtables.advice.opponents.supply_kernel import offered_to
 from handtables.advice.opponents.view import RIICHI_STATE
 from handtables.advice.outlook import FU_PLACES, IN_RIICHI, SILENT, WITH_IPPATSU
 from handtables.advice.payoffs_kernel import own_win
@@ -57,8 +58,9 @@ def _bonus_of(view: Record, hand: Record) -> tuple[int, float]:
 
 
 @routine
-def _price(decision: Record, hand: Record, node: Record, rows: int, graph: Graph) -> None:
-    """`rows` are those of its riichi, or -1."""
+def _price(decision: Record, hand: Record, node: Record, rows: int, graph: Graph) -> bool:
+    """`rows` are those of its riichi, or -1. Returns whether that would add to any of its wins."""
+    may_gain = False
     view, held, payoffs = decision.in_view, decision.counts, decision.payoffs[decision.in_view.seat]
     for kind in range(KINDS):
         held[kind] = has_bit(hand.once, kind) + has_bit(hand.twice, kind)
@@ -75,13 +77,14 @@ def _price(decision: Record, hand: Record, node: Record, rows: int, graph: Graph
             held, hand.melds, Win(kind, *winds, is_tsumo > 0, *NO_LUCK), 0, view.rules
         )
         held[kind] -= 1
-        offered = decision.threats.offered[RIICHI_STATE, has_bit(suji, kind), kind]
+        may_gain |= han_and_fu(value, dora + view.dora[kind])[0] < YAKUMAN or not value.base
+        offered = offered_to(decision.threats, hand, RIICHI_STATE, has_bit(suji, kind), kind)
         copies = edge.copies if is_tsumo else live_of(view, hand, kind) * offered
         for luck in range(2):
             bonus = dora + view.dora[kind] + luck, red + view.red[kind]
             silent = _paid(payoffs, SILENT, is_tsumo, value, *bonus)
             silent = silent if value.base > 0 or luck else row_of(graph.targets, 0)
-            graphs.set_win(graph, word(edge.target) + LUCKY * luck, silent)
+            graphs.set_win(graph, payoffs, word(edge.target) + LUCKY * luck, silent)
             if rows >= 0:
                 row = rows + (TSUMO if is_tsumo else RON) + LUCKY_ROWS * luck
                 for hold, more in ((IN_RIICHI, 0), (WITH_IPPATSU, IPPATSU_TSUMO)):
@@ -92,6 +95,7 @@ def _price(decision: Record, hand: Record, node: Record, rows: int, graph: Graph
                 node.tsumo + copies * is_tsumo,
                 node.ron + copies * (1 - is_tsumo),
             )
+    return may_gain
 
 
 @kernel
@@ -106,9 +110,12 @@ def price(decisions: Record, graph: Graph, grown: Hands) -> None:
             if decision.in_view.may_declare and not hand.is_open
             else -1
         )
-        _price(decision, hand, node, rows, graph)
+        may_gain = _price(decision, hand, node, rows, graph)
         if rows >= 0:
             share = graphs.first_only(node.ron / decision.in_view.unseen_total)
+            # It could only make the others fold, and bots that fold throw honours more than people.
+            if not (may_gain or decision.in_view.seats[0].state == RIICHI_STATE):
+                share *= decision.parameters.feared_offers
             node.ron *= share
             for row in range(rows + RON, rows + WAITING, IPPATSU_TSUMO):
                 set_row(graph.riichis, row, times(share, row_of(graph.riichis, row)))
