@@ -32,7 +32,7 @@ def best(hand, **told):
 def test_verdicts_that_any_strong_player_would_give():
     assert best("234m567p3478s11s9s1z") == ("riichi", "1z")
     assert best("234m567p345789s11z")[0] == "win"
-    assert best("2358m3479p55789s3z", turn=2)[1] in ("5m", "8m", "3z")
+    assert best("2358m3479p55789s3z", turn=2)[1] == "3z"
     # A far hand folds with the safe tile, even from a pair; a good ready one goes on.
     assert best("1357m2446p34489s2z", across=RIICHI) == ("discard", "4s")
     assert best("340m067p3478s11s9s9p", across=RIICHI)[1] == "9p"
@@ -41,6 +41,7 @@ def test_verdicts_that_any_strong_player_would_give():
     assert best("123m456p7899s23s1z", offered="1s", wall=3, turn=17)[0] == "chi"
     assert best("123456p789s1155z4z", players=3)[0] == "north"
     assert best("159m159p1258s1235z", turn=1)[0] == "abort"
+    assert best("159m159p1259s1235z", turn=1, seat="E")[0] == "abort"
 
 
 def test_in_the_last_hand_it_declines_a_win_that_fixes_last_place():
@@ -189,9 +190,9 @@ def test_the_two_tables_say_what_the_books_agree_on():
     assert riichi.filter(pl.col("han") < 4, pl.col("turn") < 13, threat="none", live=8)[
         "riichi"
     ].all()
-    dear = riichi.filter(pl.col("turn") > 6, threat="riichi", wait="middle", live=2, han=6)
-    gains = dear["riichi_value"] - dear["dama_value"]
-    assert gains.mean() < 0 and gains.max() < 200
+    dear = riichi.filter(wait="middle", han=6)
+    assert not dear.filter(threat="none")["riichi"].any()
+    assert not dear.filter(pl.col("turn") > 6, threat="riichi")["riichi"].any()
     assert push.filter(pl.col("han") > 1, pl.col("turn") < 12, threat="riichi", live=8, risk=10)[
         "push"
     ].all()

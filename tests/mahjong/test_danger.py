@@ -100,7 +100,7 @@ def test_reasons_are_in_players_words_and_order_the_chances():
 
 def test_the_last_honour_is_safe_only_where_thirteen_orphans_cannot_be():
     hand = "2357m2468p4578s77z"
-    assert 0 < against("4s*", hand, seen="77z")["7z"]["deal_in"] < 0.002
+    assert 0 < against("4s*", hand, seen="77z")["7z"]["deal_in"] < 0.001
     assert against("4s*", hand, seen="77z")["7z"]["reason"] == "the last honour"
     assert against("4s*", hand, seen="111177z")["7z"]["deal_in"] == 0
     assert against("4s [123p]", hand, seen="77z")["7z"]["deal_in"] == 0
@@ -155,7 +155,7 @@ def test_the_chart_has_a_bar_for_each_tile_and_opponent():
 @pytest.mark.parametrize("players", [4, 3])
 def test_the_macro_agrees_with_danger(connection, players):
     told = []
-    for position, _ in list(discards(games(players, 2)[0]))[::9]:
+    for position, _ in list(discards(games(players, 2)[0]))[::4]:
         river, hand = position.right, hand_of(position)
         if "*" in river and "[" not in river and "(" not in river:
             rows = mahjong.danger(position).filter(opponent="right")
@@ -174,7 +174,7 @@ def test_the_macro_agrees_with_danger(connection, players):
     found, wanted = zip(
         *connection.sql(f"SELECT {call}, wanted FROM asked").fetchall(), strict=True
     )
-    assert len(found) > 60
+    assert len(found) > 100
     assert found == pytest.approx(wanted)
 
 
