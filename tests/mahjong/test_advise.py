@@ -196,15 +196,8 @@ def test_the_two_tables_say_what_the_books_agree_on():
     assert push.filter(pl.col("han") > 1, pl.col("turn") < 12, threat="riichi", live=8, risk=10)[
         "push"
     ].all()
-    assert not push.filter(
-        pl.col("turn") < 12,
-        threat="dealer's riichi",
-        wait="middle",
-        live=2,
-        han=1,
-        open=True,
-        risk=15,
-    )["push"].any()
+    poor = push.filter(threat="dealer's riichi", live=2, han=1, open=True, risk=15)
+    assert not poor.filter(pl.col("turn") < 14)["push"].any()
     # People lose 1,124 by this fold. The manual says that the tables lose up to a fifth more.
     assert 1 < push.filter(threat="riichi", turn=8)["fold_value"].mean() / -1124 < 1.25
     line = charts.riichi_or_dama(live=8).axes[0].lines[0]
