@@ -77,7 +77,7 @@ def test_the_rows_and_their_product():
 
 
 def test_reasons_are_in_players_words_and_order_the_chances():
-    found = against("1z 9m 2p_ 4s* 6m", right="2z 2z 1p 9p 3z", seen="777p666z", indicators="2m")
+    found = against("1z 9m 2p_ 4s* 6m", right="2z 2z 1p 9p 3z", seen="777p1s666z", indicators="2m")
     reasons = {
         "4s": "in their river",
         "1s": "suji of the riichi tile",
@@ -89,9 +89,8 @@ def test_reasons_are_in_players_words_and_order_the_chances():
         "6z": "an honour, one unseen",
     }
     assert {tile: found[tile]["reason"] for tile in reasons} == reasons
-    for middle in ("1s", "8p"):
-        order = [found[tile]["deal_in"] for tile in ("4s", "6z", middle, "5s")]
-        assert order == sorted(order)
+    order = [found[tile]["deal_in"] for tile in ("4s", "6z", "1s", "8p", "5s")]
+    assert order == sorted(order)
     assert against("2p*")["5p"]["reason"] == "half suji"
     assert order[0] == 0 < order[1]
     assert found["3m"]["points"] > found["5m"]["points"] > 3000
