@@ -24,8 +24,8 @@ def against(river, hand=HAND, **more):
 
 
 @cache
-def games(players, count):
-    return [play.Match(["thumb"] * players, seed=27).play(number) for number in range(count)]
+def games(players, count, player="thumb"):
+    return [play.Match([player] * players, seed=27).play(number) for number in range(count)]
 
 
 def discards(events):
@@ -38,11 +38,14 @@ def discards(events):
         waits[own.round, own.seat] = () if at["furiten"] else read_kinds(at["waits"])
 
 
-@pytest.mark.parametrize("count", [2, pytest.param(40, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("players", [4, 3])
-def test_no_real_wait_is_given_0_and_riichi_is_foreseen(players, count):
+@pytest.mark.parametrize(
+    "played",
+    [(4, 2), *(pytest.param((n, 40, "handtables:quick"), marks=pytest.mark.slow) for n in (4, 3))],
+    ids=str,
+)
+def test_no_real_wait_is_given_0_and_riichi_is_foreseen(played):
     pairs = []
-    for position, waits in (pair for events in games(players, count) for pair in discards(events)):
+    for position, waits in (pair for events in games(*played) for pair in discards(events)):
         rows = mahjong.danger(position)
         chances = rows["deal_in"].to_numpy().reshape(-1, 34)
         for at, own in enumerate(waits):
@@ -53,8 +56,7 @@ def test_no_real_wait_is_given_0_and_riichi_is_foreseen(players, count):
                 pairs += [(p, kind in own) for kind, p in enumerate(chances[at]) if p > 0]
     predicted, rate = np.mean(pairs, 0)
     loss = -np.mean([log(p if is_wait else 1 - p) for p, is_wait in pairs])
-    # These bots declare on narrower waits than the measured ones.
-    assert predicted == pytest.approx(rate, rel=0.25)
+    assert predicted == pytest.approx(rate, rel=0.15)
     assert loss < -(rate * log(rate) + (1 - rate) * log(1 - rate))
 
 
