@@ -41,7 +41,7 @@ def test_verdicts_that_any_strong_player_would_give():
     assert best("123m456p7899s23s1z", offered="1s", wall=3, turn=17)[0] == "chi"
     assert best("123456p789s1155z4z", players=3)[0] == "north"
     assert best("159m159p1258s1235z", turn=1)[0] == "abort"
-    assert best("159m159p1259s1235z", turn=1, seat="E")[0] == "abort"
+    assert best("159m159p1259s1235z", turn=1, seat="E")[0] == "discard"
 
 
 def test_in_the_last_hand_it_declines_a_win_that_fixes_last_place():
