@@ -33,9 +33,9 @@ def test_each_parameter_is_a_row_with_its_meaning_and_source():
 
 
 def answers(model, effort):
-    wide = arguments(mahjong.position("3456m4567p3456s89m"))
+    rare = map(arguments, map(mahjong.position, ("3456m4567p3456s89m", "222m444p666888s3z5s")))
     for position, legal, tables in [
-        (*wide[:2], wide[4]),
+        *((*each[:2], each[4]) for each in rare),
         *((each.position, each.legal, each.lookups) for each in samples(2)[::3]),
     ]:
         scales().weigh(position, legal, model, effort, tables)
