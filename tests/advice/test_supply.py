@@ -53,7 +53,7 @@ def test_a_dora_is_kept():
 
 
 def plain_tallies(events):
-    """By period, dora, held and face-up copies of an honour: in the wall, and discarded."""
+    """Of honours: in the wall, by period and held copies; discarded, by held and face-up ones."""
     walled, offered, starts = Counter(), Counter(), []
     for number, event in enumerate(events):
         starts += [number] * (event["type"] == "start_kyoku")
@@ -116,5 +116,6 @@ def test_on_new_games_no_kind_of_wait_looks_better_or_worse_than_it_is():
     """Within three standard errors and a twentieth."""
     rows = calibration(self_play(100), 1).filter(pl.col("hands") > 300)
     gap = (pl.col("predicted") - pl.col("happened")).abs()
-    assert rows["hand"].n_unique() >= 9
+    kinds = rows.filter(pl.col("hand").is_in(["an honour pair", "two sides", "a middle tile"]))
+    assert len(kinds) == 12 and rows["hand"].n_unique() >= 9
     assert rows.filter(gap > 3 * pl.col("error") + pl.col("predicted") / 20).rows() == []

@@ -40,6 +40,20 @@ def test_a_win_is_taken(hand, tile, way):
         assert first(hand, **told, **table)[0] == "win", table
 
 
+@pytest.mark.parametrize(("hand", "tile"), READY)
+def test_a_seat_in_last_place_takes_its_wins_before_the_last_hand(hand, tile):
+    behind = [38000, 7000, 30000, 25000], [33000, 15000, 27000, 25000]
+    for name, scores, turn in product(("E4", "S1", "S3"), behind, (4, 9, 14)):
+        table = {"turn": turn, "scores": scores, "round": name}
+        rows = mahjong.advise(mahjong.position(hand, offered=tile, **table), notes=False)
+        assert rows["action"][0] == "win" and rows["rank"].is_between(rows["rank"][0], 4).all()
+
+
+def test_a_win_that_would_bust_a_seat_and_end_the_game_in_third_is_let_go():
+    told = {"offered": "4s", "offered_by": "across", "round": "E2", "turn": 4}
+    assert first("345m678p23678s99p", scores=[34000, 31500, 34000, 500], **told)[0] == "pass"
+
+
 @pytest.mark.parametrize(
     "hand",
     [

@@ -68,6 +68,7 @@ DECISION = np.dtype(
         # What the seat sees.
         ("in_view", VIEW),
         *((name, "i8") for name in ("wall", "furiten", "is_declaring", "unturned", "is_double")),
+        ("wins_early", "i8"),  # whether the first row is a win after which more hands are to come
         ("kind_order", "i8", KINDS),  # it settles ties, and renaming the suits leaves it as it is
         ("live", "i8", 3),  # each kind's unseen copies in binary: a mask for each digit
         ("hand", HAND),

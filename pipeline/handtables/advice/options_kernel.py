@@ -191,7 +191,7 @@ def list_options(
     """Returns the number of groups. With no legal move, the one option is a pass."""
     table, decision, view = tables[0], decisions[0], decisions[0].in_view
     read_view(table, seat, view)
-    view.may_win = False
+    view.may_win = decision.wins_early = False
     for number in range(decision.legal_count):
         view.may_win |= type_of(decision.legal[number]) == WIN
     decision.wall, decision.parameters = table.wall, models[0].parameters

@@ -27,6 +27,7 @@ PAYOFFS = np.dtype(
         ("changes", "i8", 4),  # room for those of the scores, by seat number
         ("after", "i8", 4),
         ("dora", "f8", FULL_HAND + 1),  # room for the chances of so many
+        ("is_over", "i8"),  # whether the latest ending ends the game
         ("latest", *outlooks(1)),
         ("by_han", *outlooks(2, 2, HANS, FU_PLACES)),  # the seat's ron and tsumo, with all its han
         ("wins", *outlooks(len(HOLDS), 2, HANS, FU_PLACES)),  # without riichi and hidden dora

@@ -75,7 +75,9 @@ def _value(
     for seat in range(view.players):
         scores[seat] = view.scores[seat] + payoffs.changes[seat]
     hand = view.last_wind, view.round_wind, view.dealer
-    if may_end and _ends_game(view.rules, view.players, *hand, scores, dealer_stays > 0):
+    is_over = may_end and _ends_game(view.rules, view.players, *hand, scores, dealer_stays > 0)
+    payoffs.is_over = is_over
+    if is_over:
         place = _rank_of(scores, view.players, view.seat)
         rank, weighted = float(place), view.placement.ranks[place - 1] or float(place)
     else:
@@ -135,6 +137,11 @@ def _value_own_wins(view: Record, model: Record, payoffs: Record, declared: int)
 
 
 @step
+def is_last_hand(view: Record) -> bool:
+    return bool(_hands_left(view.players, view.last_wind, view.round_wind, view.dealer) <= 1)
+
+
+@step
 def _value_stick(view: Record, model: Record, payoffs: Record) -> None:
     """In the last hand its worth for the rank is all or nothing, so only its points count."""
     set_row(payoffs.stick, 0, times(0.0, row_of(payoffs.latest, 0)))
@@ -143,8 +150,7 @@ def _value_stick(view: Record, model: Record, payoffs: Record) -> None:
             payoffs.changes[seat] = (seat == view.seat) * (MIDDLING_WIN + STICK * sticks)
         _value(view, model, payoffs, UNDECLARED, word(view.seat == view.dealer), False)
         add_to_row(payoffs.stick, 0, sign, row_of(payoffs.latest, 0))
-    is_last = _hands_left(view.players, view.last_wind, view.round_wind, view.dealer) <= 1
-    if view.has_scores and is_last:
+    if view.has_scores and is_last_hand(view):
         payoffs.stick[RANK], payoffs.stick[MERIT] = 0, model.parameters.tie_share * STICK
 
 

@@ -7,10 +7,12 @@ from handtables.advice.outlook import (
     DEAL_IN,
     IN_RIICHI,
     MERIT,
+    POINTS,
+    RANK,
     SILENT,
     WITH_IPPATSU,
 )
-from handtables.advice.payoffs_kernel import offered_win
+from handtables.advice.payoffs_kernel import is_last_hand, offered_win
 from handtables.advice.planning_kernel import ANY_OPPONENT
 from handtables.advice.search.hands import SEARCHED
 from handtables.advice.search.recurrence_kernel import thrown
@@ -34,6 +36,7 @@ from handtables.game.wins_kernel import bonuses_of, value_of
 from handtables.support.bits import word
 from handtables.support.jit import kernel, routine, step
 from handtables.support.lanes import LANES, row_of, set_row, times
+from handtables.tiles.scoring.points import STICK
 from handtables.tiles.shanten.ukeire_kernel import ukeire_of
 
 # Merits that differ by less are a tie.
@@ -113,6 +116,22 @@ def add_win(tables: Record, models: Record, decisions: Record, move: int) -> Non
     saves_stick = _is_riichi_tile(word(table.last), word(giver.riichi_turn), word(giver.turns))
     outlook = offered_win(view, models[0], payoffs, payer, han, fu, word(saves_stick))
     set_row(_new_row(decision, WIN, move).outlook, 0, outlook)
+    decision.wins_early = view.has_scores and not (payoffs.is_over or is_last_hand(view))
+
+
+@step
+def _go_by_points(decision: Record, row: Record) -> None:
+    """Beside a win that fixes no place, playing on is worth no more than its points say.
+
+    By the rank model alone, a seat that trails would let a win go for the chance of a wild round.
+    """
+    win, payoffs = decision.rows[0].outlook, decision.payoffs[decision.in_view.seat]
+    tie_share, behind = decision.parameters.tie_share, win[POINTS] - row.outlook[POINTS]
+    to_last = decision.in_view.players - payoffs.rank_now - win[RANK]
+    sticks = min(behind / STICK, to_last / max(-payoffs.stick[RANK], 1e-9))
+    merit = win[MERIT] - tie_share * behind - sticks * (payoffs.stick[MERIT] - tie_share * STICK)
+    if merit < row.outlook[MERIT]:
+        row.outlook[MERIT], row.outlook[RANK] = merit, win[RANK] - sticks * payoffs.stick[RANK]
 
 
 @kernel
@@ -141,5 +160,7 @@ def rank_rows(decisions: Record) -> tuple[int, int]:
             _add_row(decision, option, RIICHI, WITH_IPPATSU)
         if type in (CHI, PON):
             _keep_best_discard(decision)
+    for number in range(1, decision.row_count if decision.wins_early else 0):
+        _go_by_points(decision, decision.rows[number])
     _sort(decision)
     return decision.rows[0].type, decision.rows[0].move

@@ -1,6 +1,5 @@
 """What plays in a match or a duel: our version, and the files that the players name."""
 
-import hashlib
 import re
 import shutil
 import sys
@@ -17,7 +16,7 @@ from handtables.play import seat
 from handtables.play.arena.players import command_of
 from handtables.play.functions import file_of
 from handtables.play.policies import built_in, is_built_in
-from handtables.store.folder import Location, typed_path
+from handtables.store.folder import Location, file_sha256, typed_path
 from handtables.support import scripts
 from handtables.support.sources import PACKAGE, digest, with_imports
 from handtables.support.version import VERSION
@@ -65,9 +64,8 @@ def _named_by(player: str, opponents: Location) -> Iterator[tuple[Path, Path, bo
 
 
 @lru_cache(maxsize=1000)
-def _digest(file: Path, stamp: object) -> str:
-    with file.open("rb") as contents:
-        return hashlib.file_digest(contents, "sha256").hexdigest()[:DIGITS]
+def _digest(file: Path, stamp: object) -> str | None:
+    return (digest := file_sha256(file)) and digest[:DIGITS]
 
 
 def digest_of(path: Path) -> str | None:
