@@ -69,7 +69,7 @@ lint: .venv/installed-dev ## run ruff, mypy and the check of the layers
 bench: .venv/installed-dev tables ## measure speed beside the peers; ONLY=name picks benchmarks
 	$(BIN)/python -m benchmarks $(ONLY)
 
-measure: .venv/installed-dev tables ## play and fit the advice's model again, from nothing: about 20 minutes
+measure: .venv/installed-dev tables ## play and fit the advice's model again, from nothing: under half an hour
 	rm -rf $(SELF_PLAY)
 	$(call generation,1,thumb,150,100,none,8000)
 	$(call generation,2,handtables:quick@$(SELF_PLAY)/1.txt,300,200,$(SELF_PLAY)/1.txt,25000)

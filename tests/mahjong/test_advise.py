@@ -198,8 +198,8 @@ def test_the_two_tables_say_what_the_books_agree_on():
     ].all()
     poor = push.filter(threat="dealer's riichi", live=2, han=1, open=True, risk=15)
     assert not poor.filter(pl.col("turn") < 14)["push"].any()
-    # People lose 1,124 by this fold. The manual says that the tables lose up to a fifth more.
-    assert 1 < push.filter(threat="riichi", turn=8)["fold_value"].mean() / -1124 < 1.25
+    # People lose 1,124 by this fold. The manual says that the tables lose up to a sixth more.
+    assert 1 < push.filter(threat="riichi", turn=8)["fold_value"].mean() / -1124 < 1.17
     line = charts.riichi_or_dama(live=8).axes[0].lines[0]
     own = riichi.filter(threat="none", live=8, han=0)
     assert line.get_ydata().tolist() == (own["riichi_value"] - own["dama_value"]).to_list()
