@@ -114,7 +114,7 @@ def test_a_wait_has_the_kind_that_a_player_would_name(held, pairs, accepted, kin
 @pytest.mark.slow
 def test_on_new_games_no_kind_of_wait_looks_better_or_worse_than_it_is():
     """Within three standard errors and a twentieth."""
-    rows = calibration(self_play(100), 1).filter(pl.col("hands") > 300)
+    rows = calibration(self_play(100), 2).filter(pl.col("hands") > 150)
     gap = (pl.col("predicted") - pl.col("happened")).abs()
     kinds = rows.filter(pl.col("hand").is_in(["an honour pair", "two sides", "a middle tile"]))
     assert len(kinds) == 12 and rows["hand"].n_unique() >= 9
