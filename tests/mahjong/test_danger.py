@@ -49,7 +49,7 @@ def test_no_real_wait_is_given_0_and_riichi_is_foreseen(played):
         rows = mahjong.danger(position)
         chances = rows["deal_in"].to_numpy().reshape(-1, 34)
         for at, own in enumerate(waits):
-            # A hand that has let a winning tile go by cannot win on a discard, for a turn or for good.
+            # A hand that has let a winning tile go by cannot win on a discard for now.
             is_blocked = any("passed since" in rows["reason"][34 * at + k] for k in own)
             assert is_blocked or all(chances[at, list(own)] > 0), position
             if rows["ready"][34 * at] == 1:
