@@ -43,8 +43,8 @@ def plain_outlooks(graph, decision):
         )
 
     def exposure(node, k, table):
-        own, usual = graph.nodes["exposure"][node, [table, USUAL]]
-        risked = lasting[k] * (usual + kept[k, table] * (own - usual))
+        own, factor = graph.nodes["exposure"][node, [table, USUAL]]
+        risked = lasting[k] * (kept[k, table] * own + forecast["usual"][k, table] * factor)
         return risked * (throw(safely(k + 1, table), exposed[k, table]) - safely(k + 1, table))
 
     @cache

@@ -61,7 +61,7 @@ def test_the_fit_finds_the_parameters_that_made_the_outcomes():
     true, random, made = {"swapping": 1.3, "offered_to_riichi": 0.5}, np.random.default_rng(1), []
     model = model_in(None).varied(true)
     for sample in samples(2) * 12:
-        chances = np.nan_to_num(outcomes.chances_of(sample, [model])[0]).clip(0)
+        chances = np.nan_to_num(outcomes.chances_of(0, sample, [model])[0]).clip(0)
         happened = [*outcomes.EVENTS, None][np.searchsorted(chances.cumsum(), random.random())]
         made.append(sample._replace(outcome=happened))
     values = {}

@@ -74,7 +74,7 @@ def _add_option(decision: Record, hand: Record, move: int, discard: int, lookups
     if discard != NO_DISCARD:
         hands.discard(option.hand, kind_of(discard), discard >= RED)
     hands.survey(decision, option.hand, lookups)
-    option.distance = hands.distance_of(option.hand, lookups)
+    option.distance = hands.distance_of(decision, option.hand, lookups)
     decision.option_count += 1
 
 

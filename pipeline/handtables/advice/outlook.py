@@ -15,7 +15,8 @@ HOPELESS = -1e12
 
 # Each later figure has two cases: the table as it is, and after another seat's new riichi.
 AS_IT_IS, NEW_RIICHI = CASES = range(2)
-# A fold's *exposure* is how many mean draws' risk it takes: in each case, and as a usual hand.
+# A fold's *exposure* is how many mean draws' risk it takes in each case. The last figure is the
+# hand's factor on the usual exposure.
 USUAL, EXPOSURES = len(CASES), len(CASES) + 1
 # Some also depend on whether the seat itself has declared.
 UNDECLARED, DECLARED = range(2)

@@ -11,7 +11,7 @@ from handtables.support.names import unknown
 
 # What sets a parameter.
 OUTCOMES = "fitted to how the rounds of the games ended"
-FOLDS = "fitted to how often far hands dealt in against a riichi"
+FOLDS = "fitted to how often far hands dealt in"
 COUNTED = "counted in the games"
 INPUT = "shapes what the estimate sees; its weights are fitted to that"
 WORK = "a bound on work"
@@ -48,6 +48,8 @@ PARAMETERS = (
     *_of(
         FOLDS,
         ("fold_next", 0.5, 0.2, 0.9, "The chance that a fold needs each next safest tile too."),
+        ("quiet_exposure", 2, 0, 6, "The mean draws' risk of a later fold, with no riichi."),
+        ("meld_exposure", 0.5, 0, 1.5, "The share that each meld adds to the risk of a fold."),
     ),
     *_of(
         COUNTED,
@@ -84,7 +86,8 @@ PARAMETERS = (
         CHOSEN,
         ("points_a_rank", 16_000, 16_000, 16_000, "The unit of merit: the points of one rank."),
         ("keeping", 0.35, 0, 1, "What a turn leaves of the edge that today's safe tiles give."),
-        ("usual_exposure", 0.4, 0, 2, "The mean draws' risk that a fold takes, with 13 tiles."),
+        ("usual_exposure", 0.4, 0, 2, "The mean draws' risk of a usual fold against a riichi."),
+        ("spare_stays", 0.75, 0, 1, "The chance that a turn leaves a hand the same spare tile."),
         ("tie_share", 0.01, 0, 1, "The share of the points in merit, for a near tie in rank."),
         (
             "feared_ready",

@@ -1,7 +1,7 @@
 """Pricing each end of a round."""
 
 from handtables.advice import ranks
-from handtables.advice.opponents.view import RIICHI_STATE
+from handtables.advice.opponents.view import KINDS_IN_PLAY, RIICHI_STATE
 from handtables.advice.outlook import (
     DEAL_IN,
     DECLARED,
@@ -32,7 +32,7 @@ from handtables.game.state import Record
 from handtables.support.bits import count_bits, has_bit, word
 from handtables.support.jit import routine, step
 from handtables.support.lanes import LANES, Lanes, add_to_row, plus, row_of, set_row, times
-from handtables.tiles.rules import FULL_HAND, tiles_in_play
+from handtables.tiles.rules import FULL_HAND
 from handtables.tiles.scoring.fu import SEVEN_PAIRS_FU
 from handtables.tiles.scoring.kernel import base_points, payments
 from handtables.tiles.scoring.points import STICK
@@ -43,7 +43,6 @@ _ends_game, _hands_left = step(endings.ends_game), step(endings.hands_left)
 _rank_of, _paid_at_draw = step(endings.rank_of), step(endings.paid_at_draw)
 _fill_odds, _mean_rank = step(ranks.fill_odds), step(ranks.mean_rank)
 _mean_weighted_rank = step(ranks.mean_weighted_rank)
-KINDS_IN_PLAY = (0, 0, 0, len(tiles_in_play(3)), len(tiles_in_play(4)))
 
 
 @routine

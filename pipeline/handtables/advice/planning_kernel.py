@@ -10,7 +10,7 @@ from handtables.advice.outlook import DEAL_IN, HOPELESS, MERIT
 from handtables.advice.payoffs_kernel import price_endings
 from handtables.advice.search.graph import Graph
 from handtables.advice.search.hands import ESTIMATED, LEFT_OUT, SEARCHED
-from handtables.advice.search.hands_kernel import note_exposure
+from handtables.advice.search.hands_kernel import has_nine_kinds, note_exposure
 from handtables.advice.search.recurrence_kernel import HOLD_COUNT, thrown
 from handtables.game.state import Record
 from handtables.game.state_kernel import kind_of
@@ -61,8 +61,8 @@ def _allot_upgrades(decision: Record, group: Record) -> bool:
         option, hand = decision.options[place], decision.options[place].hand
         upgrades = most if group.against > NEAR else min(most + least - hand.shanten, most)
         is_in_reach = is_free and to_spare >= 0
-        is_near = option.distance == hand.shanten <= decision.farthest
-        is_near = is_near and is_in_reach and upgrades >= 0
+        is_near = is_in_reach and option.distance <= min(hand.shanten, decision.farthest)
+        is_near = is_near and (upgrades >= 0 or option.distance < hand.shanten)
         option.is_near, hand.role = (
             is_near or not hand.shanten,
             ESTIMATED if hand.shanten else LEFT_OUT,
@@ -114,6 +114,12 @@ def keep_estimates(decisions: Record, graph: Graph, solved: Floats) -> None:
     set_row(decision.never, 0, row_of(graph.values, 2 * (graph.sizes[0].typical + NEVER)))
 
 
+@step
+def _is_well_estimated(option: Record) -> bool:
+    """A ready hand has no estimate, and few lessons are of thirteen orphans."""
+    return option.hand.shanten > 0 and not has_nine_kinds(option.hand)
+
+
 @kernel
 def choose_searches(decisions: Record, attempt: int) -> bool:
     """Those that are near enough, and whose estimates are near the best. False if there are none.
@@ -127,13 +133,14 @@ def choose_searches(decisions: Record, attempt: int) -> bool:
         is_searched = option.is_near and not (attempt == ONLY_READY and option.hand.shanten)
         option.hand.role = SEARCHED if is_searched else LEFT_OUT
         option.hand.upgrades *= attempt == WHOLE
-        if option.hand.shanten and is_searched:
+        if is_searched and _is_well_estimated(option):
             best = max(best, _merit_now(decision, option, option.estimate))
             gain = max(gain, option.estimate[MERIT] - decision.never[MERIT])
     margin = decision.parameters.search_margin * decision.farthest * gain
     for place in range(group.first, group.end):
         option = decision.options[place]
-        if option.hand.shanten and _merit_now(decision, option, option.estimate) < best - margin:
+        is_behind = _merit_now(decision, option, option.estimate) < best - margin
+        if is_behind and _is_well_estimated(option):
             option.hand.role = LEFT_OUT
         has_any |= option.hand.role == SEARCHED
     return has_any
@@ -166,7 +173,7 @@ def keep_searches(decisions: Record, graph: Graph, solved: Floats) -> None:
         for hold in range(HOLD_COUNT):
             set_row(option.outlooks, hold, row_of(solved, HOLD_COUNT * root + hold))
         is_better = best < 0 or _standing(option) > _standing(decision.options[best])
-        best = place if option.hand.shanten and is_better else best
+        best = place if is_better and _is_well_estimated(option) else best
     for place in range(group.first, group.end if best >= 0 else 0):
         option, anchor = decision.options[place], decision.options[best]
         if option.hand.role != SEARCHED:

@@ -19,7 +19,7 @@ from handtables.advice.opponents.view import (
     SCARCE,
     SHOWN,
 )
-from handtables.advice.outlook import DEAL_IN, HOLDS, POINTS, SILENT, WIN, WITH_IPPATSU
+from handtables.advice.outlook import DEAL_IN, HOLDS, POINTS, SILENT, USUAL, WIN, WITH_IPPATSU
 from handtables.advice.search import recurrence_kernel
 from handtables.advice.search.graph import room_for
 from handtables.advice.weighing import Scales
@@ -145,6 +145,7 @@ class ReadyHands:
         _set_table(decisions, self.players, dealer, threat, turn)
         self._scales.foresee(0)
         decision["exposure"] = decision["parameters"]["usual_exposure"]
+        decision["exposure"][USUAL] = 1
         hands = _hands(decision["threats"])
         directly(typical_kernel.plant_ready_hands, decisions, hands, self._graph)
         solved = np.zeros((len(hands) + 1, len(HOLDS), LANES), np.float32)

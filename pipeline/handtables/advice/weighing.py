@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from handtables.advice import options_kernel, planning_kernel, rows_kernel
-from handtables.advice.decision import DECISION, MOST_OPTIONS
+from handtables.advice.decision import DECISION, MOST_OPTIONS, NEAR
 from handtables.advice.estimate import blend_kernel
 from handtables.advice.estimate.network import FEATURES, TYPICAL
 from handtables.advice.model import Model
@@ -22,7 +22,7 @@ from handtables.support.lanes import LANES
 from handtables.tiles.shanten.arrays_kernel import Lookups
 
 # Each searches hands of up to this shanten, and takes upgrades within as many draws.
-EFFORTS = {"quick": 1, "normal": 2, "deep": 3}
+EFFORTS = {"quick": 1, "normal": NEAR, "deep": 3}
 
 
 class Scales:

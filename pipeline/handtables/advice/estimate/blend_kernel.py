@@ -17,6 +17,7 @@ from handtables.advice.estimate.typical_kernel import add_typical_hands
 from handtables.advice.search import graph_kernel as graphs
 from handtables.advice.search.graph import Graph, Hands
 from handtables.advice.search.hands import ESTIMATED
+from handtables.advice.search.hands_kernel import has_nine_kinds
 from handtables.game.state import Record
 from handtables.support.jit import kernel, routine, step
 from handtables.support.lanes import LANES, Floats, higher, plus, row_of, set_row, times
@@ -102,6 +103,5 @@ def blend(
         graphs.add_node(graph, node.exposure)
         if number < sizes.roots:
             aim = aim if hand.is_open or _wins_open(weights) else NO_AIM
-            is_orphans = features[row].orphans > 1
-            first = decision.groups[decision.group].first
-            decision.options[first + number].aim = ORPHANS_AIM if is_orphans else aim
+            option = decision.options[decision.groups[decision.group].first + number]
+            option.aim = ORPHANS_AIM if option.is_near and has_nine_kinds(hand) else aim

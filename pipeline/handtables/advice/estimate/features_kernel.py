@@ -207,7 +207,7 @@ def see_hand(decision: Record, hand: Record, node: Record, seen: Record, lookups
     _see_strays(hand, seen)
     look_ahead(decision, hand, seen, lookups)
     # Only so much of its own safe tiles is left for a riichi that is yet to come.
-    kept, own = decision.forecast.kept[0, NEW_RIICHI], node.exposure[NEW_RIICHI]
+    kept, usual = decision.forecast.kept[0, NEW_RIICHI], decision.forecast.usual[0, NEW_RIICHI]
     seen.exposure = node.exposure[AS_IT_IS]
-    seen.later_exposure = kept * own + (1 - kept) * node.exposure[USUAL]
+    seen.later_exposure = kept * node.exposure[NEW_RIICHI] + usual * node.exposure[USUAL]
     return _see_open_ways(decision, hand, seen)

@@ -31,12 +31,12 @@ class Stage(NamedTuple):
 
 
 STAGES = (
-    Stage(range(1, NEAR + 1), TO_THE_END, 0.5, 0.1),
+    Stage(range(1, NEAR + 1), TO_THE_END, 0.8, 0.1),
     Stage(range(3, 4), ONE_STEP, 0.06, 0.02),
     Stage(range(3, 4), ONE_STEP_WITH_UPGRADES, 0.15, 0.03),
     Stage(range(4, 5), ONE_STEP, 0.04, 0.02),
     Stage(range(4, 5), ONE_STEP_WITH_UPGRADES, 0.09, 0.03),
-    Stage(range(5, 9), ONE_STEP, 0.04, 0.8),
+    Stage(range(5, 9), ONE_STEP, 0.06, 1.2),
 )
 # The lanes that are fitted, each with the points that a unit of it counts as.
 FITTED_LANES = {POINTS: 1, WIN: 1200, WON: 0.3, DEAL_IN: 1500, TENPAI: 400}

@@ -52,7 +52,7 @@ TYPICAL = NEVER + 1
 # The output that says how much it counts that the hand has other safe tiles than the typical ones.
 OWN_SAFETY = TYPICAL
 OUTPUTS = -(-(OWN_SAFETY + 1) // LANES) * LANES
-WIDTHS = (INPUTS, 64, 32, OUTPUTS)
+WIDTHS = (INPUTS, 96, 48, OUTPUTS)
 # Each layer has a row for each of its inputs, and then one of biases. All but the last are ReLU.
 SHAPES = {f"layer_{n}": (ins + 1, outs) for n, (ins, outs) in enumerate(pairwise(WIDTHS), 1)}
 

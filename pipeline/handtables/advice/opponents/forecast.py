@@ -75,6 +75,7 @@ FORECAST = np.dtype(
         ("ends", "f4", (MOST_STEPS, 2, len(CASES))),  # the chance that another wins from elsewhere
         ("lasting", "f4", MOST_STEPS),  # the share of a fold's exposure that the round lasts for
         ("kept", "f4", (MOST_STEPS, len(CASES))),  # what today's tiles still tell of its exposure
+        ("usual", "f4", (MOST_STEPS, len(CASES))),  # the usual exposure, times the rest
         ("stick", *outlooks(1)),  # what that of a new riichi adds to the seat's win
         ("ended", *outlooks(MOST_STEPS, 2, len(CASES))),  # `ends` times its outlook
         ("harms", *outlooks(MOST_STEPS, len(CASES), DISCARDS)),

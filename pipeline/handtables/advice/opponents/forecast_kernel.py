@@ -99,8 +99,13 @@ def _add_harms(
         if hand % OTHERS >= view.players - 1:
             continue
         ready, throws = threats.ready[k, UNDECLARED, case, hand], (2 * hand + case) * THROWS
+        # Until an opponent is ready, a spare tile may be swapped for another that is drawn.
+        is_ready = threats.danger.ready[hand % OTHERS] * (hand // OTHERS == DEVELOPED)
+        same = is_ready + (1 - is_ready) * parameters.spare_stays**k
+        mean = row_of(threats.harms, hand * DISCARDS + ANY_KIND)
         for discard in range(DISCARDS):
-            harm = row_of(threats.harms, hand * DISCARDS + discard)
+            harm = times(same, row_of(threats.harms, hand * DISCARDS + discard))
+            harm = plus(harm, times(1 - same, mean))
             add_to_row(forecast.harms, row * DISCARDS + discard, ready, harm)
         if k == forecast.steps - 1:
             continue  # no draw is left, so only a call leads to a discard
@@ -112,7 +117,6 @@ def _add_harms(
             forecast.thrown, row * THROWS + FORCED, threats.ready[k, DECLARED, case, hand], forced
         )
         is_of_the_case = hand // OTHERS == DEVELOPED + case
-        mean = row_of(threats.harms, hand * DISCARDS + ANY_KIND)
         add_to_row(forecast.exposed, row, ready * is_of_the_case, mean)
 
 
@@ -173,6 +177,9 @@ def make_forecast(
         forecast.kept[k, AS_IT_IS] = readiest + (1 - readiest) * parameters.keeping**k
         unlisted = (1 - view.listed) * view.seats[0].turns
         forecast.kept[k, NEW_RIICHI] = parameters.keeping ** (k + unlisted)
+        forecast.usual[k, AS_IT_IS] = (1 - forecast.kept[k, AS_IT_IS]) * parameters.quiet_exposure
+        forecast.usual[k, NEW_RIICHI] = parameters.usual_exposure
+        forecast.usual[k, NEW_RIICHI] *= 1 - forecast.kept[k, NEW_RIICHI]
         # Late in a round the others guard their tiles. From a riichi they do so at any turn.
         unguarded = min(parameters.offered_last + parameters.offered_per_draw * (draws - k), 1)
         for declared in (UNDECLARED, DECLARED):

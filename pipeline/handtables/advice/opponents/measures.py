@@ -208,7 +208,7 @@ DRAWS = Measure(
     (PERIOD, UNSEEN, TILE),
     "rate",
     "That a copy is the seat's next draw. A tile picked at random from the unseen ones has 1.",
-    "Draws at which such a tile was unseen.",
+    "Discards at which such a tile was unseen.",
 )
 DRAWS_BY_HELD = Measure(
     "draws_by_held",
@@ -216,7 +216,7 @@ DRAWS_BY_HELD = Measure(
     (PERIOD, UNSEEN, IS_DORA, HELD, TILE),
     "factor",
     "On the rate of mahjong_measured_draws.",
-    "Draws at which such a tile was unseen.",
+    "Discards at which such a tile was unseen.",
 )
 CHANGES = Measure(
     "changes",

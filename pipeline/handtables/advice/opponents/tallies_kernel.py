@@ -22,7 +22,7 @@ from handtables.advice.opponents.measures import (
     WITH_NO_RIVERS,
 )
 from handtables.advice.opponents.tallies import EVERY, SAMPLES, TOTAL, WEIGHT
-from handtables.advice.opponents.view import RIICHI_STATE
+from handtables.advice.opponents.view import KINDS_IN_PLAY, RIICHI_STATE
 from handtables.advice.opponents.view_kernel import read_view, safe_against
 from handtables.advice.opponents.waits import Floats, mask_of
 from handtables.game import safety
@@ -39,8 +39,6 @@ from handtables.tiles.shanten.arrays_kernel import Lookups
 
 _shut_off = step(safety.shut_off)
 THREE_PLAYER_KINDS = mask_of(tiles_in_play(3))
-# By the number of players.
-NOT_HELD = (0, 0, 0, *(COPIES * len(tiles_in_play(players)) - FULL_HAND for players in (3, 4)))
 
 
 @step
@@ -94,7 +92,11 @@ def _note_copies(tally: Record, seat: int, kind: int, any_riichi: int, is_offere
         copies_cell(tally.in_view, held, COPIES - held, kind)
     ]
     is_in_play = players == 4 or has_bit(THREE_PLAYER_KINDS, kind)
-    _add(cell, is_offered, is_in_play * (COPIES - held) / NOT_HELD[players])
+    _add(
+        cell,
+        is_offered,
+        is_in_play * (COPIES - held) / (COPIES * KINDS_IN_PLAY[players] - FULL_HAND),
+    )
 
 
 @routine

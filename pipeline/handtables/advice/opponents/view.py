@@ -3,13 +3,15 @@
 import numpy as np
 
 from handtables.advice.placement import PLACEMENT
-from handtables.tiles.rules import KINDS
+from handtables.tiles.rules import KINDS, tiles_in_play
 from handtables.tiles.scoring.rule_sets import RULES
 from handtables.tiles.scoring.yaku import CHARACTERS
 
 STATES = ("quiet", "melds", "riichi")
 QUIET_STATE, OPEN_STATE, RIICHI_STATE = range(len(STATES))
 SUITS = tuple(CHARACTERS << 9 * suit for suit in range(3))
+# By the number of players.
+KINDS_IN_PLAY = (0, 0, 0, len(tiles_in_play(3)), len(tiles_in_play(4)))
 # So many discards are early ones.
 EARLY = 6
 

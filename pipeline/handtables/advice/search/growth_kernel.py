@@ -4,7 +4,7 @@ A hand draws or calls its accepted tiles, and keeps its new shanten. It may also
 draw after which it has more ukeire or more promise, at the same shanten.
 
 A far hand is followed only one step ahead. An upgrade then costs it no later one, and if it is
-nearest to seven pairs it also takes what brings a regular hand nearer.
+nearest to another form it also takes what brings a regular hand nearer.
 """
 
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from typing import NamedTuple
 from handtables.advice.decision import ONE_STEP, TO_THE_END
 from handtables.advice.opponents.supply_kernel import offered_to
 from handtables.advice.opponents.view import OPEN_STATE, QUIET_STATE
+from handtables.advice.outlook import NEW_RIICHI
 from handtables.advice.search import graph_kernel as graphs
 from handtables.advice.search import hands_kernel as hands
 from handtables.advice.search.graph import MARGIN, WIN_TARGETS, Graph, Hands
@@ -23,7 +24,8 @@ from handtables.support.bits import has_bit, low_bits, lowest_index, without_low
 from handtables.support.jit import kernel, routine, step
 from handtables.support.lanes import LANES
 from handtables.tiles.encoding import EAST_TILE
-from handtables.tiles.rules import MAX_TURNS, MELDS
+from handtables.tiles.rules import KINDS, MAX_TURNS, MELDS
+from handtables.tiles.scoring.yaku import ORPHANS
 from handtables.tiles.shanten.arrays_kernel import Lookups
 from handtables.tiles.shanten.lookup_kernel import shanten_toward, with_copies
 from handtables.tiles.shanten.ukeire_kernel import REGULAR
@@ -85,6 +87,16 @@ def _add_choice(search: Search, trial: int, kind: int) -> None:
     graphs.add_choice(search.graph, _recalled(search, slot), kind)
 
 
+@step
+def _discards_to_try(decision: Record, hand: Record) -> int:
+    """Toward thirteen orphans all other tiles are alike, so the riskiest goes first."""
+    for place in range(KINDS if hands.has_nine_kinds(hand) else 0):
+        kind = decision.threats.safest[NEW_RIICHI, KINDS - 1 - place]
+        if has_bit(hand.once & ~ORPHANS, kind):
+            return 1 << word(kind)
+    return word(hand.once)
+
+
 @routine
 def _add_choices(search: Search, shanten: int, kept: int, ukeire: int, promise: int) -> None:
     """The discards of the full trial that leave this shanten, but for the kind `kept`.
@@ -95,7 +107,7 @@ def _add_choices(search: Search, shanten: int, kept: int, ukeire: int, promise: 
     full, count, kinds = trials[FULL], 0, 0
     if full.depth >= search.decision.farthest:
         full.upgrades = 0
-    rest, widest, its_promise = full.once & ~(1 << kept), -1, -1
+    rest, widest, its_promise = _discards_to_try(search.decision, full) & ~(1 << kept), -1, -1
     while rest:
         kind, rest = lowest_index(rest), without_lowest(rest)
         keys = with_copies(held_of(full).keys, kind, -1)
@@ -152,7 +164,7 @@ def _after_regular_draw(search: Search, number: int, kind: int, distance: int) -
 def _distance(search: Search, hand: Record) -> int:
     if search.decision.looks_ahead == TO_THE_END:
         return word(hand.shanten)
-    return hands.distance_of(hand, search.lookups)
+    return hands.distance_of(search.decision, hand, search.lookups)
 
 
 @routine
@@ -197,9 +209,12 @@ def _add_draws(search: Search, number: int) -> None:
     kinds, distance = word(hand.accepted), _distance(search, hand)
     if distance > hand.shanten or (hand.upgrades and decision.looks_ahead != ONE_STEP):
         kinds |= hands.in_touch(hand) | decision.in_view.dora_kinds
+    # The forecast lets a hand improve with the turns, which thirteen orphans cannot.
+    is_fixed = hand.shanten > 0 and hands.has_nine_kinds(hand)
+    rate = 1 / (1 + is_fixed * decision.parameters.thinning * decision.forecast.steps / 2)
     while kinds:
         kind, kinds = lowest_index(kinds), without_lowest(kinds)
-        copies = live_of(decision.in_view, hand, kind) * decision.threats.drawn[kind]
+        copies = live_of(decision.in_view, hand, kind) * decision.threats.drawn[kind] * rate
         if copies > 0 and hand.shanten == 0 and has_bit(hand.accepted, kind):
             graphs.add_edge(graph, graph.sizes[0].targets, copies, kind)
             graph.sizes[0].targets += WIN_TARGETS

@@ -8,7 +8,7 @@ from handtables.support.jit import routine, step
 from handtables.support.lanes import Floats
 from handtables.tiles import melds
 from handtables.tiles.melds import RUN, TRIPLET
-from handtables.tiles.rules import DEALT, KINDS, MELDS
+from handtables.tiles.rules import KINDS, MELDS
 from handtables.tiles.scoring.yaku import CHARACTERS, HONORS, ONES, ORPHANS
 from handtables.tiles.shanten.arrays_kernel import Lookups
 from handtables.tiles.shanten.held_kernel import Held, with_kind, without_kind
@@ -18,6 +18,8 @@ from handtables.tiles.shanten.ukeire_kernel import shanten_and_accepted, ukeire_
 _with_meld = step(melds.with_meld)
 # The tiles of a straight, or of one run in three colours.
 NINE = 9
+# From so many of its kinds on, a hand may go for thirteen orphans.
+NINE_KINDS = 9
 RUN_STARTS = ONES * 0b1111111
 
 
@@ -193,14 +195,23 @@ def by_form(sets: int, keys: Suits, lookups: Lookups) -> tuple[int, int, int]:
     return forms_toward(sets, summaries_of(keys, lookups.summaries), lookups.summaries)
 
 
-@routine
-def distance_of(hand: Record, lookups: Lookups) -> int:
-    """Its shanten; but the regular one, if it is two or more from seven pairs and nearest to them.
+@step
+def has_nine_kinds(hand: Record) -> bool:
+    return count_bits(hand.once & ORPHANS) >= NINE_KINDS
 
-    Such a hand often wins the regular way, which a search that keeps its shanten never sees.
+
+@routine
+def distance_of(decision: Record, hand: Record, lookups: Lookups) -> int:
+    """How far the search of it is. That is its shanten, if it is nearest to a regular hand.
+
+    Thirteen orphans is so narrow that it counts as near from nine kinds on. Any other hand that is
+    two or more from ready often wins the regular way, which a search of its best form never sees.
     """
     regular, pairs, orphans = by_form(hand.sets, held_of(hand).keys, lookups)
-    return regular if 2 <= pairs < min(regular, orphans) else word(hand.shanten)
+    dead = ORPHANS & ~(hand.once | decision.live[0] | decision.live[1] | decision.live[2])
+    if has_nine_kinds(hand) and orphans < min(regular, pairs) and not dead:
+        return min(orphans, 1)
+    return regular if 2 <= min(pairs, orphans) < regular else word(hand.shanten)
 
 
 @step
@@ -223,6 +234,7 @@ def _exposure_of(decision: Record, hand: Record, case: int) -> float:
 @step
 def note_exposure(decision: Record, hand: Record, exposure: Floats) -> None:
     """Each meld leaves fewer tiles to choose from."""
+    for_melds = 1 + decision.parameters.meld_exposure * (MELDS - hand.sets)
     for case in (AS_IT_IS, NEW_RIICHI):
-        exposure[case] = _exposure_of(decision, hand, case)
-    exposure[USUAL] = decision.parameters.usual_exposure * DEALT / max(3 * hand.sets + 1, 4)
+        exposure[case] = for_melds * _exposure_of(decision, hand, case)
+    exposure[USUAL] = for_melds

@@ -180,7 +180,7 @@ def _set_waiting(graph: Graph, node: Record, pair: Pair) -> None:
 def _exposed(forecast: Record, k: int, case: int, safely: Lanes) -> Pair:
     """What these opponents add to a fold, for a unit of a hand's own exposure and of its usual."""
     harm = times(forecast.lasting[k], _added_harm(safely, forecast.exposed, 2 * k + case))
-    return times(forecast.kept[k, case], harm), times(1 - forecast.kept[k, case], harm)
+    return times(forecast.kept[k, case], harm), times(forecast.usual[k, case], harm)
 
 
 @step
