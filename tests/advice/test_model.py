@@ -60,10 +60,11 @@ def test_each_parameter_changes_some_answer(name):
 def test_the_fit_finds_the_parameters_that_made_the_outcomes():
     true, random, made = {"swapping": 1.3, "offered_to_riichi": 0.5}, np.random.default_rng(1), []
     model = model_in(None).varied(true)
-    for sample in samples(2) * 12:
+    for sample in samples(2):
         chances = np.nan_to_num(outcomes.chances_of(0, sample, [model])[0]).clip(0)
-        happened = [*outcomes.EVENTS, None][np.searchsorted(chances.cumsum(), random.random())]
-        made.append(sample._replace(outcome=happened))
+        # Twelve evenly spaced draws, so that the outcomes have next to no luck in them.
+        places = np.searchsorted(chances.cumsum(), (np.arange(12) + random.random()) / 12)
+        made += [sample._replace(outcome=[*outcomes.EVENTS, None][place]) for place in places]
     values = {}
     for _generation in range(3):
         values, errors = outcomes.fit(made, model_in(None).varied(values), [*true])
