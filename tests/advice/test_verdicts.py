@@ -77,6 +77,24 @@ def test_a_lone_guest_wind_goes_before_a_dragon_or_a_middle_tile(turn):
         assert first(hand, turn=turn, indicators="1p")[1] == "4z"
 
 
+@pytest.mark.parametrize("effort", ["quick", "normal"])
+def test_thirteen_orphans_is_worth_playing_from_ten_kinds(effort):
+    """The rule of thumb: nine kinds win about 4 times in 100, and ten kinds about 10."""
+    for hand, chance, action in (
+        ("159m159p1258s1235z", 0.04, "abort"),
+        ("159m159p1259s1235z", 0.1, "discard"),
+    ):
+        for seat in "ES":
+            rows = mahjong.advise(mahjong.position(hand, turn=1, seat=seat), effort)
+            assert rows["action"][0] == action and (rows["score"] >= 0).all()
+            assert rows.filter(tile="5m")["win"].item() == pytest.approx(chance, rel=0.3)
+
+
+def test_a_hand_that_lacks_a_dead_orphan_plays_for_a_regular_win():
+    rows = mahjong.advise(mahjong.position("19m19p1s12355z46s35p", turn=2, seen="7777z"))
+    assert rows["win"][0] > 0.03 and rows["score"][0] < 8000 and rows["tile"][0] != "5z"
+
+
 def test_a_fourth_pair_takes_no_way_to_win_from_a_hand():
     """Seven pairs brings it nearer, and it can still pon both value pairs."""
     paired, broken = (
