@@ -1,4 +1,3 @@
-import re
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice, product
 
@@ -81,19 +80,20 @@ def test_a_note_says_that_a_win_is_let_go_and_promises_no_tile_after_the_last():
     assert last["note"].item().startswith("Lets the win go, and stays ready, for the payment")
 
 
-def test_a_note_gives_both_chances_that_it_compares():
-    rows = advice("234m567p3478s11s9s1z", across=RIICHI, seat="W")
-    back = rows.filter(action="discard", tile="7s").row(0, named=True)
-    own, theirs = re.search(r"it wins ([\d.]+)%, against ([\d.]+)% after", back["note"]).groups()
-    assert [float(own), float(theirs)] == pytest.approx(
-        [100 * back["win"], 100 * rows["win"][0]], abs=0.5
-    )
+def test_a_note_gives_the_fact_behind_the_figures():
+    def reason(hand, tile, **told):
+        rows = advice(hand, **told).filter(action="discard", tile=tile)
+        return rows["note"].item().rpartition("; ")[2]
+
+    assert reason("234m567p3478s11s9s1z", "7s") == "riichi on 1z is ready now."
+    assert "waits on 8 live tiles, against 4" in reason("12399m567p346s111z", "3s", turn=12)
+    assert "keeps the dora 9m" in reason("1359m2478p23589s1z", "9m", indicators="8m8m", turn=2)
 
 
 def test_a_note_names_no_gap_that_rounds_to_nothing():
     decisions = islice(logs.decisions(game(*SEEDS[0]), 1), 0, None, 2)
     notes = pl.concat(mahjong.advise(own.position, "quick")["note"] for own in decisions)
-    assert notes.str.contains("for rank than").any()
+    assert notes.str.contains("00 (more|less)").any()
     assert not notes.str.contains(" -?0 (more|less)").any()
 
 
