@@ -24,7 +24,7 @@ def test_each_free_decision_is_set_beside_the_advice(key, seat):
         (own.round, own.step, own.position.hand) for own in free
     ]
     for own, row in list(zip(free, found.rows(named=True), strict=True))[::7]:
-        advice = mahjong.advise(own.position, "quick")
+        advice = mahjong.advise(own.position, row["effort"])
         [played] = advice.filter(
             *(pl.col(name).eq_missing(row[name]) for name in ("action", "tile", "consumed"))
         ).rows(named=True)
@@ -93,11 +93,14 @@ def test_the_command_needs_one_game_and_a_seat_that_is_shown(tmp_path, cli):
     assert "both name" in cli(*words[:-1], "t.csv", "--table", "./t.csv", status=1).stderr
     cli(*words[:-1], f"{tmp_path}/new/", "--table", tmp_path / "new/t.csv", "--length", "East")
     assert "an East game" in next(tmp_path.glob("new/*-0.html")).read_text("utf-8")
+    assert "both name" in cli(*words, "--quiz", page, status=1).stderr
+    assert "also the output" in cli(*words, "--quiz", log, status=1).stderr
     log.write_text(log.read_text() + mjai_text(named(scene(*CASES[0][:-2]), NAMES)))
     assert "--game" in cli(*words, status=1).stderr
     assert not page.exists()
     cli(*words, "--game", 2, "--seat", 1, "--top", 1, "--effort", "quick")
     assert f"Review of <bdi>{NAMES[1]}" in page.read_text("utf-8")
+    assert "game.jsonl, game 2" in page.read_text("utf-8")
     assert cli(*words[:-1], "-", "--game", 1).stdout.startswith("<!doctype html>")
 
 
@@ -137,3 +140,11 @@ def test_several_games_get_a_page_each_an_index_and_one_table(tmp_path, cli):
     (folder / "index.html").write_text("mine")
     assert "no index of reviews" in cli(*words, status=1).stderr
     assert (folder / "index.html").read_text() == "mine"
+
+
+def test_a_stick_is_paid_once_its_tile_has_passed_and_no_turn_is_0(tmp_path, cli):
+    (log := tmp_path / "game.jsonl").write_text(mjai_text(scene(*CASES[1][:-2])))
+    page = cli("logs", "review", log, "--seat", 1, "-o", "-").stdout
+    offer, draw = page.split('<section id="d')[1:3]
+    assert "before turn 1" in offer and "sticks 0" in offer and "24,000" not in offer
+    assert "sticks 1" in draw and "24,000" in draw

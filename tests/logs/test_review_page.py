@@ -1,5 +1,8 @@
 """The review in a real browser."""
 
+import re
+
+import polars as pl
 import pytest
 
 from generators.log_writers import mjai_text
@@ -94,14 +97,48 @@ def test_a_step_shows_the_table_as_the_seat_saw_it(players, visit, reviews):
             assert len(tiles(step.locator(f".{side} .meld"))) == laid
     assert f"Wall {position.wall}," in step.inner_text()
     assert all(f"{score:,}" in step.inner_text() for score in position.scores)
-    advice = mahjong.advise(position, "quick")
-    assert step.locator(".options [colspan]").all_inner_texts() == advice["note"].to_list()
+    advice = mahjong.advise(position, row["effort"])
+    notes = step.locator(".options [colspan]")
+    for shown, note in zip(notes.all_inner_texts(), advice["note"], strict=True):
+        assert "".join(shown.split()) == re.sub(r"\b(\d+[mpsz])+\b|\s", "", note)
+    assert tiles(notes.first)
     played = step.locator(".hand li", has_text="▲")
     assert tiles(played) == [row["tile"]]
     assert played.inner_text().split()[0] == f"{100 * row['risk']:.0f}"
     assert step.locator(".secret:visible").count() == 0
     step.page.keyboard.press("h")
     assert step.locator(".secret:visible").count() == players - 1
+    step.page.reload()
+    assert step.locator(".secret:visible").count() == players - 1
+
+
+def test_a_phone_has_the_verdict_and_its_reason_on_the_first_screen(visit, reviews):
+    page = visit(4, width=360)
+    for number in reviews[4].filter(grade="mistake")["decision"][::5]:
+        page.evaluate(f"location.hash = 'd{number}'; show()")
+        box, bar = (page.locator(own).bounding_box() for own in (f"{STEP} .verdict", "nav"))
+        assert bar["height"] <= box["y"] and box["y"] + box["height"] < 560
+        assert page.locator(f"{STEP} .verdict .reason").is_visible()
+
+
+def test_the_last_hands_show_what_the_seat_needs(visit, reviews):
+    pages = [visit(players) for players in SEEDS]
+    assert any(page.locator(".needs").count() for page in pages)
+    assert not any(page.locator("#d1 .needs").count() for page in pages)
+
+
+def test_the_index_opens_with_the_costliest_habit_and_each_step_leads_back(visit, folder):
+    mistakes = pl.read_csv(folder.parent / "rows.csv").filter(grade="mistake")
+    habit = mistakes.group_by("habit").agg(pl.col("cost").sum()).sort("cost")["habit"][-1]
+    page = visit(None)
+    assert f"“{habit}”" in page.locator("h1 + p").inner_text()
+    heights = page.locator("a").evaluate_all("links => links.map(link => link.offsetHeight)")
+    costs = page.locator(".games td:last-child").all_inner_texts()
+    assert min(heights) >= 44 and costs == sorted(costs, key=lambda n: -int(n.replace(",", "")))
+    page.get_by_role("link", name="See the worst one").click()
+    assert habit.capitalize() in page.locator(f"{STEP} .reason").inner_text()
+    page.get_by_role("link", name="All games").click()
+    assert page.url.endswith("index.html")
 
 
 def test_the_summary_links_the_costliest_and_adds_up_the_groups(visit, reviews):

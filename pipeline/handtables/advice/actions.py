@@ -1,13 +1,17 @@
 """A decision that has been weighed, for Python that wants more than its best move."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from handtables.advice.decision import NO_DISCARD
 from handtables.advice.opponents.forecast import OTHERS
 from handtables.advice.outlook import DEAL_IN, MERIT, POINTS, WIN, WON
 from handtables.advice.placement import Placement
+from handtables.game.endings import hands_left
+from handtables.game.needs import LAST_HANDS
 from handtables.game.state import Record
 from handtables.support.lanes import LANES, Floats
+from handtables.tiles.encoding import kind_of
 from handtables.tiles.rules import KINDS
 
 RANK_DECIMALS, POINT_DECIMALS = 6, 2
@@ -37,7 +41,7 @@ class Action(NamedTuple):
 class Weighed:
     """A copy, since the next decision takes the same memory."""
 
-    def __init__(self, decisions: Record, placement: Placement | None) -> None:
+    def __init__(self, decisions: Record, features: Record, placement: Placement | None) -> None:
         decision, self.view = decisions[0], decisions["in_view"].copy()[0]
         rows = decision["rows"][: decision["row_count"]].tolist()
         self.actions = [
@@ -55,6 +59,25 @@ class Weighed:
         self.rank_now = rank if self.view["has_scores"] else None
         self.placement, self._parameters = placement, decision["parameters"].copy()
         self._weighted_now = float(decision["payoffs"][self.view["seat"]]["weighted_now"])
+        options = decision["options"][: decision["option_count"]]
+        self._options = [*zip(options["move"].tolist(), options["discard"].tolist(), strict=True)]
+        self._features = features[: len(options)].copy()
+
+    def features_of(self, action: Action) -> Record:
+        """What the estimate saw of the hand that is left, which is not ready."""
+        discard = NO_DISCARD if action.discard is None else action.discard
+        return self._features[self._options.index((action.move, discard))]
+
+    def loss_now(self, action: Action) -> float:
+        """The chance that its tile deals in, times the price."""
+        if action.discard is None:
+            return action.risk * self.usual_loss
+        return -self.harms.item(OTHERS, kind_of(action.discard), POINTS)
+
+    @cached_property
+    def is_near_the_end(self) -> bool:
+        hand = (int(self.view[name]) for name in ("last_wind", "round_wind", "dealer"))
+        return bool(self.rank_now) and hands_left(self.players, *hand) <= LAST_HANDS
 
     def placement_after(self, action: Action) -> float | None:
         """What the final place is worth on average: the part of the merit that is no points."""
@@ -64,7 +87,7 @@ class Weighed:
         weighted = self._weighted_now - merit / self._parameters["points_a_rank"]
         return self.placement.worth_of(round(float(weighted), RANK_DECIMALS))
 
-    @property
+    @cached_property
     def usual_loss(self) -> float:
         harm = self.harms[OTHERS].sum(0)
         return float(-harm[POINTS] / max(harm[DEAL_IN], 1e-12))

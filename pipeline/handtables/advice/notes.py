@@ -1,20 +1,19 @@
 """The reason for an action, as a player would say it. Every figure is the model's own."""
 
 from collections.abc import Iterator
-from operator import sub
 
 from handtables.advice.actions import Action, Weighed
-from handtables.advice.estimate.features_kernel import AIMS
-from handtables.advice.opponents.reasons import REASONS, reasons_of
+from handtables.advice.advantages import Advantages, hundreds, share, tiles_named
+from handtables.advice.causes import PLACEMENT, largest, split
+from handtables.advice.estimate.features_kernel import AIMS, ORPHANS_AIM
+from handtables.advice.near_yaku import SEVEN_PAIRS
 from handtables.advice.opponents.view import RIICHI_STATE
-from handtables.advice.outlook import DEAL_IN, FOLDS, MERIT, POINTS, RANK, TENPAI, WIN, WON
+from handtables.advice.outlook import DEAL_IN, FOLDS, MERIT, POINTS, RANK, TENPAI, WIN
 from handtables.game import moves
 from handtables.game.moves import ABORT, DISCARD, MELD_NAMES, NORTH, PASS, RIICHI
 from handtables.game.position import SIDES
-from handtables.support.numbers import rough_percent
 from handtables.tiles.encoding import NAMES, kind_of
 from handtables.tiles.hand import mpsz
-from handtables.tiles.rules import KINDS
 
 # Merits that differ by less are a near tie. A merit is about a point.
 NEAR_TIE = 60
@@ -22,24 +21,8 @@ NEAR_TIE = 60
 THREAT, GIVEN_UP = 0.25, 0.03
 # A lower risk is not worth a word, and a tile with no more risk than the safest still folds.
 SLIGHT, NEARLY_AS_SAFE = 0.001, 0.02
-# In choosing the figure to name: about what being ready at a draw gains, and the share of a gap
-# that a figure must explain.
-WORTH_OF_TENPAI, UNEXPLAINED = 2000, 0.25
-CHANCES = {WIN: "it wins", DEAL_IN: "it deals in", TENPAI: "its chance to be ready at the end is"}
-
-
-def _points(points: float) -> str:
-    return f"{round(points, -2):,.0f}"
-
-
-def _share(chance: float) -> str:
-    return rough_percent(chance) if chance < 0.095 else f"{chance:.0%}"
-
-
-def _against(chance: float, other: float) -> str:
-    """Two chances, with the digits that tell them apart."""
-    mine, theirs = _share(chance), _share(other)
-    return f"{mine}, against {theirs}" if mine != theirs else f"{chance:.1%}, against {other:.1%}"
+# Seven pairs is the plan if it has half of a closed hand's reach. The feature is that share's root.
+MOSTLY_PAIRS = 0.5**0.5
 
 
 def name_of(row: Action) -> str:
@@ -57,38 +40,45 @@ def name_of(row: Action) -> str:
 class Notes:
     def __init__(self, weighed: Weighed) -> None:
         self.weighed, seat = weighed, weighed.view["seats"][0]
-        self.in_riichi, self.river = bool(seat["state"] == RIICHI_STATE), int(seat["river"])
+        self.in_riichi, self.advantages = bool(seat["state"] == RIICHI_STATE), Advantages(weighed)
         self.threats = [other for other, ready in enumerate(weighed.ready) if ready >= THREAT]
-        self.reasons = reasons_of(weighed.view).tolist() if self.threats else []
         self.harms = weighed.harms.tolist() if self.threats else []
         self.rows = rows = weighed.actions
         self.may_win = any(row.type == moves.WIN for row in rows)
         self.riichi_with = {row.discard: row for row in rows if row.type == RIICHI}
         self.least_shanten = min((row.shanten for row in rows if row.type == DISCARD), default=0)
-        self.least_risk, self.usual_loss = min(row.risk for row in rows), weighed.usual_loss
+        self.least_risk = min(row.risk for row in rows)
 
     def _safety(self, row: Action) -> Iterator[str]:
         if self.threats and row.discard is not None:
             kind, tile = kind_of(row.discard), NAMES[row.discard]
             worst = min(self.threats, key=lambda other: self.harms[other][kind][POINTS])
-            side, reason = SIDES[self.weighed.players][worst], REASONS[self.reasons[worst][kind]]
-            why = f"({side}: {reason.replace(';', ',')})"
+            side = SIDES[self.weighed.players][worst]
+            why = f"({side}: {self.advantages.safety_of(worst, kind)})"
             if self.harms[worst][kind][DEAL_IN]:
-                yield f"{tile} risks {_share(row.risk)} {why}"
+                yield f"{tile} risks {share(row.risk)} {why}"
             else:
-                others = f" but for {_share(row.risk)} against the others" * (row.risk >= SLIGHT)
+                others = f" but for {share(row.risk)} against the others" * (row.risk >= SLIGHT)
                 yield f"{tile} is safe {why}{others}"
+
+    def _aim(self, row: Action) -> str:
+        if row.aim == ORPHANS_AIM:
+            return AIMS[row.aim]
+        if row.outlook[WIN] <= GIVEN_UP:
+            return ""
+        is_pairs = self.weighed.features_of(row)["seven_pairs"] > MOSTLY_PAIRS
+        return " or ".join(filter(None, (SEVEN_PAIRS * bool(is_pairs), AIMS[row.aim])))
 
     def _state(self, row: Action) -> str:
         if not self.weighed.wall:
             return f"{row.shanten}-shanten" if row.shanten > 0 else "ready"
         if row.shanten > 0:
-            aim = AIMS[row.aim] if row.outlook[WIN] > GIVEN_UP else None
+            aim = self._aim(row)
             return f"{row.shanten}-shanten with {row.ukeire} tiles" + f", toward {aim}" * bool(aim)
-        gone = self.river | (0 if row.discard is None else 1 << kind_of(row.discard))
-        waits = mpsz(kind for kind in range(KINDS) if row.accepted >> kind & 1)
+        is_pairs = row.accepted.bit_count() == 1 and self.advantages.hand(row).pairs == 6
+        waits = tiles_named(row.accepted) + f" for {SEVEN_PAIRS}" * is_pairs
         lacks_yaku = row.lacks_yaku and row.type != RIICHI and not self.in_riichi
-        flaws = ", furiten" * bool(row.accepted & gone) + ", no yaku for a ron" * lacks_yaku
+        flaws = ", furiten" * self.advantages.is_furiten(row) + ", no yaku for a ron" * lacks_yaku
         return f"ready on {waits} with {row.ukeire} live{flaws}"
 
     def _verb(self, row: Action) -> str:
@@ -116,7 +106,7 @@ class Notes:
     def _plan(self, row: Action) -> str:
         if row.type == moves.WIN:
             ura = " on average, by the ura dora" * self.in_riichi
-            return f"Wins {_points(row.mean_win)}{ura}"
+            return f"Wins {hundreds(row.mean_win)}{ura}"
         if row.type == ABORT:
             return "Ends the round at no cost"
         if row.aborts:
@@ -128,45 +118,37 @@ class Notes:
         start = f"{self._verb(row)} {self._state(row)}"
         if win < 0.005:
             return start + ", for the payment at an exhaustive draw" * bool(tenpai > 0.05)
-        return f"{start}, and wins {_share(win)} for {_points(row.mean_win)}"
+        return f"{start}, and wins {share(win)} for {hundreds(row.mean_win)}"
 
-    def _difference(self, row: Action, other: Action) -> str:
-        """The one figure that does most for the better of the two."""
-        is_ahead = row.outlook[MERIT] > other.outlook[MERIT]
-        gap = list(map(sub, *(row.outlook, other.outlook)[:: 1 if is_ahead else -1]))
-        if gap[MERIT] < NEAR_TIE:
-            return f"about as good as {name_of(other)}"
-        more, fewer = ("more", "less") if is_ahead else ("less", "more")
-        if moves.WIN in (row.type, other.type) and (placement := self.weighed.placement):
+    def _beside_a_win(self, row: Action, other: Action) -> str:
+        if placement := self.weighed.placement:
             worths = (self.weighed.placement_after(each) or 0.0 for each in (row, other))
             ours, others = map(placement.printed, worths)
             return f"the place is worth {ours}, against {others} after {name_of(other)}"
-        if moves.WIN in (row.type, other.type) and (rank_now := self.weighed.rank_now):
+        if rank_now := self.weighed.rank_now:
             rank, theirs = (rank_now + each.outlook[RANK] for each in (row, other))
             return f"the expected rank is {rank:.2f}, against {theirs:.2f} after {name_of(other)}"
-        if gap[POINTS] < NEAR_TIE:
-            aim = "placement" if self.weighed.placement else "rank"
-            how = f"{'better' if is_ahead else 'worse'} for {aim} than {name_of(other)}"
-            price = f", though worth {_points(-gap[POINTS])} {fewer}"
-            return how + price * bool(gap[POINTS] <= -NEAR_TIE)
-        worth = f"it is worth {_points(gap[POINTS])} {more} than"
+        gap = row.outlook[POINTS] - other.outlook[POINTS]
+        how = "more" if gap > 0 else "less"
+        return f"it is worth {hundreds(abs(gap))} {how} than {name_of(other)}"
+
+    def difference(self, row: Action, other: Action) -> str:
+        """What the better of the two has over the other, in the largest part of their gap."""
+        worse, better = sorted((row, other), key=lambda each: each.outlook[MERIT])
+        if better.outlook[MERIT] - worse.outlook[MERIT] < NEAR_TIE:
+            return f"about as good as {name_of(other)}"
         if moves.WIN in (row.type, other.type):
-            return f"{worth} {name_of(other)}"
-        scores, chance = (row.mean_win, other.mean_win), min(row.outlook[WIN], other.outlook[WIN])
-        richer = (scores[0] - scores[1]) * (1 if is_ahead else -1)
-        causes = {
-            WIN: gap[WIN] * (min(scores) or max(scores)),
-            WON: richer * chance,
-            DEAL_IN: -gap[DEAL_IN] * self.usual_loss,
-            TENPAI: gap[TENPAI] * WORTH_OF_TENPAI,
-            POINTS: gap[POINTS] * UNEXPLAINED,
-        }
-        cause = max(causes, key=causes.__getitem__)
-        if cause in CHANCES:
-            chances = _against(row.outlook[cause], other.outlook[cause])
-            return f"{CHANCES[cause]} {chances} after {name_of(other)}"
-        paid = f"a win pays {_points(richer)} {more} than after"
-        return f"{paid if cause == WON else worth} {name_of(other)}"
+            return self._beside_a_win(row, other)
+        cause = largest(split(self.weighed, worse, better))
+        advantage = self.advantages.of(cause, worse, better)
+        if better.type == ABORT:
+            advantage = "spares you a round that is likelier to cost than to pay"
+        if cause == PLACEMENT:
+            aim = "placement" if self.weighed.placement else "rank"
+            how, who = ("better", "it") if row is better else ("worse", "that")
+            return f"{how} for {aim} than {name_of(other)}: {who} {advantage}"
+        subject = f"compared with {name_of(other)}, it" if row is better else name_of(other)
+        return f"{subject} {advantage}"
 
     def __iter__(self) -> Iterator[str]:
         """The best row is set against the next, and each other against the best."""
@@ -175,6 +157,6 @@ class Notes:
             parts = [
                 self._plan(row),
                 *self._safety(row),
-                *(self._difference(row, other) for other in others),
+                *(self.difference(row, other) for other in others),
             ]
             yield "; ".join(parts) + "."

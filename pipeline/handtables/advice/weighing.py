@@ -37,6 +37,11 @@ class Scales:
         self.decision, self._legal = self.decisions[0], self.decisions["legal"][0]
         self.features = np.zeros(MOST_OPTIONS + 1, FEATURES)
         self.inputs = self.features.view(np.float32)
+        # The same by option, since `features` holds only the present group's.
+        self.options_features = np.zeros(MOST_OPTIONS, FEATURES)
+        self._by_root = self.inputs.reshape(len(self.features), -1)
+        self._by_option = self.options_features.view(np.float32).reshape(MOST_OPTIONS, -1)
+        self._firsts = self.decisions["groups"]["first"][0]
         self.solved = np.zeros(MOST_OPTIONS * len(HOLDS) * LANES, np.float32)
         self._room_for = cache(room_for)
         self._placement: Placement | None = None
@@ -92,6 +97,8 @@ class Scales:
         if self.foresee(group) and estimates:
             self.grow()
             self.estimate()
+            first = self._firsts[group]
+            self._by_option[first:] = self._by_root[: MOST_OPTIONS - first]
             directly(planning_kernel.keep_estimates, self.decisions, self.graph, self.solved)
         for attempt in planning_kernel.ATTEMPTS:
             if not directly(planning_kernel.choose_searches, self.decisions, attempt):

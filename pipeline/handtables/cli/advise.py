@@ -1,4 +1,4 @@
-"""The advise command."""
+"""The advise and needs commands."""
 
 from typing import TYPE_CHECKING
 
@@ -34,6 +34,11 @@ def _rounded(row: "Row", placement: "Placement | None") -> dict[str, object]:
     }
 
 
+def _print_needs(grid: list[list[str]], form: Format) -> None:
+    print_rows(grid[0], grid[1:], form)
+    print("\nThe least wins, exactly. Counters and sticks come on top, and are allowed for.")
+
+
 @commands.command()
 @takes_a_position
 def advise(
@@ -49,7 +54,9 @@ def advise(
     Example: handtables advise 23577m2468p45788s --across '1z 9m 2p_ 4s*' --dora 4p
     """
     from handtables.advice.placement import read_placement
+    from handtables.game.needs import is_near_the_end
     from handtables.mahjong.advising import Adviser
+    from handtables.mahjong.needing import needs_grid
 
     adviser = Adviser(folder_path(tables), effort.lower(), opponents, read_placement(placement))
     rows = adviser.rows(position)
@@ -60,3 +67,24 @@ def advise(
     print_rows(list(shown[0]), (list(row.values()) for row in shown), form)
     when = f"At turn {position.turn}, with {counted(position.wall, 'tile')} in the wall"
     print(f"\n{when}. The figures are a model's, not exact.")
+    if is_near_the_end(position) and (grid := needs_grid(position, adviser.folder)):
+        print()
+        _print_needs(grid, form)
+
+
+@commands.command()
+@takes_a_position
+def needs(position: "Position", form: OutputFormat = Format.TABLE, tables: Tables = None) -> None:
+    """Which win takes each place: the least self-draw, and the least ron from each seat.
+
+    Example: handtables needs 123m456p23789s99m --round S4 --scores 36000,16000,23500,24500
+    """
+    from handtables.game.needs import Need
+    from handtables.mahjong import needing
+
+    if form in (Format.CSV, Format.JSON):
+        print_rows(Need._fields, needing.needs(position, folder_path(tables)), form)
+    elif grid := needing.needs_grid(position, folder_path(tables)):
+        _print_needs(grid, form)
+    else:
+        print("The seat is first, and any win keeps it so.")

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from itertools import chain, islice
+from itertools import chain, combinations, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, BinaryIO
 
@@ -23,15 +23,30 @@ TABLE_SUFFIXES = (".parquet", ".csv")
 
 
 def _write_table(rows: "pa.Table", suffix: str, out: BinaryIO) -> None:
-    from pyarrow import csv, parquet
+    from pyarrow import parquet
 
-    (csv.write_csv if suffix == ".csv" else parquet.write_table)(rows, out)
+    if suffix == ".csv":
+        import polars as pl
+
+        # Arrow writes 0.0 as 0, and a reader then takes a column of costs for whole numbers.
+        out.write(pl.DataFrame(rows).write_csv().encode())
+    else:
+        parquet.write_table(rows, out)
 
 
 def _is_folder(destination: str) -> bool:
     path = Path(destination)
     is_file = not standard_or(path) or path.suffix.lower() in (".html", ".htm") or path.exists()
     return path.is_dir() or destination.endswith("/") or not is_file
+
+
+def _check_apart(outputs: Sequence[tuple[str, Path | None]]) -> None:
+    named = [(option, path) for option, path in outputs if path]
+    if not named:
+        raise InputError("name a page with -o, a table with --table, or a quiz with --quiz")
+    for (one, path), (other, its_path) in combinations(named, 2):
+        if path.resolve() == its_path.resolve():
+            raise InputError(f"{one} and {other} both name {its_path}; give each its own file")
 
 
 def _too_many(seats: Sequence[tuple[object, int]], output: Path) -> InputError:
@@ -68,6 +83,10 @@ def review(
     table: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the decisions, as .parquet or .csv.")
     ] = None,
+    quiz: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.html", help="Write a page that asks the worst decisions again."),
+    ] = None,
     top: Annotated[int, typer.Option(min=1, help="How many mistakes the summary lists.")] = 10,
     effort: Effort = "normal",
     length: Annotated[
@@ -88,6 +107,8 @@ def review(
     from handtables.logs.decoding import files_of_logs
     from handtables.logs.given import logs_of
     from handtables.logs.review import picking, reviewing, writing
+    from handtables.logs.review.page import quiz_page
+    from handtables.logs.review.quiz import Quiz
     from handtables.logs.review.table import decisions_of
     from handtables.mahjong.advising import Adviser
     from handtables.store.outputs import keep_off_inputs, open_output
@@ -103,18 +124,16 @@ def review(
             yield reviewing.review_of(own, place, adviser, length and length.lower())
 
     output = None if destination is None else Path(destination)
-    if output and table and output.resolve() == table.resolve():
-        raise InputError(f"-o and --table both name {table}; give each its own file")
-    if not (output or table):
-        raise InputError("name a page with -o, or a table with --table")
+    is_folder = destination is not None and _is_folder(destination)
+    index = output / writing.INDEX if output and is_folder else None
+    _check_apart([("-o", output), ("-o", index), ("--table", table), ("--quiz", quiz)])
     if table and table.suffix.lower() not in TABLE_SUFFIXES:
         raise InputError(f"--table writes {' or '.join(TABLE_SUFFIXES)} files, not {table.name}")
     adviser = Adviser(folder_path(tables), effort.lower(), opponents, read_placement(placement))
     target = standard_or(output)
-    for written in [target] * bool(output) + [table] * bool(table):
+    for written in [target] * bool(output) + [path for path in (table, quiz) if path]:
         read = (own for path in paths for own in files_of_logs(path, written))
         keep_off_inputs(written, [*paths, *read, *filter(None, [opponents])])
-    is_folder = destination is not None and _is_folder(destination)
     if output and is_folder:
         writing.check_folder(output, tables)
     games = picking.games_in(logs_of(paths), game)
@@ -126,14 +145,17 @@ def review(
         elif output and first[1:]:
             raise _too_many(first, output)
         out = table and stack.enter_context(open_output(table, tables))
+        quiz_out = quiz and stack.enter_context(open_output(standard_or(quiz), tables))
+        reviews = (worst := Quiz()).taking_from(reviews)
         if output and is_folder:
-            reviews = writing.into_folder(reviews, output, top, tables)
-            target = output / writing.INDEX
+            reviews, target = writing.into_folder(reviews, output, top, tables), index
         elif output:
             writing.into_file(only := next(reviews), target, top, tables)
             reviews = iter([only])
         if table and out:
             _write_table(decisions_of(reviews), table.suffix.lower(), out)
         deque(reviews, 0)
-    if target or not output:
-        say(f"Wrote {' and '.join(str(path) for path in (target, table) if path)}")
+        if quiz_out:
+            quiz_out.write(quiz_page(worst).encode())
+    if all(standard_or(path) for path in (output, quiz) if path):
+        say(f"Wrote {' and '.join(str(path) for path in (target, table, quiz) if path)}")

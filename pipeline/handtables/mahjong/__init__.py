@@ -45,6 +45,7 @@ __all__ = [
     "danger",
     "discards",
     "expected_scores",
+    "needs",
     "position",
     "score",
     "scores",
@@ -228,6 +229,22 @@ def advise(
     rows = adviser.rows(position, notes)
     types = [pl.String] * 3 + [pl.Float64] * 6 + [pl.Int8, pl.Int16, pl.String, pl.Float64]
     return pl.DataFrame(list(map(pl.Series, adviser.columns, zip(*rows, strict=True), types)))
+
+
+def needs(position: Position, tables: Location = None) -> pl.DataFrame:
+    """The least win that ends the round in each place above the seat's own, or better. It is exact.
+
+    A row for each `rank` and `way`: `tsumo`, or the side of a ron. `points` leaves out counters and
+    sticks, though both count toward the place. It is null, like `han` and `fu`, if no win will do.
+    """
+    import polars as pl
+
+    from handtables.game.needs import Need
+    from handtables.mahjong import needing
+
+    types = pl.Int8, pl.String, pl.Int32, pl.Int8, pl.Int16
+    schema = dict(zip(Need._fields, types, strict=True))
+    return pl.DataFrame(needing.needs(position, folder_path(tables)), schema, orient="row")
 
 
 def blocks(hand: str, players: int = 4, tables: Location = None) -> Blocks:

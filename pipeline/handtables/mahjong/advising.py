@@ -81,7 +81,8 @@ class Adviser:
 
     def weighed(self, position: Position, legal: Sequence[int]) -> Weighed:
         self.best(position, legal)
-        return Weighed(scales().decisions, self.placement if position.scores else None)
+        placement = self.placement if position.scores else None
+        return Weighed(scales().decisions, scales().options_features, placement)
 
     def rows(self, position: Position, notes: bool = True) -> Iterator[Row]:
         legal = legal_of(position, lookups.both(self.folder, checked_position(position).players))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from handtables.game import moves
 from handtables.game.moves import CLOSED_KAN
+from handtables.game.needs import unpaid_stick
 from handtables.game.position import (
     RIICHI_MARK,
     SIDES,
@@ -16,6 +17,7 @@ from handtables.game.position import (
 from handtables.game.state import Record
 from handtables.tiles.encoding import HIDDEN, NAMES, NORTH_TILE, kind_of
 from handtables.tiles.hand import Tiles
+from handtables.tiles.scoring.points import STICK
 from handtables.tiles.scoring.yaku import dora_of
 
 WINDS = ("East", "South", "West", "North")
@@ -72,15 +74,17 @@ def _melds(own: Record, players: int) -> list[str]:
 def board_of(position: Position, hands: Sequence[Tiles]) -> Board:
     (table, first), players, places = record_of(position), position.players, []
     is_discard = position.offered and position.offered_as == "discard"
+    unpaid = unpaid_stick(position)
     for after, side in enumerate(("own", *SIDES[players])):
         own = table["seats"][seat := (first + after) % players]
         is_offering = bool(is_discard and side == position.offered_by)
+        has_yet_to_pay = side == unpaid
         places.append(
             Place(
                 seat,
                 side,
                 WINDS[(seat - int(table["dealer"])) % players],
-                int(own["score"]) if table["has_scores"] else None,
+                int(own["score"]) + STICK * has_yet_to_pay if table["has_scores"] else None,
                 bool(own["riichi_turn"]),
                 river_of(table, seat) + OFFERED_MARK * is_offering,
                 _melds(own, players),
@@ -90,7 +94,7 @@ def board_of(position: Position, hands: Sequence[Tiles]) -> Board:
     indicators = indicators_of(table)
     return Board(
         position.counters,
-        position.sticks + sum(place.in_riichi for place in places),
+        position.sticks + sum(place.in_riichi for place in places) - bool(unpaid),
         position.wall,
         text_of(dora_of(kind_of(tile), players) for tile in indicators),
         text_of(indicators),

@@ -1,5 +1,6 @@
-"""A review, and the index of several, as HTML pages that need no other file."""
+"""A review, the index of several and a quiz, as HTML pages that need no other file."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -8,11 +9,13 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from jinja2 import Environment
+from markupsafe import Markup, escape
 
 from handtables.advice.parameters import STARTS
 from handtables.logs.review.boards import board_of, in_order, text_of
 from handtables.logs.review.habits import Habits
 from handtables.logs.review.pictures import picture
+from handtables.logs.review.quiz import Quiz
 from handtables.logs.review.reviewing import Review
 from handtables.logs.review.verdicts import LEAST_MISTAKE, MISTAKE, Verdict
 from handtables.support.numbers import rough_percent
@@ -25,6 +28,7 @@ from handtables.tiles.hand import read_tiles
 SIGNATURE = "handtables logs review"
 # The chart's inner size, and the points between its lines.
 WIDTH, HEIGHT, GRID = 300, 130, 10_000
+TILES_IN_WORDS = re.compile(r"\b(?:\d+[mpsz])+\b")
 
 
 class Held(NamedTuple):
@@ -78,19 +82,33 @@ def _number(value: float | None, sign: str = "") -> str:
     )
 
 
+def _spaced(tiles: str) -> str:
+    return text_of(in_order(read_tiles(tiles)))
+
+
+def _with_tiles(words: str) -> Markup:
+    span = '<span class="tiles">{}</span>'
+    return Markup(TILES_IN_WORDS.sub(lambda tiles: span.format(_spaced(tiles[0])), escape(words)))
+
+
+def _script(name: str) -> dict[str, str]:
+    """A page's own, after the one that draws tiles. Only a script with this hash may run."""
+    folder = files(__package__) / "pages"
+    script = "".join((folder / f"{part}.js").read_text("utf-8") for part in ("tiles", name))
+    return {"script": script, "script_hash": b64encode(sha256(script.encode()).digest()).decode()}
+
+
 @cache
 def _pages() -> Environment:
     pages = pages_of(__package__)
-    script = (files(__package__) / "pages" / "page.js").read_text("utf-8")
     pages.filters |= {
         "number": _number,
         "percent": rough_percent,
         "counted": counted,
-        "spaced": lambda text: text_of(in_order(read_tiles(text))),
+        "spaced": _spaced,
+        "with_tiles": _with_tiles,
     }
     pages.globals |= {
-        "script": script,
-        "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
         "pictures": {name: picture(name) for name in NAMES},
         "board_of": board_of,
         "held": _held,
@@ -108,8 +126,18 @@ def _pages() -> Environment:
 def review_page(review: Review, top: int, index: str | None = None) -> str:
     """`top` is how many mistakes the summary lists, and `index` the address of an index."""
     values = {"review": review, "names": review.names, "habits": Habits().add(review)}
-    return _pages().get_template("review.html").render(values, top=top, index=index)
+    return (
+        _pages().get_template("review.html").render(values | _script("steps"), top=top, index=index)
+    )
 
 
 def index_page(habits: Habits) -> str:
-    return _pages().get_template("index.html").render(habits=habits)
+    return _pages().get_template("index.html").render(_script("steps"), habits=habits)
+
+
+def quiz_page(quiz: Quiz) -> str:
+    """Its progress is kept under a name that only a quiz with the same answers has."""
+    answers = [(each.key, each.verdict.options) for each in quiz.questions]
+    name = sha256(repr([(key, [row[:3] for row in rows]) for key, rows in answers]).encode())
+    page = _pages().get_template("quiz.html")
+    return page.render(_script("quiz"), questions=quiz.questions, name=name.hexdigest()[:16])

@@ -15,9 +15,20 @@ from handtables.tiles.encoding import HIDDEN
 MOST_NAMES = 20
 
 
+def _each_game(logs: Iterable[Log]) -> Iterator[tuple[Game, bool]]:
+    """With whether it is the only one of its log."""
+    for log in logs:
+        games = games_of(log) or ()
+        yield from ((game, len(games) == 1) for game in games)
+
+
 def games_in(logs: Iterable[Log], wanted: str | None = None) -> Iterator[Game]:
-    """`wanted` is a game's number from 1, its id or Tenhou's."""
-    for number, game in enumerate((game for log in logs for game in games_of(log) or ()), 1):
+    """`wanted` is a game's number from 1, its id or Tenhou's.
+
+    Games that share a file have that number in their source, which tells them apart.
+    """
+    for number, (game, is_alone) in enumerate(_each_game(logs), 1):
+        game.source += f", game {number}" * (not is_alone)
         if wanted in (None, str(number), game.id or None, game.log_id):
             yield game
             if wanted is not None:

@@ -52,6 +52,14 @@ class Review:
         return [(own["name"] or "").strip() or f"seat {own['seat']}" for own in self.seats]
 
     @property
+    def source(self) -> str:
+        return str(self.game["source"]).rpartition("/")[2]
+
+    def when(self, verdict: Verdict) -> str:
+        turn = verdict.position.turn
+        return f"{self.rounds[verdict.round].title}, {f'turn {turn}' if turn else 'before turn 1'}"
+
+    @property
     def mistakes(self) -> list[Verdict]:
         """The costliest first."""
         found = (verdict for verdict in self.verdicts if verdict.grade == MISTAKE)

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 
 import pyarrow as pa
 
+from handtables.advice.causes import CAUSES
 from handtables.logs.review.reviewing import Review
-from handtables.logs.review.verdicts import GRADES, GROUPS
+from handtables.logs.review.slips import GROUPS
+from handtables.logs.review.verdicts import GRADES
 from handtables.logs.tables import GAME, INT16, ROUND, SEAT, TEXT
 from handtables.store.parquet import arrow_schema
 from handtables.store.schema import Column, Table, Type
@@ -38,6 +40,10 @@ DECISIONS = Table(
         ),
         Column("placement", Type.DOUBLE, "Of the action played, if one is given.", nullable=True),
         Column("best_placement", Type.DOUBLE, "Of the best action.", nullable=True),
+        Column("effort", TEXT, "At which it was judged in the end."),
+        Column("cause", TEXT, "The largest part of the cost.", nullable=True),
+        Column("reason", TEXT, "What the best action has over it in that part.", nullable=True),
+        *(Column(f"{cause}_cost", Type.DOUBLE, "That part of the cost.") for cause in CAUSES),
     ),
 )
 
@@ -51,6 +57,8 @@ def _rows(review: Review) -> Iterator[tuple[object, ...]]:
             *(own.habit or (None, None)),
             *(getattr(option, name) for option in options for name in OF_AN_OPTION),
             *(option.placement for option in options),
+            *(own.effort, own.cause, own.reason or None),
+            *(round(own.parts[cause], 2) + 0.0 for cause in CAUSES),
         )
 
 

@@ -4,42 +4,30 @@ A verdict uses only what the seat saw, so how the round went plays no part.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from handtables.advice.actions import Action, Weighed
-from handtables.advice.notes import NEAR_TIE, THREAT
-from handtables.advice.outlook import DEAL_IN, MERIT, WIN
+from handtables.advice.causes import SAFETY, largest, split
+from handtables.advice.notes import NEAR_TIE, THREAT, Notes
+from handtables.advice.outlook import DEAL_IN, MERIT
+from handtables.advice.weighing import EFFORTS
 from handtables.game import moves
-from handtables.game.moves import ABORT, DISCARD, MELD_NAMES, RIICHI
+from handtables.game.moves import DISCARD, MELD_NAMES, RIICHI
+from handtables.game.needs import is_near_the_end
 from handtables.game.position import Position
 from handtables.game.state import tiles_in
 from handtables.logs.choices import Choice, choices
 from handtables.logs.events import Game
+from handtables.logs.review.slips import Habit, habit_of
 from handtables.mahjong.advising import Adviser, Row, rows_of
+from handtables.mahjong.needing import needs_grid
 from handtables.tiles.hand import Tiles
 
-# A smaller cost is within the model's own error. A cost is about a point.
-LEAST_MISTAKE = 200
 GRADES = BEST, TIE, SMALL_LOSS, MISTAKE = "best", "near tie", "small loss", "mistake"
-GROUPS = EFFICIENCY, DEFENCE, CALLS, DECLARING = "efficiency", "defence", "calls", "riichi"
-# It is a matter of defence if two risks differ by so much, or explain this share of the cost.
-CLEARLY_SAFER, DEFENSIVE = 0.02, 0.3
-
-
-class Habit(NamedTuple):
-    group: str
-    words: str
-
-
-SLOWER = Habit(EFFICIENCY, "a slower hand")
-CHEAPER = Habit(EFFICIENCY, "a cheaper or less safe hand")
-BOLD, TIMID = Habit(DEFENCE, "too bold"), Habit(DEFENCE, "too careful")
-EAGER = Habit(CALLS, "a call too many")
-MISSED_CALL, WRONG_CALL = Habit(CALLS, "a missed call"), Habit(CALLS, "the wrong call")
-MISSED_END = Habit(CALLS, "a missed win or abort")
-EARLY_END = Habit(CALLS, "a win or abort to let go")
-HASTY, SILENT = Habit(DECLARING, "a riichi too many"), Habit(DECLARING, "a missed riichi")
+# A mistake costs this much beyond the model's error. A cost is about a point.
+LEAST_MISTAKE = 200
+# By stage: how far a cost may be too high, as tools/calibrate_costs.py measures it.
+ERRORS = {"ready": 68, "1-shanten": 104, "2-shanten": 105, "further": 189, "against a threat": 171}
 
 
 @dataclass(frozen=True)
@@ -50,41 +38,43 @@ class Verdict:
     round: int
     step: int
     position: Position
+    effort: str
+    stage: str
     options: list[Row]
+    costs: list[float]
     played: int
-    cost: float
+    # The cost by cause, and what the best action has in the largest of them.
+    parts: dict[str, float]
+    reason: str
     habit: Habit | None
-    # Against a threat, each kind's chance to deal in.
+    # Where it matters, each kind's chance to deal in, and what the seat needs.
     risks: list[float] | None
+    needs: list[list[str]]
     # Every seat's concealed tiles; none where the log hides them.
     hands: list[Tiles]
 
     @property
+    def cost(self) -> float:
+        return self.costs[self.played]
+
+    @property
+    def cause(self) -> str | None:
+        return largest(self.parts) if self.habit else None
+
+    def grade_of(self, option: int) -> str:
+        if not option or self.costs[option] < NEAR_TIE:
+            return TIE if option else BEST
+        return SMALL_LOSS if self.costs[option] < LEAST_MISTAKE + ERRORS[self.stage] else MISTAKE
+
+    @property
     def grade(self) -> str:
-        if not self.played:
-            return BEST
-        return TIE if self.cost < NEAR_TIE else SMALL_LOSS if self.cost < LEAST_MISTAKE else MISTAKE
+        return self.grade_of(self.played)
 
 
-def _habit(weighed: Weighed, played: Action, best: Action, cost: float) -> Habit:
-    if best.type in (moves.WIN, ABORT):
-        return MISSED_END
-    if played.type in (moves.WIN, ABORT):
-        return EARLY_END
-    if played.type in MELD_NAMES:
-        return WRONG_CALL if best.type in MELD_NAMES else EAGER
-    if best.type in MELD_NAMES:
-        return MISSED_CALL
-    if played.type == RIICHI != best.type:
-        return HASTY
-    if best.type == RIICHI != played.type and played.shanten == 0:
-        return SILENT
-    more_risk = played.risk - best.risk
-    if more_risk >= CLEARLY_SAFER or more_risk * weighed.usual_loss >= DEFENSIVE * cost:
-        return BOLD
-    if -more_risk >= CLEARLY_SAFER:
-        return TIMID
-    return SLOWER if played.outlook[WIN] < best.outlook[WIN] else CHEAPER
+def stage_of(weighed: Weighed) -> str:
+    *by_shanten, against_a_threat = ERRORS
+    shanten = min(max(weighed.actions[0].shanten, 0), len(by_shanten) - 1)
+    return against_a_threat if max(weighed.ready) >= THREAT else by_shanten[shanten]
 
 
 def _is_played(row: Action, move: int, discard: int | None) -> bool:
@@ -93,7 +83,7 @@ def _is_played(row: Action, move: int, discard: int | None) -> bool:
     return row.type == moves.type_of(move) and (row.type not in MELD_NAMES or row.move == move)
 
 
-def _decisions(every: Iterator[Choice]) -> Iterator[tuple[Choice, int | None, list[Tiles]]]:
+def decisions(every: Iterator[Choice]) -> Iterator[tuple[Choice, int | None, list[Tiles]]]:
     """Each with its discard and all hands. A riichi and its discard are one decision."""
     for choice in every:
         seats = choice.table.record["seats"][: choice.table.players]
@@ -105,18 +95,50 @@ def _decisions(every: Iterator[Choice]) -> Iterator[tuple[Choice, int | None, li
             yield choice, moves.tile_of(last.move) if is_discard else None, hands
 
 
+def costs_of(weighed: Weighed) -> list[float]:
+    best = weighed.actions[0].outlook[MERIT]
+    return [max(best - row.outlook[MERIT], 0.0) for row in weighed.actions]
+
+
+def weighed_with_played(
+    choice: Choice, discard: int | None, adviser: Adviser
+) -> tuple[Weighed, int] | None:
+    """With the row that was played. None for a forced move, or one that only its lobby allows."""
+    weighed = adviser.weighed(choice.position, choice.legal)
+    rows = enumerate(weighed.actions if weighed.actions[1:] else ())
+    return next(((weighed, n) for n, row in rows if _is_played(row, choice.move, discard)), None)
+
+
+def _verdict(
+    number: int, choice: Choice, judged: tuple[Weighed, int], adviser: Adviser, hands: list[Tiles]
+) -> Verdict:
+    (weighed, at), position = judged, choice.position
+    played, best, costs = weighed.actions[at], weighed.actions[0], costs_of(weighed)
+    parts, is_slip = split(weighed, played, best), costs[at] >= NEAR_TIE
+    is_risky = max(weighed.ready) >= THREAT or (is_slip and largest(parts) == SAFETY)
+    return Verdict(
+        *(number, choice.round, choice.step, position, adviser.effort, stage_of(weighed)),
+        options=[*rows_of(weighed)],
+        costs=costs,
+        played=at,
+        parts=parts,
+        reason=Notes(weighed).difference(played, best) if is_slip else "",
+        habit=habit_of(weighed, played, largest(parts)) if is_slip else None,
+        risks=weighed.harms[-1, :, DEAL_IN].tolist() if is_risky else None,
+        needs=needs_grid(position, adviser.folder) if is_near_the_end(position) else [],
+        hands=hands,
+    )
+
+
 def verdicts(game: Game, seat: int, adviser: Adviser) -> Sequence[Verdict]:
-    """A forced move has none, nor has one that only the game's own lobby allows."""
+    """A move that may be a mistake is judged again, at the next effort."""
     found: list[Verdict] = []
-    for choice, discard, hands in _decisions(choices(game, [seat], adviser.folder)):
-        weighed = adviser.weighed(choice.position, choice.legal)
-        rows = weighed.actions
-        at = next((n for n, row in enumerate(rows) if _is_played(row, choice.move, discard)), None)
-        if at is None or len(rows) < 2:
-            continue
-        cost = max(float(rows[0].outlook[MERIT] - rows[at].outlook[MERIT]), 0.0)
-        habit = _habit(weighed, rows[at], rows[0], cost) if cost >= NEAR_TIE else None
-        risks = weighed.harms[-1, :, DEAL_IN].tolist() if max(weighed.ready) >= THREAT else None
-        where = len(found) + 1, choice.round, choice.step, choice.position
-        found.append(Verdict(*where, [*rows_of(weighed)], at, cost, habit, risks, hands))
+    higher = (effort for effort, reach in EFFORTS.items() if reach > EFFORTS[adviser.effort])
+    closer = replace(adviser, effort=next(higher, adviser.effort))
+    for choice, discard, hands in decisions(choices(game, [seat], adviser.folder)):
+        judge, judged = adviser, weighed_with_played(choice, discard, adviser)
+        if judged and closer != adviser and costs_of(judged[0])[judged[1]] >= LEAST_MISTAKE:
+            judge, judged = closer, weighed_with_played(choice, discard, closer)
+        if judged:
+            found.append(_verdict(len(found) + 1, choice, judged, judge, hands))
     return found

@@ -1,4 +1,4 @@
-// The page holds tiles as text, which keeps it small. A step is drawn when it is first shown.
+// The page holds tiles as text, which keeps it small. A section is drawn when it is first shown.
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const MARKS = {
   "*": ["turned", "on its side"],
@@ -57,36 +57,12 @@ function draw(section) {
   }
 }
 
-const sections = all("main > section");
-const current = () => sections.find((section) => `#${section.id}` === location.hash) ?? sections[0];
-
-function neighbour(button) {
-  const at = sections.indexOf(current());
-  const ahead = button.dataset.go > 0 ? sections.slice(at + 1) : sections.slice(0, at).reverse();
-  return ahead.find((section) => !button.dataset.to || section.classList.contains(button.dataset.to));
+// A browser may refuse to keep anything for a page. It then works all the same, until it is closed.
+function kept(store, key, value) {
+  try {
+    if (value !== undefined) window[store].setItem(key, JSON.stringify(value));
+    return JSON.parse(window[store].getItem(key));
+  } catch {
+    return null;
+  }
 }
-
-function show() {
-  draw(current());
-  for (const button of all("[data-go]")) button.ariaDisabled = !neighbour(button);
-}
-
-for (const button of all("[data-go]")) {
-  button.onclick = () => {
-    const hadFocus = document.activeElement === button;
-    location.hash = neighbour(button)?.id ?? current().id;
-    show();
-    if (hadFocus) button.focus();
-  };
-}
-for (const button of all("#hands")) {
-  button.onclick = () => (button.ariaPressed = document.body.classList.toggle("open"));
-  button.parentElement.hidden = false;
-}
-addEventListener("keydown", (event) => {
-  if (event.altKey || event.ctrlKey || event.metaKey) return;
-  all("[data-key]").find((control) => control.dataset.key === event.key)?.click();
-});
-addEventListener("hashchange", show);
-addEventListener("beforeprint", () => [sections[0], ...all(".mistake")].forEach(draw));
-show();
