@@ -21,7 +21,7 @@ CAUSES_OF = {
     "blind to the scores": {"placement"},
 }
 WORDS = {
-    "safety": "risks|fold|push on|safer tiles|spares",
+    "safety": "risks|fold|push|safer tiles|spares",
     "readiness": "ready at the draw",
     "placement": "worse for rank",
 }
@@ -52,7 +52,7 @@ def test_the_figures_bear_the_cause_out(slips):
         if row["cause"] == "speed":
             assert row["best_win"] > row["win"], row
         if row["cause"] == "safety":
-            assert row["best_deal_in"] < row["deal_in"] or row["risk"] > 0, row
+            assert row["best_deal_in"] < row["deal_in"] or row["risk"] > row["best_risk"], row
         if row["habit"] == "too careful":
             assert row["risk"] <= row["best_risk"], row
         if "[" in row["hand"] or row["action"] in ("chi", "pon"):
@@ -66,7 +66,7 @@ def test_a_move_is_called_a_mistake_only_after_a_closer_search(slips):
 
 
 def test_a_red_five_that_is_thrown_is_a_cheaper_hand():
-    row = logs.reviews(scene("234m067p3478s119s", "5p", "0p", False), 1).row(-1, named=True)
+    row = logs.reviews(scene("234m067p3478s22s3z", "5p", "0p", False), 1).row(-1, named=True)
     assert (row["habit"], row["cause"]) == ("a cheaper hand", "value")
     assert row["reason"].endswith("keeps the red five 0p")
 
@@ -89,6 +89,12 @@ def test_a_reason_names_the_opponent_what_it_shows_and_the_place_at_stake():
     words = note("1357m2446p34489s7z", "7z", scores=[30000, 27000, 22000, 21000], **told)
     assert "7z (the third dragon) from the dealer on the left, who shows two value melds" in words
     assert words.endswith("dealing in would drop you from second to last.")
+
+
+def test_a_call_whose_win_would_fix_last_place_is_a_matter_of_placement():
+    told = {"offered": "5z", "turn": 4, "round": "S4", "scores": [35000, 12000, 32000, 21000]}
+    rows = mahjong.advise(mahjong.position("23m11456p789s255z", indicators="8m", **told))
+    assert "worse for rank than passing" in rows.filter(action="pon")["note"].item()
 
 
 def test_seven_pairs_is_named_where_it_is_the_plan():

@@ -1,6 +1,7 @@
 """What one action loses against a better one, in parts that add up."""
 
 from handtables.advice.actions import Action, Weighed
+from handtables.advice.near_yaku import HandLeft
 from handtables.advice.outlook import DEAL_IN, MERIT, POINTS, TENPAI, WIN
 
 CAUSES = SPEED, VALUE, SAFETY, READINESS, PLACEMENT = (
@@ -15,12 +16,23 @@ CAUSES = SPEED, VALUE, SAFETY, READINESS, PLACEMENT = (
 BYSTANDING, WORTH_OF_TENPAI = 1000, 2500
 # Close scores make every point count for more. Past this factor, the scores are the cause.
 MOST_WORTH_OF_A_POINT = 3
+FAR_LESS = 0.25
 
 
 def _deal_in_loss(weighed: Weighed, row: Action) -> float:
     """This tile has its own price, and later ones the usual."""
     later = (row.outlook[DEAL_IN] - row.risk) * weighed.usual_loss
     return weighed.loss_now(row) + later - row.outlook[DEAL_IN] * BYSTANDING
+
+
+def lets_its_wins_go(weighed: Weighed, row: Action, other: Action) -> bool:
+    """Whether it wins far less often than its tiles allow, since its wins would fix a low place."""
+    if not weighed.is_near_the_end or row.outlook[WIN] >= FAR_LESS * other.outlook[WIN]:
+        return False
+    hand, is_wide = HandLeft(weighed.view, row), 2 * row.ukeire >= other.ukeire
+    has_yaku = not row.lacks_yaku and (bool(hand.yaku) or not hand.is_open or not row.shanten)
+    is_as_near = row.shanten < other.shanten or (row.shanten == other.shanten and is_wide)
+    return has_yaku and is_as_near and row.ukeire > 0
 
 
 def _in_points(weighed: Weighed, worse: Action, better: Action) -> dict[str, float]:
@@ -31,6 +43,8 @@ def _in_points(weighed: Weighed, worse: Action, better: Action) -> dict[str, flo
         SAFETY: _deal_in_loss(weighed, worse) - _deal_in_loss(weighed, better),
         READINESS: (better.outlook[TENPAI] - worse.outlook[TENPAI]) * WORTH_OF_TENPAI,
     }
+    if worse.outlook[DEAL_IN] <= better.outlook[DEAL_IN] and worse.risk <= better.risk:
+        parts[SAFETY] = min(parts[SAFETY], 0.0)
     # The rest, such as sticks, goes to the parts that point its way, so that none changes sign.
     rest = better.outlook[POINTS] - worse.outlook[POINTS] - sum(parts.values())
     alike = {cause: part for cause, part in parts.items() if part * rest > 0} or {VALUE: 1.0}
@@ -45,7 +59,9 @@ def split(weighed: Weighed, worse: Action, better: Action) -> dict[str, float]:
     cost, points = (better.outlook[lane] - worse.outlook[lane] for lane in (MERIT, POINTS))
     worth = min(cost / points, MOST_WORTH_OF_A_POINT) if points > 0 else 1.0
     parts = {cause: worth * part for cause, part in _in_points(weighed, worse, better).items()}
-    return parts | {PLACEMENT: cost - worth * points}
+    if lets_its_wins_go(weighed, worse, better):
+        parts[SPEED] = min(parts[SPEED], 0.0)
+    return parts | {PLACEMENT: cost - sum(parts.values())}
 
 
 def largest(parts: dict[str, float]) -> str:

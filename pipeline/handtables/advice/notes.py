@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from handtables.advice.actions import Action, Weighed
-from handtables.advice.advantages import Advantages, hundreds, share, tiles_named
+from handtables.advice.advantages import Advantages
 from handtables.advice.causes import PLACEMENT, largest, split
 from handtables.advice.estimate.features_kernel import AIMS, ORPHANS_AIM
 from handtables.advice.near_yaku import SEVEN_PAIRS
 from handtables.advice.opponents.view import RIICHI_STATE
 from handtables.advice.outlook import DEAL_IN, FOLDS, MERIT, POINTS, RANK, TENPAI, WIN
+from handtables.advice.wording import hundreds, share, tiles_named
 from handtables.game import moves
 from handtables.game.moves import ABORT, DISCARD, MELD_NAMES, NORTH, PASS, RIICHI
 from handtables.game.position import SIDES
@@ -54,7 +55,7 @@ class Notes:
             kind, tile = kind_of(row.discard), NAMES[row.discard]
             worst = min(self.threats, key=lambda other: self.harms[other][kind][POINTS])
             side = SIDES[self.weighed.players][worst]
-            why = f"({side}: {self.advantages.safety_of(worst, kind)})"
+            why = f"({side}: {self.advantages.stakes.safety_of(worst, kind)})"
             if self.harms[worst][kind][DEAL_IN]:
                 yield f"{tile} risks {share(row.risk)} {why}"
             else:
@@ -145,8 +146,8 @@ class Notes:
             advantage = "spares you a round that is likelier to cost than to pay"
         if cause == PLACEMENT:
             aim = "placement" if self.weighed.placement else "rank"
-            how, who = ("better", "it") if row is better else ("worse", "that")
-            return f"{how} for {aim} than {name_of(other)}: {who} {advantage}"
+            how, who = ("better", ": it") if row is better else ("worse", ", which")
+            return f"{how} for {aim} than {name_of(other)}{who} {advantage}"
         subject = f"compared with {name_of(other)}, it" if row is better else name_of(other)
         return f"{subject} {advantage}"
 

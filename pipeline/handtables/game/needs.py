@@ -88,7 +88,7 @@ def _ranks_after(position: Position, way: str, saves_stick: bool) -> Iterator[Ne
         yield Need(rank_of(after, players, seat), way, payments(*win, 0)[0], han, fu)
 
 
-def needs_of(position: Position, may_win: bool) -> list[Need]:
+def needs_of(position: Position, may_win: bool, most_fu: int = MOST_FU) -> list[Need]:
     """From the first place. `may_win` is whether the seat can win on a tile that is on offer."""
     if not position.scores:
         raise InputError("what a seat needs depends on the scores, and the position has none")
@@ -97,9 +97,13 @@ def needs_of(position: Position, may_win: bool) -> list[Need]:
         way: [*_ranks_after(position, way, may_win and way == unpaid_stick(position))]
         for way in (TSUMO, *SIDES[players])
     }
+
+    def is_enough(win: Need, rank: int) -> bool:
+        return win.rank <= rank and (win.fu or 0) <= most_fu
+
     return [
         next(
-            (win._replace(rank=rank) for win in wins[way] if win.rank <= rank),
+            (win._replace(rank=rank) for win in wins[way] if is_enough(win, rank)),
             Need(rank, way, None, None, None),
         )
         for rank in range(1, rank_of(table["seats"]["score"].tolist(), players, seat))

@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from handtables.advice import outlook
 from handtables.advice.actions import Action, Weighed
 from handtables.advice.causes import PLACEMENT, READINESS, SAFETY, SPEED, VALUE
-from handtables.advice.notes import NEARLY_AS_SAFE, THREAT
+from handtables.advice.notes import GIVEN_UP, NEARLY_AS_SAFE, THREAT
 from handtables.advice.outlook import MERIT
 from handtables.game.moves import ABORT, CHI, DISCARD, MELD_NAMES, NORTH, PON, RIICHI, WIN
 
@@ -59,6 +60,7 @@ def _gives_way(weighed: Weighed, played: Action) -> bool:
     best, least = weighed.actions[0], min(row.risk for row in weighed.actions)
     is_safest = played.risk < least + NEARLY_AS_SAFE and played.risk <= best.risk
     backs_off = played.shanten > best.shanten or best.risk > played.risk + NEARLY_AS_SAFE
+    backs_off |= played.outlook[outlook.WIN] < GIVEN_UP
     return max(weighed.ready) >= THREAT and is_safest and backs_off
 
 
