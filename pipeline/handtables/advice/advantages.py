@@ -90,7 +90,7 @@ class Advantages:
         if worse.type == ABORT:
             yield "has a hand that is worth playing"
         if better.shanten < worse.shanten:
-            yield "is a step nearer to ready" if better.shanten else "is ready now"
+            yield "is nearer to ready" if better.shanten else "is ready now"
         if better.shanten == worse.shanten == 0:
             yield from self._of_waits(worse, better)
         if poor.is_open and not poor.yaku and (good.yaku or not good.is_open):
