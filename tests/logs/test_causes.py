@@ -21,7 +21,7 @@ CAUSES_OF = {
     "blind to the scores": {"placement"},
 }
 WORDS = {
-    "safety": "risks|fold|push|safer tiles|spares",
+    "safety": "risks|fold|push|safer tiles",
     "readiness": "ready at the draw",
     "placement": "worse for rank",
 }
@@ -41,7 +41,7 @@ def test_the_parts_add_up_and_the_largest_names_the_slip(slips):
         assert row[f"{row['cause']}_cost"] == max(row[part] for part in PARTS)
         assert row["cause"] in CAUSES_OF.get(row["habit"], CAUSES), row
         assert row["note"].endswith(f"; {row['reason']}.")
-        if "win" not in (row["action"], row["best_action"]):
+        if not {"win", "abort"} & {row["action"], row["best_action"]}:
             assert re.search(WORDS.get(row["cause"], ""), row["reason"]), row
         assert ("kan" in row["habit"]) <= ("kan" in (row["action"], row["best_action"]))
         assert row["topic"] != "calls" or {"chi", "pon"} & {row["action"], row["best_action"]}

@@ -87,8 +87,6 @@ class Advantages:
 
     def _speed(self, worse: Action, better: Action) -> Iterator[str]:
         good, poor = self.hand(better), self.hand(worse)
-        if worse.type == ABORT:
-            yield "has a hand that is worth playing"
         if better.shanten < worse.shanten:
             yield "is nearer to ready" if better.shanten else "is ready now"
         if better.shanten == worse.shanten == 0:
@@ -162,6 +160,10 @@ class Advantages:
 
     def of(self, cause: str, worse: Action, better: Action) -> str:
         """The first fact that holds."""
+        if better.type == ABORT:
+            return "spares you a round that is likelier to cost than to pay"
+        if worse.type == ABORT:
+            return "plays a hand that is likelier to pay than to cost"
         facts = {
             SPEED: self._speed_and_dora,
             VALUE: self._value,

@@ -16,6 +16,7 @@ CAUSES = SPEED, VALUE, SAFETY, READINESS, PLACEMENT = (
 BYSTANDING, WORTH_OF_TENPAI = 1000, 2500
 # Close scores make every point count for more. Past this factor, the scores are the cause.
 MOST_WORTH_OF_A_POINT = 3
+# The share of another hand's wins that is too small to come from the tiles.
 FAR_LESS = 0.25
 
 

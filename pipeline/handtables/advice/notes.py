@@ -9,7 +9,7 @@ from handtables.advice.estimate.features_kernel import AIMS, ORPHANS_AIM
 from handtables.advice.near_yaku import SEVEN_PAIRS
 from handtables.advice.opponents.view import RIICHI_STATE
 from handtables.advice.outlook import DEAL_IN, FOLDS, MERIT, POINTS, RANK, TENPAI, WIN
-from handtables.advice.wording import hundreds, share, tiles_named
+from handtables.advice.wording import ITS_RISK, hundreds, share, tiles_named
 from handtables.game import moves
 from handtables.game.moves import ABORT, DISCARD, MELD_NAMES, NORTH, PASS, RIICHI
 from handtables.game.position import SIDES
@@ -142,8 +142,6 @@ class Notes:
             return self._beside_a_win(row, other)
         cause = largest(split(self.weighed, worse, better))
         advantage = self.advantages.of(cause, worse, better)
-        if better.type == ABORT:
-            advantage = "spares you a round that is likelier to cost than to pay"
         if cause == PLACEMENT:
             aim = "placement" if self.weighed.placement else "rank"
             how, who = ("better", ": it") if row is better else ("worse", ", which")
@@ -155,9 +153,7 @@ class Notes:
         """The best row is set against the next, and each other against the best."""
         for row in (rows := self.rows):
             others = rows[1:2] if row is rows[0] else rows[:1]
-            parts = [
-                self._plan(row),
-                *self._safety(row),
-                *(self.difference(row, other) for other in others),
-            ]
-            yield "; ".join(parts) + "."
+            differences = [self.difference(row, other) for other in others]
+            tells_its_risk = row is not rows[0] and ITS_RISK in differences[0]
+            safety = () if tells_its_risk else self._safety(row)
+            yield "; ".join([self._plan(row), *safety, *differences]) + "."

@@ -8,7 +8,7 @@ from handtables.advice.causes import lets_its_wins_go
 from handtables.advice.opponents.reasons import REASONS, reasons_of
 from handtables.advice.opponents.view import FLUSH, RIICHI_STATE
 from handtables.advice.outlook import DEAL_IN, POINTS, TENPAI, WIN
-from handtables.advice.wording import UNEXPLAINED, hundreds, share
+from handtables.advice.wording import ITS_RISK, UNEXPLAINED, hundreds, share
 from handtables.game.endings import rank_of
 from handtables.game.moves import MELD_NAMES, RIICHI
 from handtables.game.needs import place_named
@@ -94,7 +94,7 @@ class Stakes:
             why = self.safety_of(other, kind_of(worse.discard))
             yield (
                 f"keeps {NAMES[worse.discard]} ({why}) from {self._opponent(other)}: "
-                f"it risks {share(worse.risk)} for {hundreds(loss)}{drop}"
+                f"{ITS_RISK} {share(worse.risk)} for {hundreds(loss)}{drop}"
             )
         threat = (
             f" against {self._opponent(other)}" * (self.weighed.ready[other] > WORTH_NAMING) + drop

@@ -4,6 +4,7 @@ from handtables.support.numbers import rough_percent
 from handtables.tiles.hand import mpsz
 from handtables.tiles.rules import KINDS
 
+ITS_RISK = "it risks"
 UNEXPLAINED = "for no one reason that stands out"
 
 
