@@ -7,8 +7,7 @@ from handtables.advice.decision import NO_DISCARD
 from handtables.advice.opponents.forecast import OTHERS
 from handtables.advice.outlook import DEAL_IN, MERIT, POINTS, WIN, WON
 from handtables.advice.placement import Placement
-from handtables.game.endings import hands_left
-from handtables.game.needs import LAST_HANDS
+from handtables.game.needs import is_near_the_end
 from handtables.game.state import Record
 from handtables.support.lanes import LANES, Floats
 from handtables.tiles.encoding import kind_of
@@ -76,8 +75,7 @@ class Weighed:
 
     @cached_property
     def is_near_the_end(self) -> bool:
-        hand = (int(self.view[name]) for name in ("last_wind", "round_wind", "dealer"))
-        return bool(self.rank_now) and hands_left(self.players, *hand) <= LAST_HANDS
+        return is_near_the_end(self.view)
 
     def placement_after(self, action: Action) -> float | None:
         """What the final place is worth on average: the part of the merit that is no points."""

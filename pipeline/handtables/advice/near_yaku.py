@@ -4,6 +4,7 @@ from functools import cached_property
 
 from handtables.advice.actions import Action
 from handtables.advice.opponents.view import SUITS
+from handtables.advice.search.hands_kernel import NINE, RUN_STARTS
 from handtables.game import moves
 from handtables.game.moves import CLOSED_KAN, MELD_NAMES, NORTH
 from handtables.game.state import Record
@@ -11,8 +12,8 @@ from handtables.tiles.encoding import kind_of
 from handtables.tiles.scoring.yaku import HONORS, ONES, ORPHANS
 
 SEVEN_PAIRS, VALUE_TRIPLET = "seven pairs", "a value triplet"
-# A straight and three colours each have nine tiles, and are near if they lack so few.
-NINE, MOST_MISSING = 9, 2
+# A straight and three colours are near if they lack so few of their nine tiles.
+MOST_MISSING = 2
 THREE_COLOURS = [ONES * 0b111 << first for first in range(7)]
 
 
@@ -62,7 +63,7 @@ class HandLeft:
         if values := self.values & (twice | self.melded):
             made = self.values & (self._with(3) | self.melded)
             near[VALUE_TRIPLET] = -values.bit_count() - made.bit_count()
-        if not self.is_open and twice & twice >> 1 & twice >> 2 & ONES * 0b1111111:
+        if not self.is_open and twice & twice >> 1 & twice >> 2 & RUN_STARTS:
             near["twin runs"] = 0
         return near
 

@@ -58,8 +58,10 @@ class Stakes:
     def _feared(self, row: Action) -> tuple[int, float]:
         """The opponent by whom its discard loses most, and the mean deal-in to that one."""
         harms = self.weighed.harms[: self.weighed.players - 1]
-        harms = harms[:, kind_of(row.discard)] if row.discard is not None and row.risk else harms
-        harms = harms if harms.ndim == 2 else harms.sum(1)
+        if row.discard is not None and row.risk:
+            harms = harms[:, kind_of(row.discard)]
+        else:
+            harms = harms.sum(1)
         other = int(harms[:, POINTS].argmin())
         return other, float(-harms[other, POINTS] / max(harms[other, DEAL_IN], 1e-12))
 
@@ -89,7 +91,7 @@ class Stakes:
         more_now = self.weighed.loss_now(worse) - self.weighed.loss_now(better)
         more = (worse.outlook[DEAL_IN] - better.outlook[DEAL_IN]) * self.weighed.usual_loss
         (other, loss), is_late = self._feared(worse), self.weighed.is_near_the_end
-        drop = f", and {self._drop(worse)}" if is_late and self._drop(worse) else ""
+        drop = f", and {fall}" if is_late and (fall := self._drop(worse)) else ""
         if worse.discard is not None and more_now > max(SHARE_NOW * more, 0):
             why = self.safety_of(other, kind_of(worse.discard))
             yield (

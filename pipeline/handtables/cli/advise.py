@@ -55,6 +55,7 @@ def advise(
     """
     from handtables.advice.placement import read_placement
     from handtables.game.needs import is_near_the_end
+    from handtables.game.position import record_of
     from handtables.mahjong.advising import Adviser
     from handtables.mahjong.needing import needs_grid
 
@@ -67,7 +68,7 @@ def advise(
     print_rows(list(shown[0]), (list(row.values()) for row in shown), form)
     when = f"At turn {position.turn}, with {counted(position.wall, 'tile')} in the wall"
     print(f"\n{when}. The figures are a model's, not exact.")
-    if is_near_the_end(position) and (grid := needs_grid(position, adviser.folder)):
+    if is_near_the_end(record_of(position)[0]) and (grid := needs_grid(position, adviser.folder)):
         print()
         _print_needs(grid, form)
 

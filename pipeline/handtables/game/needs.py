@@ -7,6 +7,7 @@ from typing import NamedTuple
 from handtables.errors import InputError
 from handtables.game.endings import hands_left, rank_of
 from handtables.game.position import SIDES, Position, record_of
+from handtables.game.state import Record
 from handtables.game.sticks import is_riichi_tile
 from handtables.tiles.scoring.fu import BASE_FU, SEVEN_PAIRS_FU
 from handtables.tiles.scoring.points import MOST_YAKUMAN, STICK, base_points, payments
@@ -64,10 +65,10 @@ def unpaid_stick(position: Position) -> str | None:
     return position.offered_by if position.offered and declares else None
 
 
-def is_near_the_end(position: Position) -> bool:
-    table, _ = record_of(position)
-    hand = (int(table[name]) for name in ("last_wind", "round_wind", "dealer"))
-    return bool(position.scores) and hands_left(position.players, *hand) <= LAST_HANDS
+def is_near_the_end(table: Record) -> bool:
+    """Of a table, or of a seat's view of one."""
+    hand = (int(table[name]) for name in ("players", "last_wind", "round_wind", "dealer"))
+    return bool(table["has_scores"]) and hands_left(*hand) <= LAST_HANDS
 
 
 def _ranks_after(position: Position, way: str, saves_stick: bool) -> Iterator[Need]:

@@ -91,6 +91,7 @@ def _with_tiles(words: str) -> Markup:
     return Markup(TILES_IN_WORDS.sub(lambda tiles: span.format(_spaced(tiles[0])), escape(words)))
 
 
+@cache
 def _script(name: str) -> dict[str, str]:
     """A page's own, after the one that draws tiles. Only a script with this hash may run."""
     folder = files(__package__) / "pages"

@@ -13,7 +13,6 @@ from handtables.advice.outlook import DEAL_IN, MERIT
 from handtables.advice.weighing import EFFORTS
 from handtables.game import moves
 from handtables.game.moves import DISCARD, MELD_NAMES, RIICHI
-from handtables.game.needs import is_near_the_end
 from handtables.game.position import Position
 from handtables.game.state import tiles_in
 from handtables.logs.choices import Choice, choices
@@ -125,7 +124,7 @@ def _verdict(
         reason=Notes(weighed).difference(played, best) if is_slip else "",
         habit=habit_of(weighed, played, largest(parts)) if is_slip else None,
         risks=weighed.harms[-1, :, DEAL_IN].tolist() if is_risky else None,
-        needs=needs_grid(position, adviser.folder) if is_near_the_end(position) else [],
+        needs=needs_grid(position, adviser.folder) if weighed.is_near_the_end else [],
         hands=hands,
     )
 
