@@ -2,10 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 HANDTABLES := $(BIN)/handtables
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
-STAGES := $(filter-out __init__ catalog holdem_streets,$(basename $(notdir $(wildcard pipeline/handtables/stages/*.py))))
+STAGES := $(sort $(basename $(notdir $(shell grep -l '^STAGE = ' pipeline/handtables/stages/*.py))))
+NAMES := $(sort $(STAGES) $(shell sed -n 's/^ *"\(.*\)":.*/\1/p' tables/content-hashes.json))
+FOLDER := $(or $(HANDTABLES_DIR),tables)
+SITE ?= site
 KERNEL_TESTS := tests/support/test_bounds_checks.py tests/play/test_legal.py tests/play/test_seat.py tests/logs/test_broken.py \
 	tests/tiles/test_expected_scores.py tests/tiles/test_win_chances.py tests/tiles/test_readers.py \
 	tests/mahjong/test_advise.py tests/advice/test_estimate.py tests/mahjong/test_scoring.py tests/poker/test_hands.py
+
+# Times cannot show that a table is stale, so a recipe asks, and is empty if there is nothing to do.
+# That keeps `make -q` and `make -n` true. Each function takes a folder and a name.
+build = $(HANDTABLES) build $(2) --tables '$(subst ','\'',$(1))'
+dry_run = $(shell $(call build,$(1),$(2)) --dry-run 2>/dev/null || echo unknown)
+build_stale = $(if $(findstring is up to date,$(call dry_run,$(1),$(2))),,$(call build,$(1),$(2)))
 
 SELF_PLAY := build/self-play
 MODEL := pipeline/handtables/store/advice_model.txt
@@ -21,18 +30,21 @@ endef
 
 # Each build already uses every core, and two pips must not share an environment.
 .NOTPARALLEL:
-.PHONY: all tables tablebase streets verify test test-slow test-all test-bounds test-interop test-lowest lint bench docs measure clean help $(STAGES)
+.PHONY: FORCE all tables tablebase streets site verify test test-slow test-all test-bounds test-interop test-lowest lint bench docs measure clean help $(NAMES)
 
 all: tables ## set up .venv and build every table
-	@echo
-	@echo "Try a first query:"
-	@echo "  $(HANDTABLES) query \"SELECT shanten('123m456p789s1122z')\""
 
 tables: .venv/installed ## build what is missing, stale or damaged
-	@$(HANDTABLES) build
+	@$(call build_stale,$(FOLDER))
 
-$(STAGES): .venv/installed
-	@$(HANDTABLES) build $@
+$(NAMES): .venv/installed
+	@$(call build_stale,$(FOLDER),$@)
+
+%.parquet: FORCE | .venv/installed
+	@$(if $(filter $(*F) unknown,$(call dry_run,$(@D),$(*F))),$(call build,$(@D),$(*F)))
+
+site: tables ## write a static site of the tables into site/, or SITE=folder
+	@$(HANDTABLES) export site -o '$(SITE)'
 
 tablebase: tables ## solve solitaire mahjong for every hand: minutes, 11 GB of disk, 5 GB of memory
 	@$(HANDTABLES) tablebase build
@@ -84,7 +96,8 @@ clean: .venv/installed ## remove the built tables; the tablebase, the streets, y
 
 help: ## show this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
-	@echo; echo "One stage at a time:"; for stage in $(STAGES); do echo "make $$stage"; done
+	@echo; echo "One table or stage, by its name or as $(FOLDER)/NAME.parquet:"
+	@for name in $(NAMES); do echo "make $$name"; done
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "handtables needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -17,7 +17,8 @@ from handtables.store.folder import Folder
 stage = importlib.import_module(f"handtables.stages.{sys.argv[1]}").STAGE
 folder = Folder.locate(sys.argv[2])
 folder.workshop.mkdir()
-print(sum(written.seconds for written in run_stage(folder, stage, {})))
+names = [table.name for table in stage.tables]
+print(sum(written.seconds for written in run_stage(folder, stage, {}, names)))
 """
 
 

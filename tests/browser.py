@@ -1,5 +1,6 @@
 """Debian's Chromium, for the tests of pages."""
 
+import re
 import shutil
 from contextlib import contextmanager
 
@@ -10,16 +11,19 @@ SEEDED = "{ let seed = 1; Math.random = () => (seed = seed * 48271 % 2147483647)
 
 
 @contextmanager
-def visiting():
-    """It opens files. A page may ask for no other one, and report no error."""
+def visiting(home=None, expected=None):
+    """A page may ask for no file but those under `home`, and log only what matches `expected`."""
     faults = []
+
+    def is_at_home(request):
+        return request.is_navigation_request() or (home and request.url.startswith((home, "blob:")))
 
     def opened(address, width=1200, **options):
         page = browser.new_page(viewport={"width": width, "height": 800}, **options)
         page.on("console", lambda message: faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(error))
         page.on("dialog", lambda dialog: faults.append(dialog))
-        page.on("request", lambda own: own.is_navigation_request() or faults.append(own.url))
+        page.on("request", lambda own: is_at_home(own) or faults.append(own.url))
         page.add_init_script(SEEDED)
         page.goto(address)
         return page
@@ -27,4 +31,5 @@ def visiting():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
         yield opened
-    assert not faults
+    faults = [fault for fault in faults if not (expected and re.search(expected, str(fault)))]
+    assert not faults, faults

@@ -42,3 +42,6 @@ CREATE MACRO _if(condition, yes, no) AS CASE WHEN condition THEN yes ELSE no END
 -- function, an unnest or a volatile function among them. Inside the macro's subquery, those would
 -- silently see one row.
 CREATE MACRO _by_row(arguments) AS typeof(arguments) IS NOT NULL;
+
+-- The release of handtables that made this database.
+CREATE MACRO handtables_version() AS $VERSION;

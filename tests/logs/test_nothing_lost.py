@@ -8,11 +8,14 @@ import subprocess
 import sys
 from itertools import permutations
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 import handtables
 from generators.log_writers import mjai_text, tenhou_json, tenhou_xml
 from handtables import InputError, LogWarning, TablesError, logs
+from tests.conftest import ROOT
 from tests.logs.games import NAMES, SCRIPTED, SEEDS, changed, game, read
 from tests.logs.test_import import KILLED, assert_holds, stored
 from tests.logs.test_upgrading import make_format_1, released
@@ -265,3 +268,14 @@ def test_single_rounds_and_a_finished_view_give_way_to_the_log_that_shows_most(t
     assert source.endswith("whole.json")
     (tmp_path / "out/parts/000001/part.json").unlink()
     assert "part.json is missing" in cli("logs", "verify", tmp_path / "out", status=1).stdout
+
+
+def test_arrows_threads_never_read_through_python_which_can_hang_the_exit(
+    cli, tmp_path, monkeypatch
+):
+    sources, read = [], pq.ParquetFile
+    cli("logs", "import", ROOT / "docs/self-play.xml", "-o", tmp_path / "games")
+    monkeypatch.setattr(pq, "ParquetFile", lambda f, **k: sources.append(type(f)) or read(f, **k))
+    cli("logs", "verify", tmp_path / "games")
+    cli("export", "csv", "poker_decks", "-o", tmp_path / "csv")
+    assert set(sources) == {pa.OSFile}

@@ -206,6 +206,7 @@ EVERY_MACRO = {
     "shanten('123456789m1111p'), try_shanten('11m'), hand_error('11m') IS NULL": "1,-1,true",
     "shanten_regular('1112345678999m'), shanten_seven_pairs('1112345678999m')": "0,4",
     "shanten_thirteen_orphans('19m19p19s1234567z')": "0",
+    "handtables_version()": "0.4.0",
     "accepted_tiles('23m11z'), ukeire('23m11z')": "14m,8",
     "max(ukeire) FROM discards('12m')": "3",
     "tablebase_key('234578m689p357s1z')": "226230573",

@@ -42,7 +42,8 @@ def _int96_unit(file: BinaryIO, paths: list[str]) -> str:
     """Nanoseconds wrap round outside the years 1677 to 2262, so they are used only if needed."""
     fine = far = False
     readings = (
-        _opened(file, unit).iter_batches(BATCH_ROWS, columns=paths) for unit in ("us", "ns")
+        _opened(file, unit).iter_batches(BATCH_ROWS, columns=paths, use_threads=False)
+        for unit in ("us", "ns")
     )
     for pair in zip(*readings, strict=True) if paths else ():
         for micro, nano in zip(*(_leaves(batch.to_struct_array()) for batch in pair), strict=True):

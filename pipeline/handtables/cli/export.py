@@ -1,6 +1,8 @@
 """The export command."""
 
+from collections.abc import Callable
 from enum import StrEnum
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
@@ -11,16 +13,32 @@ from handtables.cli.common import Tables, remark, say, status
 from handtables.cli.typed_cards import DeckName, Pay, typed_paytable
 from handtables.errors import InputError
 from handtables.store.folder import Folder, typed_path
+from handtables.support.version import VERSION
 
 commands = typer.Typer()
 
 
 class Export(StrEnum):
-    """The modules of handtables.exports that write a format."""
-
+    DUCKDB = "duckdb"
+    BUNDLE = "bundle"
+    SITE = "site"
     SQLITE = "sqlite"
     CSV = "csv"
     ENGINE = "engine"
+
+
+def _exporter(form: Export) -> Callable[..., list[str] | None]:
+    """It may return notes for the user."""
+    from handtables.exports import bundle, database
+    from handtables.sql import dictionary, macros, python_functions
+
+    if form is Export.DUCKDB:
+        in_python = [macro.name for macro in python_functions.MACROS]
+        return partial(database.export, macros=macros.macros(), in_python=in_python)
+    if form is Export.BUNDLE:
+        return partial(bundle.export, readme=dictionary.readme)
+    package = "web" if form is Export.SITE else "exports"
+    return partial(import_module(f"handtables.{package}.{form}").export)
 
 
 @commands.command()
@@ -30,7 +48,8 @@ def export(
         typer.Argument(
             metavar="FORMAT",
             case_sensitive=False,
-            help="sqlite: one database. csv: a folder that loads into PostgreSQL. "
+            help="duckdb: a database with macros. bundle: a zip of Parquet files. site: a folder "
+            "of web pages. sqlite: one database. csv: a folder that loads into PostgreSQL. "
             "engine: a folder with shanten and poker ranks, and readers in C and JavaScript.",
         ),
     ],
@@ -39,7 +58,7 @@ def export(
     ],
     names: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[TABLE]...", help="For sqlite and csv. Default: every table."),
+        typer.Argument(metavar="[TABLE]...", help="Default: every table. duckdb takes macros too."),
     ] = None,
     force: Annotated[
         bool, typer.Option("--force", help="Write even where no earlier export is.")
@@ -52,11 +71,12 @@ def export(
     pays: Pay = None,
     tables: Tables = None,
 ) -> None:
-    """Write the tables for SQLite, PostgreSQL or a game engine.
+    """Write the tables for another tool, a colleague or the web.
 
-    Example: handtables export sqlite -o poker.sqlite poker_counts
+    Example: handtables export duckdb shanten ukeire -o shanten.duckdb
     """
     from handtables.exports.relational import unbuilt
+    from handtables.store.manifest import release
 
     if str(output) == "-":
         raise InputError("an export cannot go to standard output; name a file or folder with -o")
@@ -67,10 +87,13 @@ def export(
     if pays and paytable is None:
         raise InputError("--pay changes a pay table. Pass --paytable too.")
     more = {} if paytable is None else {"game": typed_paytable(paytable, deck, pays=pays).game}
-    exporter = import_module(f"handtables.exports.{form}")
-    folder = Folder.locate(tables)
+    exporter, folder = _exporter(form), Folder.locate(tables)
     with status() as progress:
-        exporter.export(folder, typed_path(output), names or (), force, progress, **more)
+        notes = exporter(folder, typed_path(output), names or (), force, progress, **more)
+    for message in notes or ():
+        remark(message)
+    if release(folder) != VERSION:
+        remark(f"another release built these tables. `{folder.command('build')}` renews them")
     if form is not Export.ENGINE and not names and (lacking := unbuilt(folder)):
         remark(
             f"left out, since `{folder.command('build')}` has not made them: {', '.join(lacking)}"

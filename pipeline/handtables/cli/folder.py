@@ -1,5 +1,6 @@
 """Commands for the tables folder: build, verify and clean."""
 
+import sys
 from collections.abc import Iterable
 from contextlib import nullcontext
 from importlib import import_module
@@ -24,36 +25,56 @@ commands = typer.Typer()
 def build(
     stages: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[STAGE]...", help="Stages to build. Default: all of them."),
+        typer.Argument(metavar="[TABLE|STAGE]...", help="What to build. Default: everything."),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Build even what is up to date.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what is stale and why, and build nothing.")
+    ] = False,
     compiles: Annotated[
         bool,
         typer.Option(
-            "--compile/--no-compile", help="Without a stage: also compile what the commands need."
+            "--compile/--no-compile", help="Without a name: also compile what the commands need."
         ),
     ] = True,
     tables: Tables = None,
 ) -> None:
     """Build the tables that are missing, stale or damaged, and compile the commands.
 
-    Example: handtables build mahjong_patterns
+    Example: handtables build poker_counts
     """
-    from handtables.cli.rehearsal import rehearsing
+    from handtables.cli.rehearsal import is_rehearsed, rehearsing
     from handtables.store import receipt
 
     folder, maker = Folder.locate(tables), receipt.maker_of(_sources())
     is_done = not (force or stages) and receipt.holds(folder, maker)
-    with rehearsing(folder, maker, note) if compiles and not stages else nullcontext():
-        if not is_done and _build(folder, stages or [], force) and not stages:
-            receipt.write(folder, maker)
+    must_compile = compiles and not stages and not is_rehearsed(maker)
+    if dry_run:
+        stale = {} if is_done else _stale(folder, stages or [], force)
+        if stale := stale | ({"commands": "they are not compiled"} if must_compile else {}):
+            print_rows(("stale", "why"), stale.items())
+            return
+    else:
+        with rehearsing(folder, maker, note) if must_compile else nullcontext():
+            if not is_done and _build(folder, stages or [], force) and not stages:
+                receipt.write(folder, maker)
     print(f"{folder.path} is up to date{' in ' + ', '.join(stages) if stages else ''}.")
+    if must_compile:
+        note(f"Try a first query: {sys.argv[0]} query \"SELECT shanten('123m456p789s1122z')\"")
 
 
 def _sources() -> list[Path]:
     """The folders of the code, the stages and the macros."""
     folders = [*stage_package.__path__, *import_module("handtables.queries").__path__]
     return [PACKAGE, *(own for own in map(Path, folders) if not own.is_relative_to(PACKAGE))]
+
+
+def _stale(folder: Folder, names: list[str], force: bool) -> dict[str, str]:
+    from handtables.sql.macros import macros
+    from handtables.stages import catalog
+    from handtables.store.staleness import stale_files
+
+    return stale_files(folder, catalog.stages(), macros(), names, force)
 
 
 def _build(folder: Folder, names: list[str], force: bool) -> bool:

@@ -102,6 +102,14 @@ def _marker() -> Path:
     return Path(os.environ.get("NUMBA_CACHE_DIR") or PACKAGE / "__pycache__") / "rehearsed"
 
 
+def _stamp(maker: str) -> str:
+    return f"{maker} {version('numba')} {sys.implementation.cache_tag}"
+
+
+def is_rehearsed(maker: str) -> bool:
+    return atomic.holds_text(_marker(), _stamp(maker))
+
+
 def _rehearse(commands: list[Trial], folder: Folder, scratch: Path) -> None:
     """In a process of its own, while the tables are still being built."""
     from handtables.cli import app
@@ -126,10 +134,6 @@ def _rehearse(commands: list[Trial], folder: Folder, scratch: Path) -> None:
 @contextmanager
 def rehearsing(folder: Folder, maker: str, note: Callable[[str], None]) -> Iterator[None]:
     """Compile beside the block, which builds the tables. `maker` is a digest of the sources."""
-    marker, stamp = _marker(), f"{maker} {version('numba')} {sys.implementation.cache_tag}"
-    if atomic.holds_text(marker, stamp):
-        yield
-        return
     with atomic.drafts(Path(gettempdir())) as scratch, processes(len(GROUPS), fresh=True) as pool:
         for name, text in FILES.items():
             (scratch / name).write_text(text)
@@ -145,5 +149,5 @@ def rehearsing(folder: Folder, maker: str, note: Callable[[str], None]) -> Itera
         note(f"note: a command will be compiled on its first run, since its trial failed: {fault}")
     if not faults:
         with suppress(OSError):
-            marker.parent.mkdir(exist_ok=True)
-            marker.write_text(stamp)
+            _marker().parent.mkdir(exist_ok=True)
+            _marker().write_text(_stamp(maker))

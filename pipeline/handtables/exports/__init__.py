@@ -1,1 +1,1 @@
-"""The tables in the formats of other tools: SQLite, CSV for PostgreSQL, and game engines."""
+"""The tables in the formats of other tools: DuckDB, a bundle, SQLite, PostgreSQL, game engines."""

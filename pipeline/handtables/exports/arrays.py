@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from handtables.cards.decks import RANKS, SUITS
+from handtables.support.version import VERSION
 
 # Users keep exports: any change to a layout takes a new version.
 FORMAT_VERSION = 1
@@ -59,6 +60,7 @@ def with_readers(
         "HEADER_SIZE": len(_joined(header)),
         "FORMAT_VERSION": FORMAT_VERSION,
         "MAGIC": magic,
+        "RELEASE": VERSION,
     }
     found = {name: _joined([*header, *body])}
     for reader in readers:

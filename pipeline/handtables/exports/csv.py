@@ -12,6 +12,7 @@ from handtables.store.built_tables import checked_path
 from handtables.store.connection import identifier, literal
 from handtables.store.folder import Folder
 from handtables.store.schema import Table, Type
+from handtables.support.version import VERSION
 
 FORMAT_VERSION = 1
 POSTGRESQL_TYPES = {Type.INT8: "SMALLINT", Type.DOUBLE: "DOUBLE PRECISION", Type.TEXT: "TEXT"}
@@ -31,7 +32,8 @@ def _statements(table: Table) -> Iterator[str]:
 
 
 def schema(tables: Sequence[Table]) -> str:
-    return "\n".join(";\n".join(_statements(table)) + ";\n" for table in tables)
+    parts = (";\n".join(_statements(table)) + ";\n" for table in tables)
+    return "\n".join([f"-- Tables of handtables {VERSION}.\n", *parts])
 
 
 def _load_script(tables: Sequence[Table]) -> str:
@@ -43,6 +45,8 @@ def _load_script(tables: Sequence[Table]) -> str:
         r"\ir schema.sql",
         *(rf"\copy {t.name} FROM '{_file_name(t)}' WITH (FORMAT csv, HEADER)" for t in tables),
         *(f"ANALYZE {table.name};" for table in tables),
+        "CREATE OR REPLACE FUNCTION handtables_version() RETURNS text LANGUAGE sql",
+        f"    AS $$SELECT '{VERSION}'$$;",
         "COMMIT;",
     ]
     return "\n".join(lines) + "\n"

@@ -1,19 +1,26 @@
 """Where an export goes: it replaces an earlier export, and nothing else unless forced."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from handtables import __version__
 from handtables.errors import InputError
 from handtables.store.folder import Folder, file_sha256
-from handtables.store.outputs import keep_off_tables
-from handtables.support.atomic import DRAFT_PREFIX, drafts
+from handtables.store.outputs import descriptor, keep_off_tables
+from handtables.support.atomic import DRAFT_PREFIX, drafts, replacing
+from handtables.support.version import VERSION
 
 
 def needs_force(problem: str) -> InputError:
     return InputError(f"{problem}. Choose another path, or pass --force.")
+
+
+def in_use(target: Path, log: Path) -> InputError:
+    return InputError(
+        f"{log} shows that {target} is in use, or was not closed. Close the program that uses it, "
+        "or choose another path."
+    )
 
 
 def _receipt_hashes(receipt: Path) -> dict[str, str] | None:
@@ -23,9 +30,11 @@ def _receipt_hashes(receipt: Path) -> dict[str, str] | None:
         return None
 
 
-def _replaceable(receipt: Path, names: Collection[str], force: bool) -> list[Path]:
+def _replaceable(folder: Folder, receipt: Path, names: Collection[str], force: bool) -> list[Path]:
     """The unchanged files of the earlier export. Refuses a folder where others would be lost."""
     target = receipt.parent
+    for path in (target, *(target / name for name in names)):
+        keep_off_tables(path, folder.path)
     present = [file for file in sorted(target.glob("*")) if not file.name.startswith(DRAFT_PREFIX)]
     hashes = _receipt_hashes(receipt)
     if present and hashes is None and not force:
@@ -48,23 +57,28 @@ def _replaceable(receipt: Path, names: Collection[str], force: bool) -> list[Pat
 def export_folder(
     folder: Folder, target: Path, form: str, version: int, names: Collection[str], force: bool
 ) -> Iterator[Path]:
-    """Yield a folder to write the named files to; they reach `target` if the block ends well."""
+    """Yield a folder to write files to; they reach `target` if the block ends well.
+
+    `names` are those that are known now, so that they can be refused before any work is done.
+    """
     receipt = target / f"handtables-{form}.json"
-    for path in (target, *(target / name for name in names)):
-        keep_off_tables(path, folder.path)
     if target.exists() and not target.is_dir():
+        keep_off_tables(target, folder.path)
         raise InputError(f"{target} is a file, and the {form} export is a folder. Name a folder.")
-    earlier = _replaceable(receipt, names, force)
+    _replaceable(folder, receipt, names, force)
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     with drafts(target if target.exists() else target.parent) as scratch:
         draft = scratch / form
         draft.mkdir()
         yield draft
+        names = sorted(file.name for file in draft.iterdir())
+        earlier = _replaceable(folder, receipt, names, force)
         contents = {
             "format": form,
             "format_version": version,
-            "written_by": f"handtables {__version__}",
+            "version": VERSION,
+            "written_by": f"handtables {VERSION}",
             "sha256": {name: file_sha256(draft / name) for name in names},
         }
         (draft / receipt.name).write_text(json.dumps(contents, indent=2) + "\n", encoding="utf-8")
@@ -76,3 +90,21 @@ def export_folder(
         for file in earlier:
             if file.name not in names:
                 file.unlink()
+
+
+@contextmanager
+def export_file(
+    folder: Folder, target: Path, form: str, force: bool, is_untouched: Callable[[Path], bool]
+) -> Iterator[Path]:
+    """Yield a path to write to. `is_untouched` knows an earlier export that nobody has changed."""
+    keep_off_tables(target, folder.path)
+    if descriptor(target) is not None or (target.exists() and not target.is_file()):
+        raise InputError(f"{target} is not a file, and the {form} export is one. Name a file.")
+    if not force and target.exists() and target.stat().st_size and not is_untouched(target):
+        raise needs_force(
+            f"{target} is no earlier export, or a changed or copied one, and your changes would be "
+            "lost"
+        )
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(target) as draft:
+        yield draft

@@ -75,6 +75,11 @@ def _arrays(folder: Folder) -> list[Array]:
     ]
 
 
+def shanten_files(folder: Folder) -> dict[str, bytes]:
+    known = {"KINDS": KINDS, "CLASSES": CLASSES, "LOW_HALVES": LOW_HALVES}
+    return with_readers("shanten.bin", "HTENGINE", _arrays(folder), READERS, known)
+
+
 def export(
     folder: Folder,
     target: Path,
@@ -86,9 +91,7 @@ def export(
     if names:
         raise InputError(f"the engine export always holds the same tables. Leave out {names[0]}.")
     progress("Exporting the engine")
-    known = {"KINDS": KINDS, "CLASSES": CLASSES, "LOW_HALVES": LOW_HALVES}
-    contents = with_readers("shanten.bin", "HTENGINE", _arrays(folder), READERS, known)
-    contents |= rank_files() | (hold_files(game) if game else {})
+    contents = shanten_files(folder) | rank_files() | (hold_files(game) if game else {})
     with export_folder(folder, target, "engine", FORMAT_VERSION, contents, force) as draft:
         for name, data in contents.items():
             (draft / name).write_bytes(data)

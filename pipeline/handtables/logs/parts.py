@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 
 from handtables.errors import TablesError
 from handtables.logs.tables import CALLS, FIRST_TABLES, GAME, GAMES, TABLES
-from handtables.store.parquet import arrow_schema
+from handtables.store.parquet import arrow_schema, opened
 from handtables.store.schema import Table
 from handtables.store.versioned import ManifestFormat
 
@@ -101,8 +101,7 @@ class Part:
 
     def _decoded(self, table: str, columns: Sequence[str] | None) -> pa.Table | None:
         try:
-            with self.file(table).open("rb") as opened:
-                file = pq.ParquetFile(opened, page_checksum_verification=True)
+            with opened(self.file(table), page_checksum_verification=True) as file:
                 rows = file.read(columns)
                 is_whole = self.is_sealed or _fits_its_pages(file, rows, table)
                 return rows if is_whole else None

@@ -5,6 +5,7 @@ from itertools import permutations
 from handtables.cards import decks
 from handtables.cards.text import parsing
 from handtables.store.connection import literal
+from handtables.support.version import VERSION
 from handtables.tiles import hand, rules
 from handtables.tiles.scoring.yaku import dora_of
 
@@ -43,6 +44,7 @@ def constants() -> dict[str, object]:
     spaces = "".join(rf"\x{{{ord(letter):X}}}" for letter in parsing.SEPARATORS)
     return {
         **_tally_constants(),
+        "VERSION": literal(VERSION),
         "COPIES": rules.COPIES,
         "KINDS": rules.KINDS,
         "MELDS": rules.MELDS,

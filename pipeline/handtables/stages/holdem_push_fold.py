@@ -10,6 +10,7 @@ import polars as pl
 from handtables.stages import holdem
 from handtables.stages.holdem import CLASS_MATCHUPS, COUNTS
 from handtables.store.schema import (
+    Basis,
     Column,
     Frames,
     Invariant,
@@ -50,6 +51,7 @@ PUSH_FOLD = Table(
     "holdem_push_fold",
     "Heads-up hold'em in which the small blind goes all in or folds: the equilibrium.",
     key=("stack", "ante", "hand"),
+    basis=Basis.SOLVED,
     columns=(
         STACK,
         ANTE,
@@ -64,6 +66,7 @@ VALUES = Table(
     "holdem_push_fold_values",
     "What push or fold is worth to the small blind.",
     key=("stack", "ante"),
+    basis=Basis.SOLVED,
     columns=(STACK, ANTE, Column("value", Type.DOUBLE, "Its mean gain, in big blinds.")),
     invariants=(
         Invariant(

@@ -7,6 +7,7 @@ import polars as pl
 from handtables.stages.mahjong_measured import PLAYERS
 from handtables.store.measured import SHIPPED
 from handtables.store.schema import (
+    Basis,
     Column,
     Frames,
     Invariant,
@@ -16,7 +17,7 @@ from handtables.store.schema import (
     within_unit_interval,
 )
 
-SOURCE = "From a model on measured play, so not exact. A value is the mean change of score."
+SOURCE = "From the advice's model. A value is the mean change of score."
 HAND = (
     PLAYERS,
     Column("dealer", Type.BOOLEAN, "Whether the seat deals."),
@@ -43,6 +44,7 @@ def _table(
         name,
         f"{about} {SOURCE}",
         key=tuple(column.name for column in key),
+        basis=Basis.MEASURED,
         columns=(
             *key,
             POINTS,

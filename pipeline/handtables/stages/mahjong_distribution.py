@@ -11,6 +11,7 @@ from handtables.store.schema import (
     Stage,
     Table,
     Type,
+    wide_column,
     within_unit_interval,
 )
 from handtables.tiles.rules import COPIES, HAND_SIZES, SUITS_BY_PLAYERS, tiles_in_play
@@ -37,7 +38,7 @@ DISTRIBUTION = Table(
         ),
         Column("shanten", Type.INT8, "-1 is a complete hand."),
         Column("patterns", Type.INT64, "Hands, when the copies of a tile are alike."),
-        Column("deals", Type.INT64, "Hands, when the four copies are told apart."),
+        wide_column("deals", "Hands, when the four copies are told apart."),
         Column("probability", Type.DOUBLE, "The share of all deals of this size."),
     ),
     invariants=(

@@ -9,6 +9,7 @@ from handtables.advice.opponents.measures import CHANCE, MEASURES, Measure
 from handtables.advice.opponents.waits import SIGNS, WAITS, patterns_of
 from handtables.store.measured import SHIPPED
 from handtables.store.schema import (
+    Basis,
     Column,
     Frames,
     Invariant,
@@ -42,6 +43,7 @@ def _table(measure: Measure) -> Table:
             Column("samples", Type.INT32, measure.sample),
         ),
         invariants=(*invariants, *[within_unit_interval(CHANCE)] * (measure.value == CHANCE)),
+        basis=Basis.MEASURED,
     )
 
 
@@ -50,6 +52,7 @@ PARAMETERS = Table(
     "mahjong_measured_parameters",
     "Every number of the advice that is no measure, and no weight of its estimate.",
     key=("name",),
+    basis=Basis.MEASURED,
     columns=(
         Column("name", Type.TEXT, "As in a model file, and for `logs fit --set`."),
         Column("value", Type.DOUBLE, "In the shipped model."),
@@ -68,6 +71,7 @@ ESTIMATE = Table(
     "mahjong_measured_estimate",
     "The weights of the network that estimates far hands. They are fitted to the search.",
     key=("layer", "input", "unit"),
+    basis=Basis.MEASURED,
     columns=(
         Column("layer", Type.INT8, "From 1. All but the last are followed by a ReLU."),
         Column("input", Type.TEXT, "A feature of the hand, a unit of the layer before, or bias."),

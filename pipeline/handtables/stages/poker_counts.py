@@ -14,6 +14,7 @@ from handtables.store.schema import (
     Table,
     Type,
     binomial_sql,
+    wide_column,
     within_unit_interval,
 )
 
@@ -33,8 +34,8 @@ DECK_TABLE = Table(
         Column("size", Type.INT8, "The number of cards."),
         Column("jokers", Type.INT8, "The number of jokers."),
         Column("wilds", Type.INT8, "The number of wild cards, jokers included."),
-        Column("card_mask", Type.INT64, "Mask of its cards."),
-        Column("wild_mask", Type.INT64, "Mask of its wild cards."),
+        wide_column("card_mask", "Mask of its cards."),
+        wide_column("wild_mask", "Mask of its wild cards."),
     ),
     invariants=(
         Invariant(

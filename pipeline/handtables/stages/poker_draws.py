@@ -10,7 +10,16 @@ from handtables.cards.video.deals import HOLDS, card_ids
 from handtables.cards.video.draws import Draws, Numbers, draws
 from handtables.cards.video.outcomes import DRAW_DECKS, LINES, OUTCOMES, paying_lines
 from handtables.stages.poker_counts import DECK
-from handtables.store.schema import Column, Frames, Invariant, Stage, Table, Type, binomial_sql
+from handtables.store.schema import (
+    Column,
+    Frames,
+    Invariant,
+    Stage,
+    Table,
+    Type,
+    binomial_sql,
+    wide_column,
+)
 
 DEAL = Column("deal", Type.INT32, "The number of a class of deals, unique across decks.")
 VECTOR = Column("vector", Type.INT32, "The number of a row of poker_draw_vectors.")
@@ -30,7 +39,7 @@ DEALS = Table(
         DEAL,
         DECK,
         Column("cards", Type.TEXT, "One deal of the class, lowest card id first."),
-        Column("key", Type.INT64, "Mask of those cards; see poker_decks."),
+        wide_column("key", "Mask of those cards; see poker_decks."),
         Column("weight", Type.INT32, "The number of deals in the class."),
     ),
     invariants=(

@@ -97,7 +97,7 @@ def is_current(folder: Folder, contents: Contents) -> bool:
 
 
 @contextmanager
-def _editing(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
+def editing(path: Path) -> Iterator[duckdb.DuckDBPyConnection]:
     options = "READ_WRITE" if path.exists() else f"STORAGE_VERSION '{STORAGE_VERSION}'"
     with attach(path, options) as connection:
         connection.execute(f"RESET search_path; USE {ALIAS}")
@@ -116,7 +116,7 @@ def _settle(folder: Folder) -> None:
     log = write_ahead_log(folder.database)
     if log.exists() and folder.database.exists():
         try:
-            with _editing(folder.database):
+            with editing(folder.database):
                 pass
         except duckdb.Error as error:
             if not is_damage(error):
@@ -143,7 +143,7 @@ def _carry_over(folder: Folder, draft: Path) -> tuple[set[tuple[str, str]], list
             kept = users_objects(connection)
         if kept:
             shutil.copyfile(folder.database, draft)
-            with _editing(draft) as connection:
+            with editing(draft) as connection:
                 present = connection.execute(OBJECTS).fetchall()
                 for kind, name in reversed(own_objects(connection)):
                     if (kind, name) in present:
@@ -185,6 +185,12 @@ def _fill(connection: duckdb.DuckDBPyConnection, folder: Folder, contents: Conte
         comment(f"{macro.kind} {macro.name}", macro.description)
 
 
+def fill(path: Path, folder: Folder, contents: Contents) -> None:
+    """Put the contents into a database, which is made if it is not there."""
+    with editing(path) as connection:
+        _fill(connection, folder, contents)
+
+
 def write(folder: Folder, contents: Contents) -> list[str]:
     """Replace the database. Returns notes for the user."""
     _settle(folder)
@@ -197,8 +203,7 @@ def write(folder: Folder, contents: Contents) -> list[str]:
                 f"your own {', '.join(taken)} in {folder.database} has a name that handtables "
                 "needs. Rename it and build again."
             )
-        with _editing(draft) as connection:
-            _fill(connection, folder, contents)
+        fill(draft, folder, contents)
         if folder.database.exists():
             # What a writer has stored meanwhile, or is about to, would go with the old file.
             attach(folder.database).close()

@@ -32,8 +32,12 @@ class Macro:
         return self.name + " ".join(self.parameters.split())
 
     def words(self, followed_by: str = "") -> set[str]:
-        code = re.sub(r"--.*|'[^']*'", "", self.sql)
-        return set(re.findall(rf"(\w+){followed_by}", code)) - {self.name}
+        return words_of(self.sql, followed_by) - {self.name}
+
+
+def words_of(sql: str, followed_by: str = "") -> set[str]:
+    code = re.sub(r"--.*|'[^']*'", "", sql)
+    return set(re.findall(rf"(\w+){followed_by}", code))
 
 
 def comment_text(comment: str) -> str:
@@ -72,3 +76,16 @@ def installable(macros: Sequence[Macro], absent_tables: Collection[str]) -> list
         if named[name].words().isdisjoint(absent) and found.keys() >= set(calls[name]):
             found[name] = named[name]
     return list(found.values())
+
+
+def needs_of(
+    names: Collection[str], macros: Sequence[Macro], tables: Sequence[str]
+) -> tuple[list[str], list[Macro]]:
+    """The tables and macros that these names stand for or need. `macros` are in their order."""
+    called, words = set(names), set(names)
+    for macro in reversed(macros):
+        if macro.name in called:
+            called |= macro.words(r"\(")
+            words |= macro.words()
+    read = [table for table in tables if table in words or inner_view(table) in words]
+    return read, [macro for macro in macros if macro.name in called]

@@ -90,11 +90,12 @@ def _format() -> ManifestFormat:
     return ManifestFormat((FORMAT_VERSION,), missing, checked="resources", sort_keys=True, indent=2)
 
 
-def render(folder: Folder, manifest: Manifest) -> dict[Path, str]:
+def render(folder: Folder, manifest: Manifest, version: str | None) -> dict[Path, str]:
     """The text of datapackage.json and of SHA256SUMS."""
     resources = [manifest[name] for name in sorted(manifest)]
     descriptors = [resource.descriptor for resource in resources]
-    text = _format().text(name=PACKAGE_NAME, title=TITLE, resources=descriptors)
+    told = {"version": version} if version else {}
+    text = _format().text(name=PACKAGE_NAME, title=TITLE, **told, resources=descriptors)
     sums = [f"{resource.sha256}  {folder.parquet(resource.name).name}\n" for resource in resources]
     sums.append(f"{text_sha256(text)}  {folder.manifest.name}\n")
     return {folder.manifest: text, folder.checksums: "".join(sums)}
@@ -103,6 +104,11 @@ def render(folder: Folder, manifest: Manifest) -> dict[Path, str]:
 def read(folder: Folder) -> Manifest:
     package = _format().read(folder.manifest, folder.fault, discard=folder.command("build"))
     return {descriptor["name"]: Resource(descriptor) for descriptor in package["resources"]}
+
+
+def release(folder: Folder) -> str | None:
+    """The one that last built the folder. Those before 0.4.0 did not say."""
+    return _format().read(folder.manifest, folder.fault).get("version")
 
 
 def foreign_files(folder: Folder) -> list[Path]:

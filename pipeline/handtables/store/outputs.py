@@ -19,6 +19,7 @@ from handtables.support.printing import for_terminal
 DESCRIPTOR = re.compile(r"/(?:dev|proc/\d+(?:/task/\d+)?)/fd/(\d+)")
 MOST_LINKS = 40
 BINARY_FORMS = {"parquet": "Parquet", "xlsx": "xlsx"}
+SITE_RECEIPT = "handtables-site.json"
 LOGS_OWN = LOGS_MANIFEST, LOGS_PARTS
 
 
@@ -35,6 +36,9 @@ def descriptor(path: Path) -> int | None:
 
 
 def _is_built(path: Path, folder: Folder, is_in_use: bool) -> bool:
+    # A site has the manifest and the files of a tables folder, and is an export all the same.
+    if (folder.path / SITE_RECEIPT).exists() and not (is_in_use or folder.workshop.is_dir()):
+        return False
     try:
         listed = list(manifest.read(folder))
     except (TablesError, OSError):

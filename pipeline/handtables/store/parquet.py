@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +17,8 @@ from numpy.typing import NDArray
 from handtables.store.schema import CHANCE_DECIMALS, Table, Type
 from handtables.support.deferred import pc, pl
 
-ROW_GROUP_ROWS = 1 << 19
+# A remote look-up by key reads the footer and one row group, and should stay under 500 kB.
+GROUP_BYTES, MOST_GROUP_ROWS, SAMPLES = 300_000, 1 << 19, 16
 BATCH_ROWS = 1 << 14
 WRITER = f"pyarrow {pa.__version__}"
 
@@ -61,7 +65,7 @@ def conform(table: Table, frame: pl.DataFrame) -> pa.Table:
     return frame.select(table.column_names).rechunk().to_arrow().cast(arrow_schema(table))
 
 
-def write(table: Table, frame: pl.DataFrame, path: Path) -> None:
+def _write_groups(table: Table, groups: Iterable[pa.Table], file: BinaryIO) -> None:
     # A dictionary pays for few values that repeat. Among many, zstd finds more in whole pages.
     unique = {*table.lookups, *(table.key if len(table.key) == 1 else ())}
     repeating = [
@@ -69,28 +73,72 @@ def write(table: Table, frame: pl.DataFrame, path: Path) -> None:
         for column in table.columns
         if column.name not in unique and column.type in (Type.TEXT, Type.INT8, Type.INT16)
     ]
+    with pq.ParquetWriter(
+        file,
+        arrow_schema(table),
+        compression="zstd",
+        compression_level=3,
+        max_rows_per_page=MOST_GROUP_ROWS,
+        use_dictionary=repeating,
+        write_statistics=list(table.key),
+        write_page_index=True,
+    ) as writer:
+        for rows in groups:
+            writer.write_table(rows, MOST_GROUP_ROWS)
+
+
+def _rows_in_a_group(table: Table, rows: pa.Table) -> int:
+    """As many as fill `GROUP_BYTES` where the table compresses worst, among a few samples."""
+
+    def size(sample: pa.Table) -> int:
+        _write_groups(table, [sample], written := BytesIO())
+        return written.tell()
+
+    starts = range(0, max(len(rows), 1), max(len(rows) // SAMPLES, BATCH_ROWS))
+    worst = max(size(rows.slice(start, BATCH_ROWS)) for start in starts)
+    return min(BATCH_ROWS * GROUP_BYTES // worst, MOST_GROUP_ROWS)
+
+
+def _groups(rows: pa.Table, key: Sequence[str], most: int) -> Iterator[pa.Table]:
+    """Cut where the earliest column of the key changes, so that only one group can hold a key."""
+    if len(rows) <= most:
+        yield rows
+        return
+    ends = np.from_dlpack(pc.run_end_encode(rows[key[0]].chunk(0)).run_ends)
+    start = 0
+    while start < len(rows):
+        first, last = np.searchsorted(ends, [start, start + most], side="right")
+        end = int(ends[max(first, last - 1)])
+        yield from _groups(rows.slice(start, end - start), key[1:], most)
+        start = end
+
+
+def write(table: Table, frame: pl.DataFrame, path: Path) -> None:
+    rows = conform(table, frame)
     with path.open("wb") as file:
-        pq.write_table(
-            conform(table, frame),
-            file,
-            compression="zstd",
-            compression_level=3,
-            max_rows_per_page=ROW_GROUP_ROWS,
-            use_dictionary=repeating,
-            write_statistics=list(table.key),
-            row_group_size=ROW_GROUP_ROWS,
-        )
+        _write_groups(table, _groups(rows, table.key, _rows_in_a_group(table, rows)), file)
+
+
+@contextmanager
+def opened(path: Path, **options: object) -> Iterator[pq.ParquetFile]:
+    """Through Arrow's own file, never Python's.
+
+    Arrow's threads may let go of what they read after Python has begun to exit. If that is a
+    Python object, they wait for the interpreter, and on Python 3.14 the process never ends.
+    """
+    with pa.OSFile(os.fsencode(path)) as file:
+        yield pq.ParquetFile(file, **options)
 
 
 def read(path: Path) -> pa.Table:
-    with path.open("rb") as file:
-        return pq.ParquetFile(file).read()
+    with opened(path) as stored:
+        return stored.read()
 
 
 def read_columns(path: Path, columns: Sequence[str], wanted: Mapping[str, object]) -> pa.Table:
     """Of the rows with the wanted values; a range stands for any number in it."""
-    with path.open("rb") as file:
-        stored, parts = pq.ParquetFile(file), []
+    with opened(path) as stored:
+        parts = []
         for group in range(stored.num_row_groups):
             if all(_may_hold(stored, group, *pair) for pair in wanted.items()):
                 rows = stored.read_row_group(group, columns, use_threads=False)
@@ -102,8 +150,8 @@ def read_columns(path: Path, columns: Sequence[str], wanted: Mapping[str, object
 
 def as_array(column: pa.ChunkedArray) -> NDArray[Any]:
     # `to_numpy` loads pandas where that is installed, which takes longer than the reading.
-    if pa.types.is_integer(column.type) and column.num_chunks == 1:
-        return np.from_dlpack(column.chunk(0))
+    if pa.types.is_integer(column.type) and column.num_chunks:
+        return np.concatenate([np.from_dlpack(chunk) for chunk in column.chunks])
     return np.asarray(column.to_numpy())
 
 
@@ -123,13 +171,13 @@ def _matches(column: pa.ChunkedArray, value: object) -> pa.ChunkedArray:
 def is_foreign(path: Path) -> bool:
     """Whether this is a sound Parquet file without the description that we write into each."""
     try:
-        with path.open("rb") as file:
-            return b"description" not in (pq.read_metadata(file).metadata or {})
+        with opened(path) as stored:
+            return b"description" not in (stored.metadata.metadata or {})
     except (OSError, pa.ArrowException):
         return False
 
 
 def batches(path: Path) -> Iterator[pa.RecordBatch]:
     """A file's rows, a few at a time."""
-    with path.open("rb") as file:
-        yield from pq.ParquetFile(file).iter_batches(BATCH_ROWS, use_threads=False)
+    with opened(path) as stored:
+        yield from stored.iter_batches(BATCH_ROWS, use_threads=False)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import Enum, StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 Frames = Mapping[str, "pl.DataFrame"]
 
 CHANCE_DECIMALS = 5
+PASSES_DOUBLES = "It passes 2^53: read it as a 64-bit integer, since a double rounds it."
 
 
 class Type(Enum):
@@ -40,6 +41,19 @@ class Column:
     nullable: bool = False
 
 
+def wide_column(name: str, description: str) -> Column:
+    """Whole numbers that R, JavaScript and spreadsheets would round."""
+    return Column(name, Type.INT64, f"{description} {PASSES_DOUBLES}")
+
+
+class Basis(StrEnum):
+    """How far a table's figures can be trusted."""
+
+    EXACT = "Exact: nothing in it is sampled or fitted."
+    SOLVED = "Solved numerically, from exact counts."
+    MEASURED = "Not exact: it rests on games that were measured."
+
+
 @dataclass(frozen=True)
 class Invariant:
     """A fact about a table, and a query that returns the rows that break it.
@@ -62,6 +76,7 @@ class Table:
     invariants: tuple[Invariant, ...] = ()
     # Columns other than the key that users look rows up by; exports index them.
     lookups: tuple[str, ...] = ()
+    basis: Basis = Basis.EXACT
 
     @property
     def column_names(self) -> list[str]:

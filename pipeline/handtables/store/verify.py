@@ -88,7 +88,7 @@ def _database_problems(folder: Folder, built: manifest.Manifest) -> Iterator[str
 
 def verify(folder: Folder, stages: Sequence[Stage]) -> Iterator[Finding]:
     built = manifest.read(folder)
-    for path, text in manifest.render(folder, built).items():
+    for path, text in manifest.render(folder, built, manifest.release(folder)).items():
         yield Finding(path.name, [] if atomic.holds_text(path, text) else ["missing or changed"])
     for stage in stages:
         yield from _check_stage(folder, stage, built)

@@ -18,6 +18,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#define HT_RELEASE "$RELEASE"
 enum { HT_FORMAT_VERSION = $FORMAT_VERSION, HT_FILE_SIZE = $FILE_SIZE, HT_KINDS = $KINDS };
 
 /* Errors lie above every shanten, so a search for the least shanten never picks a bad hand. */

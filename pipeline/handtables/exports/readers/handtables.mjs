@@ -4,6 +4,7 @@
 //     const tables = new Tables(await readFile("shanten.bin"));
 //     tables.shanten("123m456p789s1122z");  // 0
 
+export const RELEASE = "$RELEASE";
 export const FORMAT_VERSION = $FORMAT_VERSION;
 
 const FILE_SIZE = $FILE_SIZE;

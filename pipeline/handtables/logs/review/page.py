@@ -5,7 +5,6 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from functools import cache
 from hashlib import sha256
-from importlib.resources import files
 from typing import NamedTuple
 
 from jinja2 import Environment
@@ -14,15 +13,15 @@ from markupsafe import Markup, escape
 from handtables.advice.parameters import STARTS
 from handtables.logs.review.boards import board_of, in_order, text_of
 from handtables.logs.review.habits import Habits
-from handtables.logs.review.pictures import picture
 from handtables.logs.review.quiz import Quiz
 from handtables.logs.review.reviewing import Review
 from handtables.logs.review.verdicts import LEAST_MISTAKE, MISTAKE, Verdict
 from handtables.support.numbers import rough_percent
-from handtables.support.pages import pages_of
+from handtables.support.pages import joined, pages_of
 from handtables.support.printing import counted
 from handtables.tiles.encoding import BY_NAME, NAMES, kind_of
 from handtables.tiles.hand import read_tiles
+from handtables.tiles.text.pictures import picture
 
 # An index that holds this is ours, and may be replaced.
 SIGNATURE = "handtables logs review"
@@ -94,8 +93,7 @@ def _with_tiles(words: str) -> Markup:
 @cache
 def _script(name: str) -> dict[str, str]:
     """A page's own, after the one that draws tiles. Only a script with this hash may run."""
-    folder = files(__package__) / "pages"
-    script = "".join((folder / f"{part}.js").read_text("utf-8") for part in ("tiles", name))
+    script = joined(__package__, "dom.js", "tiles.js", "terms.js", f"{name}.js")
     return {"script": script, "script_hash": b64encode(sha256(script.encode()).digest()).decode()}
 
 

@@ -3,7 +3,6 @@ const KEY = `handtables quiz 1 ${document.querySelector("main").dataset.name}`;
 // A missed question comes back after so many others.
 const RETURNS_AFTER = 3;
 const questions = all(".question");
-const byId = (id) => document.getElementById(id);
 const fresh = () => ({ queue: questions.map((_, number) => number), choice: null, asked: 0, right: 0 });
 const answerOf = ({ queue, choice }) => all(".answer", questions[queue[0]])[choice];
 const isRight = (state) => !answerOf(state).classList.contains("mistake");
@@ -43,8 +42,6 @@ function next() {
   move({ queue, choice: null }, "h2");
 }
 
-// The second tap of a double one would land on whatever has taken the first one's place.
-const once = (act) => (event) => event.detail > 1 || act(event.currentTarget);
 for (const button of all("[data-option]")) button.onclick = once(() => choose(Number(button.dataset.option)));
 for (const button of all(".next")) button.onclick = once(next);
 byId("again").onclick = once(() => move(fresh(), "h2"));

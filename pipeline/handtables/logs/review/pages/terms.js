@@ -1,28 +1,8 @@
 // The page holds tiles as text, which keeps it small. A section is drawn when it is first shown.
-const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const MARKS = {
-  "*": ["turned", "on its side"],
-  _: ["thrown", "thrown straight back"],
-  "^": ["called", "called"],
-  "!": ["offered", "on offer"],
-};
-const PICTURES = JSON.parse(document.getElementById("pictures")?.textContent ?? "{}");
-const HONOURS = ["East", "South", "West", "North", "white", "green", "red"];
 const terms = all("#terms dt").map((term) => ({
   pattern: new RegExp(`\\b(?:${term.dataset.pattern})\\b`, "i"),
   meaning: `${term.textContent}: ${term.nextElementSibling.textContent}`,
 }));
-
-function picture(text) {
-  const name = text.match(/^\?|^\d[mpsz]/)[0];
-  const marks = [...text.slice(name.length)].map((mark) => MARKS[mark]);
-  const spoken = name[1] === "z" ? `${name}, ${HONOURS[name[0] - 1]}` : name.replace("?", "face down");
-  const tile = document.createElement("i");
-  tile.className = marks.map((mark) => mark[0]).join(" ");
-  tile.title = [spoken, ...marks.map((mark) => mark[1])].join(", ");
-  tile.append(Object.assign(new Image(), { src: PICTURES[name], alt: tile.title }));
-  return tile;
-}
 
 function explain(text, unused) {
   for (const term of unused) {
@@ -54,15 +34,5 @@ function draw(section) {
     const texts = [];
     while (walker.nextNode()) texts.push(walker.currentNode);
     for (const text of texts) explain(text, unused);
-  }
-}
-
-// A browser may refuse to keep anything for a page. It then works all the same, until it is closed.
-function kept(store, key, value) {
-  try {
-    if (value !== undefined) window[store].setItem(key, JSON.stringify(value));
-    return JSON.parse(window[store].getItem(key));
-  } catch {
-    return null;
   }
 }
