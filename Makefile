@@ -3,7 +3,8 @@ BIN := .venv/bin
 HANDTABLES := $(BIN)/handtables
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 STAGES := $(sort $(basename $(notdir $(shell grep -l '^STAGE = ' pipeline/handtables/stages/*.py))))
-NAMES := $(sort $(STAGES) $(shell sed -n 's/^ *"\(.*\)":.*/\1/p' tables/content-hashes.json))
+TABLES := $(shell sed -n 's/^ *"\(.*\)":.*/\1/p' tables/content-hashes.json)
+NAMES := $(sort $(STAGES) $(TABLES))
 FOLDER := $(or $(HANDTABLES_DIR),tables)
 SITE ?= site
 KERNEL_TESTS := tests/support/test_bounds_checks.py tests/play/test_legal.py tests/play/test_seat.py tests/logs/test_broken.py \
@@ -40,7 +41,11 @@ tables: .venv/installed ## build what is missing, stale or damaged
 $(NAMES): .venv/installed
 	@$(call build_stale,$(FOLDER),$@)
 
+%/handtables.duckdb: FORCE | .venv/installed
+	@$(call build_stale,$*,--no-compile)
+
 %.parquet: FORCE | .venv/installed
+	$(if $(filter $(*F),$(filter-out $(TABLES),$(STAGES))),$(error $(*F) is a stage and has no file; run make $(*F)))
 	@$(if $(filter $(*F) unknown,$(call dry_run,$(@D),$(*F))),$(call build,$(@D),$(*F)))
 
 site: tables ## write a static site of the tables into site/, or SITE=folder
@@ -96,7 +101,7 @@ clean: .venv/installed ## remove the built tables; the tablebase, the streets, y
 
 help: ## show this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-14s %s\n", $$1, $$2 }' Makefile
-	@echo; echo "One table or stage, by its name or as $(FOLDER)/NAME.parquet:"
+	@echo; echo "One stage or table; a table's file, $(FOLDER)/NAME.parquet, is a target too:"
 	@for name in $(NAMES); do echo "make $$name"; done
 
 .venv/installed: pyproject.toml constraints.txt

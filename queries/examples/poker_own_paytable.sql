@@ -1,4 +1,4 @@
--- The return of a pay table of your own, in plain SQL: copy this query and change `pays`.
+-- The return of a pay table of your own with a draw, in plain SQL: copy this query and change `pays`.
 -- As it stands, it prices Jacks or Better.
 -- $royal_flush = 800: the pay of a royal flush
 -- $full_house = 8: the pay of a full house
@@ -16,10 +16,27 @@ pays(line, pay) AS (
         ('two_pair', 2),
         ('jacks_or_better', 1)
 ),
--- Each outcome takes the pay of the finest line that covers it.
+-- What the hands of each outcome get from the best other line that they make.
+other_pays AS (
+    SELECT outcome, min(pay) AS least, max(pay) AS most
+    FROM (
+        SELECT outcome, (
+            SELECT coalesce(max(pay), 0) FROM pays
+            WHERE list_contains(string_split(other_lines, ' '), pays.line)) AS pay
+        FROM poker_draw_lines JOIN game USING (deck) JOIN poker_made_lines USING (deck)
+        WHERE cards = 5 AND line != 'nothing' AND list_contains(string_split(own_lines, ' '), line))
+    GROUP BY outcome
+),
+-- Each outcome takes the pay of the finest line that covers it, or else that other one.
 outcome_pays AS (
-    SELECT outcome, arg_min(pay, generality) AS pay
-    FROM poker_draw_lines JOIN game USING (deck) JOIN pays USING (line)
+    SELECT outcome, CASE
+        WHEN count(pay) > 0 THEN arg_min(pay, generality)
+        WHEN min(least) = max(most) THEN max(most)
+        ELSE error('the line ' || outcome || ' is missing, and the draw tables cannot tell which '
+            || 'other one pays. Add it, or use handtables paytable.')
+    END AS pay
+    FROM poker_draw_lines JOIN game USING (deck) JOIN other_pays USING (outcome)
+    LEFT JOIN pays USING (line)
     GROUP BY outcome
 ),
 outcome_counts AS (

@@ -162,8 +162,12 @@ def test_a_line_that_is_left_out_takes_its_general_lines_pay():
 
 
 def test_a_category_that_is_left_out_is_shown_with_no_pay():
-    lines = poker.analyze_paytable({"straight_flush": 50}).lines
-    assert lines.select("line", "pay").rows()[:2] == [("royal_flush", 0), ("straight_flush", 50)]
+    lines = poker.analyze_paytable({"four_of_a_kind": 25}).lines
+    assert lines["line", "pay"].rows()[:3] == [
+        ("royal_flush", 0),
+        ("straight_flush", 0),
+        ("four_of_a_kind", 25),
+    ]
 
 
 def test_jacks_or_better_breaks_even_at_a_royal_of_4880_for_five_coins():

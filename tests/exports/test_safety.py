@@ -171,5 +171,5 @@ def test_a_copy_of_a_changed_sqlite_export_is_not_lost(tmp_path, change, names, 
 def test_a_folder_that_lacks_newer_tables_exports_those_that_it_has(cli, tmp_path):
     cli("build", "poker_counts", "--tables", tmp_path / "t")
     done = cli("export", "csv", "-o", tmp_path / "out", "--tables", tmp_path / "t")
-    assert len(list((tmp_path / "out").glob("*.csv"))) == 3
+    assert len(list((tmp_path / "out").glob("*.csv"))) == 4
     assert "has not made them: holdem_class_matchups, " in done.stderr

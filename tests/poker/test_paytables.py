@@ -13,7 +13,7 @@ from handtables import InputError, poker
 from handtables.cards.decks import STANDARD
 from handtables.cards.video.line_names import find_line
 from handtables.cards.video.outcomes import LINES
-from handtables.cards.video.pays import MAX_PAY, exact_pays
+from handtables.cards.video.pays import MAX_PAY, Machine, exact_pays
 from handtables.cards.video.shipped import SHIPPED
 from handtables.poker.paytables import find_paytable
 
@@ -257,11 +257,10 @@ def test_the_other_columns_settle_a_thousands_comma_and_a_row_may_pay_nothing(re
 @pytest.mark.parametrize(
     ("name", "left_out", "to_add"),
     [
-        ("joker_poker_two_pair", ["wild_royal_flush"], ["wild_royal_flush"]),
-        ("bonus_poker_8_5", ["four_5_k"], ["four_5_k"]),
-        ("bonus_poker_8_5", ["four_aces", "royal_flush"], ["royal_flush", "four_aces"]),
-        ("jacks_or_better_9_6", ["four_of_a_kind"], ["four_of_a_kind"]),
-        ("deuces_wild_nsud", ["four_of_a_kind"], ["four_of_a_kind"]),
+        ("joker_poker_two_pair", ["wild_royal_flush"], []),
+        ("bonus_poker_8_5", ["four_5_k", "three_of_a_kind"], ["four_5_10", "three_2_10"]),
+        ("jacks_or_better_9_6", ["flush"], ["flush"]),
+        ("deuces_wild_nsud", ["straight"], ["straight"]),
         *((name, [], []) for name in SHIPPED),
     ],
 )
@@ -307,7 +306,7 @@ def test_a_shipped_name_stands_for_its_pays():
 
 @pytest.mark.parametrize("pay", [0.1, np.float32(0.1), Decimal("0.1"), Fraction(1, 10), "0,1"])
 def test_a_pay_means_the_decimal_that_it_shows(pay):
-    assert exact_pays([("", "flush", pay)], STANDARD) == {"flush": Fraction(1, 10)}
+    assert exact_pays([("", "flush", pay)], Machine(STANDARD)) == {"flush": Fraction(1, 10)}
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import pytest
 from handtables import InputError, PaytableWarning, poker
 from handtables.cards.video.shipped import SHIPPED
 from handtables.poker.paytables import paytable_of
+from handtables.poker.strategy_pages import as_on_cards
 from tests.cards import oracle
 from tests.poker.chart_reader import return_as_read
 
@@ -96,7 +97,7 @@ def test_the_command_writes_markdown_and_a_card_on_which_a_name_stays_text(cli, 
     assert "<h1>&lt;img src=x&gt;$LINES.csv</h1>" in card
     for words in chart_of(JACKS).lines["hold"]:
         assert f"| {words} " in done.stdout
-        assert f"<span>{words}</span>" in card
+        assert f"<span>{as_on_cards(words)}</span>" in card
     assert "<td>royal flush<td>800<td>4,000" in card and "worst deal" in done.stdout
     assert "<td>four of a kind<" in card
 

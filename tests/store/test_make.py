@@ -70,6 +70,8 @@ def test_make_tells_the_truth_and_a_current_table_keeps_its_time(tmp_path):
     assert make(file).returncode == 0
     assert (file.read_bytes(), sibling.stat().st_mtime_ns) == (good, time)
     assert "Nearest" in make(folder / "mahjong_point.parquet").stderr
+    assert "is a stage" in make(folder / "holdem.parquet").stderr
+    assert make("-q", folder / "handtables.duckdb").returncode == 1
 
 
 @pytest.mark.slow

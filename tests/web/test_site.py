@@ -61,7 +61,7 @@ def ask(page, sql):
 @pytest.mark.interop
 def test_the_console_answers_explains_downloads_and_has_an_address(site):
     address, sent = site
-    with visiting(address, expected="Error|missing file: result.csv") as opened:
+    with visiting(address, expected="Error|error|missing file: result.csv") as opened:
         page = opened(address + "console.html#sql=" + quote("SELECT ukeire('23m11z')"))
         expect(page.locator("#result td")).to_have_text("8", **SLOWLY)
         assert sum(size for name, size in sent.items() if ".duckdb" in name) < 6e6
@@ -71,10 +71,14 @@ def test_the_console_answers_explains_downloads_and_has_an_address(site):
             page.click("#download")
         assert download.value.path().read_text() == f"a,card_mask\n;,{2**54 - 1}\n"
         assert ask(page, "SELECT '<b>x</b>'") == ["<b>x</b>"]
+        assert ask(page, "SELECT '--', $$a;b$$, count(*) FROM poker_counts")[:2] == ["--", "a;b"]
+        assert sorted(ask(page, "show tables")) == sorted(TABLES)
         for sql, words in {
             "SELECT shanten('11111m')": "^'11111m' has five 1m; a set has four$",
             "SELECT win_chance('1m', 3)": "win_chance is not on this site",
-            "SELECT nothing_like_it FROM poker_decks": "LINE 1: SELECT nothing",
+            "SELECT nothing_like_it FROM poker_decks": "SELECT nothing_like_it FROM",
+            "SELECT 1 +": "end of input",
+            "SELECT shantn('1m')": "There is no shantn",
         }.items():
             assert ask(page, sql) == []
             assert re.search(words, page.inner_text("#error"))

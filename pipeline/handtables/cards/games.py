@@ -25,6 +25,7 @@ RANKINGS = {
     "ace_to_five": Ranking(is_low=True, ace_is_lowest=True, has_straights_and_flushes=False),
     "deuce_to_seven": Ranking(is_low=True, has_wheel=False),
 }
+RANKED = (*RANKINGS, "three_card")
 
 
 @dataclass(frozen=True)
@@ -50,10 +51,11 @@ def _key(name: object) -> str:
     return str(name).strip().lower().replace("'", "").replace("-", "_").replace(" ", "_")
 
 
-def ranking_named(name: str) -> Ranking:
-    if _key(name) not in RANKINGS:
-        raise unknown("game to rank by", name, RANKINGS)
-    return RANKINGS[_key(name)]
+def ranking_named(name: str) -> Ranking | None:
+    """None for three cards, which no ranking of five describes."""
+    if _key(name) not in RANKED:
+        raise unknown("game to rank by", name, RANKED)
+    return RANKINGS.get(_key(name))
 
 
 def game_named(name: str) -> Game:

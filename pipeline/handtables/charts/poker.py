@@ -50,19 +50,23 @@ def risk_of_ruin(
     lines: int = 1,
     up_to: float = 0,
     bet: float | None = None,
+    *,
+    draw: bool | None = None,
+    cards: int | None = None,
 ) -> Figure:
     """The risk of ruin by bankroll: within `hands` deals or some usual numbers, and with no end.
 
     The axis runs until the risk is small, and at least `up_to` bets. With a `bet`, it is in money.
     """
-    game = paytable_of(pays, deck)
-    edge = bankroll.wager_of(game, None, cashback, lines).edge
+    game = paytable_of(pays, deck, draw, cards)
+    edge = bankroll.wager_of(game, cashback, lines).edge
     ends = [*([n // lines for n in USUAL_BETS] if hands is None else [hands]), None]
     sizes = [bankroll.bankroll_for(game, 0.005, None, cashback, end, lines) for end in ends]
     # A thin edge needs a bankroll beside which every other curve would vanish.
     most = max(up_to, min(max(set(sizes) - {inf}), 4 * sizes[-2]))
     bets = np.unique(np.linspace(1, most, 200, dtype=int))
     title = f"Risk of ruin: {game.name}, {counted(lines, 'line')}, return {float(1 + edge):.2%}"
+    title += ", no draw" * (not game.machine.draw)
     figure, axes = new_axes(
         title, f"Bankroll, at {bet:g} a bet" if bet else "Bankroll in bets", "Chance to lose it all"
     )

@@ -9,7 +9,16 @@ import typer
 
 from handtables.cli.common import OutputFormat, note, status
 from handtables.cli.reports import FOR_PEOPLE, report
-from handtables.cli.typed_cards import DeckName, Pay, PaytableName, typed_paytable, typed_share
+from handtables.cli.typed_cards import (
+    CardsDealt,
+    DeckName,
+    NoDraw,
+    Pay,
+    PaytableName,
+    draw_facts,
+    typed_paytable,
+    typed_share,
+)
 from handtables.errors import InputError
 from handtables.support.numbers import whole_number
 from handtables.support.printing import Figure, Format, amount
@@ -62,6 +71,8 @@ def bankroll(
     name: PaytableName,
     deck: DeckName = None,
     pays: Pay = None,
+    no_draw: NoDraw = False,
+    cards: CardsDealt = None,
     typed_bet: Annotated[
         str | None,
         typer.Option("--bet", metavar="MONEY", help="One line's bet. Sums are then in money."),
@@ -90,7 +101,7 @@ def bankroll(
     ] = None,
     form: OutputFormat = Format.TABLE,
 ) -> None:
-    """Find the risk of ruin of a video poker game, and the bankroll that it needs.
+    """Find the risk of ruin of a video poker game or a side bet, and the bankroll that it needs.
 
     Example: handtables bankroll jacks_or_better_9_6 --cashback 1% --bankroll 2000
     """
@@ -105,13 +116,13 @@ def bankroll(
     bets = None if held is None else round(held / bet, 9)
     deals = None if typed_hands is None else _typed_count("--hands", typed_hands, "deals")
     hands = None if deals is None else whole_number("--hands", deals, 1, MOST_LEVELS)
-    game = typed_paytable(name, deck, chart, pays)
+    game = typed_paytable(name, deck, chart, pays, no_draw, cards)
     back = typed_share("--cashback", cashback, SUSPICIOUS_CASHBACK)
     risks = [typed_share("--risk", text, 1) for text in risk or RISKS]
     play: dict[str, Any] = {"cashback": back, "lines": lines, "hands": hands}
     with status() as progress:
         progress("Following the bankroll")
-        wager = wager_of(game, None, back, lines)
+        wager = wager_of(game, back, lines)
         own = (
             {}
             if bets is None
@@ -120,6 +131,7 @@ def bankroll(
         needed = [poker.bankroll_for(game, share, **play) for share in risks]
         facts: dict[str, object] = {
             "paytable": game.name,
+            **draw_facts(game, form in FOR_PEOPLE),
             "cashback": float(back),
             "lines": lines,
             **({} if typed_bet is None else {"bet": bet}),

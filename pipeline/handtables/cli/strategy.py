@@ -23,6 +23,7 @@ commands = typer.Typer()
 def _print_chart(name: str, chart: StrategyChart, form: Format) -> None:
     figures = {
         "paytable": name,
+        "draw": "yes",
         "expected_return": percent(chart.expected_return),
         "best_return": percent(chart.expected_return + chart.cost),
         "cost": percent(chart.cost),
@@ -91,7 +92,12 @@ def strategy(
     if form in FOR_PEOPLE:
         _print_chart(game.name, chart, form)
         return
-    facts = {"paytable": game.name, "expected_return": chart.expected_return, "cost": chart.cost}
+    facts = {
+        "paytable": game.name,
+        "draw": True,
+        "expected_return": chart.expected_return,
+        "cost": chart.cost,
+    }
     facts |= {"worst_deal": chart.worst_deal, "worst_loss": chart.worst_loss}
     more = {"rules": chart.rules, "exceptions": chart.exceptions.to_dicts()}
     after = more if form is Format.JSON else {}

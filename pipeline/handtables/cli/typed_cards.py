@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from handtables.cards.decks import DECKS
-from handtables.cli.common import note
+from handtables.cli.common import note, remark
 from handtables.errors import InputError
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ PaytableName = Annotated[
     str,
     typer.Argument(
         metavar="NAME|FILE",
-        help="A pay table of poker_paytable_returns, or a CSV file of line and pay.",
+        help="A name in poker_paytable_returns or poker_side_bets, or a file of lines and pays.",
     ),
 ]
 
@@ -46,6 +46,12 @@ Pay = Annotated[
 ]
 
 
+NoDraw = Annotated[bool, typer.Option("--no-draw", help="Pay the deal as it lies.")]
+CardsDealt = Annotated[
+    int | None, typer.Option("--cards", metavar="N", help="With --no-draw: 3, 5, 6 or 7.")
+]
+
+
 def _change(text: str) -> tuple[str, str, str]:
     line, sign, pay = text.rpartition("=")
     if not sign:
@@ -54,17 +60,31 @@ def _change(text: str) -> tuple[str, str, str]:
 
 
 def typed_paytable(
-    name: str, deck: str | None, output: Path | None = None, pays: list[str] | None = None
+    name: str,
+    deck: str | None,
+    output: Path | None = None,
+    pays: list[str] | None = None,
+    no_draw: bool = False,
+    cards: int | None = None,
 ) -> Paytable:
     """`output` is what the command will write, which must not be the pay table's file."""
     from handtables.poker.paytables import changed, find_paytable
     from handtables.store.outputs import keep_off_inputs
 
-    found = find_paytable(name, deck)
+    found = find_paytable(name, deck, False if no_draw else None, cards)
     keep_off_inputs(output, [Path(name)])
     for text in found.notes:
         note(text)
-    return changed(found, list(map(_change, dict.fromkeys(pays)))) if pays else found
+    found = changed(found, list(map(_change, dict.fromkeys(pays)))) if pays else found
+    if others := found.by_other_lines():
+        remark(f"hands with no line of their own are paid by the best that they make: {others}")
+    return found
+
+
+def draw_facts(table: Paytable, for_people: bool) -> dict[str, object]:
+    _, draw, cards = table.machine
+    words = "yes, with best play" if draw else f"no, {cards} cards as dealt"
+    return {"draw": words} if for_people else {"draw": draw, "cards": cards}
 
 
 def typed_share(option: str, text: str, most: float) -> Fraction:

@@ -4,10 +4,12 @@ from fractions import Fraction
 from functools import lru_cache
 
 from handtables.cards.video.game import Game
-from handtables.cards.video.pays import exact_share
-from handtables.cards.video.ruin import MOST_LEVELS, Wager
+from handtables.cards.video.payout import payout_of
+from handtables.cards.video.pays import Machine, exact_share
+from handtables.cards.video.play import as_dealt
+from handtables.cards.video.ruin import MOST_LEVELS, Odds, Wager
 from handtables.errors import InputError
-from handtables.poker.paytables import GivenPays, paytable_of
+from handtables.poker.paytables import GivenPays, Paytable, paytable_of
 from handtables.support.numbers import whole_number
 
 # A number, or text such as "0.5%".
@@ -23,13 +25,26 @@ def _hands(hands: int | None) -> int | None:
 
 @lru_cache(4)
 def _wager(game: Game, cashback: Fraction, lines: int) -> Wager:
-    return Wager(game, cashback, lines)
+    return Wager(Odds.of_best_play(game), cashback, lines)
 
 
-def wager_of(pays: GivenPays, deck: str | None, cashback: Share, lines: int) -> Wager:
+@lru_cache(4)
+def _side_bet(
+    machine: Machine, pays: tuple[tuple[str, Fraction], ...], cashback: Fraction
+) -> Wager:
+    play = as_dealt(payout_of(machine.deck, dict(pays), machine.cards))
+    return Wager(Odds.with_no_draw(play), cashback, 1)
+
+
+def wager_of(table: Paytable, cashback: Share, lines: int) -> Wager:
     if (share := exact_share("cashback", cashback)) >= 1:
         raise InputError(f"cashback is {cashback} of each bet. For 1%, give 0.01 or '1%'.")
-    return _wager(paytable_of(pays, deck).game, share, whole_number("lines", lines, 1, MOST_LINES))
+    lines = whole_number("lines", lines, 1, MOST_LINES)
+    if table.machine.draw:
+        return _wager(table.game, share, lines)
+    if lines > 1:
+        raise InputError("several lines are several draws to one deal, and this game has no draw")
+    return _side_bet(table.machine, tuple(table.pays.items()), share)
 
 
 def risk_of_ruin(
@@ -39,11 +54,14 @@ def risk_of_ruin(
     cashback: Share = 0,
     hands: int | None = None,
     lines: int = 1,
+    *,
+    draw: bool | None = None,
+    cards: int | None = None,
 ) -> float:
     """The chance to lose the whole bankroll within `hands` deals, or ever."""
     if not (bets := exact_share("the bankroll", bankroll)):
         raise InputError("the bankroll is 0; give the number of bets that you can lose")
-    return wager_of(pays, deck, cashback, lines).risk(bets, _hands(hands))
+    return wager_of(paytable_of(pays, deck, draw, cards), cashback, lines).risk(bets, _hands(hands))
 
 
 def bankroll_for(
@@ -53,22 +71,41 @@ def bankroll_for(
     cashback: Share = 0,
     hands: int | None = None,
     lines: int = 1,
+    *,
+    draw: bool | None = None,
+    cards: int | None = None,
 ) -> float:
     """The fewest whole bets with at most this risk of ruin. `inf` if no bankroll is enough."""
     if not LEAST_RISK <= (share := exact_share("the risk", risk)) < 1:
         raise InputError(f"the risk is {risk}; give {float(LEAST_RISK):g} to under 1, such as 5%")
-    return wager_of(pays, deck, cashback, lines).bankroll(float(share), _hands(hands))
+    return wager_of(paytable_of(pays, deck, draw, cards), cashback, lines).bankroll(
+        float(share), _hands(hands)
+    )
 
 
 def chance_ahead(
-    pays: GivenPays, hands: int, deck: str | None = None, cashback: Share = 0, lines: int = 1
+    pays: GivenPays,
+    hands: int,
+    deck: str | None = None,
+    cashback: Share = 0,
+    lines: int = 1,
+    *,
+    draw: bool | None = None,
+    cards: int | None = None,
 ) -> float:
     """The chance to have more than at the start after `hands` deals, all of which are played."""
-    return wager_of(pays, deck, cashback, lines).chance_ahead(
+    return wager_of(paytable_of(pays, deck, draw, cards), cashback, lines).chance_ahead(
         whole_number("hands", hands, 1, MOST_LEVELS)
     )
 
 
-def standard_deviation(pays: GivenPays, deck: str | None = None, lines: int = 1) -> float:
+def standard_deviation(
+    pays: GivenPays,
+    deck: str | None = None,
+    lines: int = 1,
+    *,
+    draw: bool | None = None,
+    cards: int | None = None,
+) -> float:
     """Of one line, in bets. That of all lines of n deals is this times sqrt(n * lines)."""
-    return wager_of(pays, deck, 0, lines).standard_deviation
+    return wager_of(paytable_of(pays, deck, draw, cards), 0, lines).standard_deviation

@@ -10,9 +10,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from handtables.cards.decks import STANDARD, Deck, deck_named
-from handtables.cards.games import HIGH, RANKINGS, Ranking, ranking_named
+from handtables.cards.decks import HAND_SIZES, STANDARD, Deck, deck_named
+from handtables.cards.games import HIGH, RANKED, Ranking, ranking_named
 from handtables.cards.keys import hand_of
+from handtables.cards.ranking import three_card
 from handtables.cards.ranking.choosing import low_scores
 from handtables.cards.ranking.classes import RANK_CEILING, rank_evaluator
 from handtables.cards.ranking.evaluator import Evaluator, entries
@@ -84,13 +85,39 @@ def _scores(column: Texts | Integers, by: Deck | Ranking, tables: Location) -> S
     return scorer.score_ids(column)
 
 
-def _refusal(hand: str | list[int], deck: Deck) -> HandError:
+def _refusal(hand: str | list[int], deck: Deck, sizes: range = HAND_SIZES) -> HandError:
     """Why a kernel refused a hand."""
     try:
-        parse_cards(hand, deck) if isinstance(hand, str) else check_ids(hand, deck)
+        parse_cards(hand, deck, sizes) if isinstance(hand, str) else check_ids(hand, deck, sizes)
     except HandError as error:
         return error
     raise AssertionError(f"a kernel refused the good hand {hand!r}")
+
+
+def _row_refusal(
+    column: Texts | Integers, row: int, deck: Deck, sizes: range = HAND_SIZES
+) -> InputError:
+    bad = column[row] if isinstance(column, Texts) else column[row].tolist()
+    if bad is None:
+        return InputError(f"row {row} has no hand; drop it, or use poker.analyze")
+    return _refusal(bad, deck, sizes).at(f"row {row}")
+
+
+def _three_card_ranks(hands: object) -> Any:
+    size = range(three_card.THREE, three_card.THREE + 1)
+    if isinstance(hands, str):
+        return int(three_card.ranks(np.array([hand_of(parse_cards(hands, STANDARD, size))]))[0])
+    from handtables.cards.text.parsing_kernel import cards_in_order
+
+    column = read_hands(hands)
+    if isinstance(column, Texts):
+        ids = cards_in_order(column.offsets, column.data, STANDARD, size[0])
+    else:
+        ids = column.T.astype(np.int64)
+    masks = np.bitwise_or.reduce(np.isin(ids, STANDARD.cards) << ids.clip(0, 63))
+    for row in np.flatnonzero((np.bitwise_count(masks) != size[0]) | (len(ids) != size[0])):
+        raise _row_refusal(column, int(row), STANDARD, size)
+    return three_card.ranks(masks)
 
 
 @overload
@@ -102,11 +129,13 @@ def rank(hands: object, tables: Location = None, *, game: str = "holdem") -> Any
 
     One string gives an int. A column of strings, or an (N, 5..7) array of card ids
     (4 * rank + suit: 2c is 0, As is 51), gives an array. A bad hand raises an error with its row.
-    `game` is `holdem`, `short_deck`, `ace_to_five` or `deuce_to_seven`, and may also come second.
+    `game` is `holdem`, `short_deck`, `ace_to_five`, `deuce_to_seven` or `three_card`, which
+    ranks three cards. It may also come second.
     """
-    if isinstance(tables, str) and tables in RANKINGS and not Path(tables).exists():
+    if isinstance(tables, str) and tables in RANKED and not Path(tables).exists():
         game, tables = tables, None
-    ranking = ranking_named(game)
+    if (ranking := ranking_named(game)) is None:
+        return _three_card_ranks(hands)
     if isinstance(hands, str):
         hand = np.array([hand_of(parse_cards(hands, ranking.deck))])
         score = evaluator_of(folder_path(tables), ranking).score
@@ -116,11 +145,7 @@ def rank(hands: object, tables: Location = None, *, game: str = "holdem") -> Any
     column = read_hands(hands)
     scores = _scores(column, ranking, tables)
     if not scores.all():
-        row = int(scores.argmin())
-        bad = column[row] if isinstance(column, Texts) else column[row].tolist()
-        if bad is None:
-            raise InputError(f"row {row} has no hand; drop it, or use poker.analyze")
-        raise _refusal(bad, ranking.deck).at(f"row {row}")
+        raise _row_refusal(column, int(scores.argmin()), ranking.deck)
     return np.subtract(RANK_CEILING, scores, out=scores)
 
 

@@ -14,6 +14,7 @@ COIN_LABEL = re.compile(
 )
 # What may follow a pay without changing it.
 UNIT = " ?(?:coins?|credits?|for 1|[x×倍枚])"
+TO_ONE = "(?:[ -]?to[ -]?[0-9]{1,4}|:[12])"
 WHOLE = re.compile(r"[0-9]{1,9}|[1-9][0-9]{0,2}([,. \u00a0\u202f][0-9]{3}){1,2}")
 
 

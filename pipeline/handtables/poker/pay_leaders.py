@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from handtables.cards.video.line_names import MAX_NAME, find_line
-from handtables.poker.pay_columns import MACHINE_COINS, UNIT
+from handtables.poker.pay_columns import MACHINE_COINS, TO_ONE, UNIT
 from handtables.support.separators import Rows
 
 LONGEST_ROW = 2 * MAX_NAME
@@ -17,11 +17,11 @@ MARK = (
     rf"|\s++{DASH}++\s++|(?<=[\w+)*]){DASH}++\s*+"
 )
 # Signs and money are taken too, so that the error speaks of the pay.
-PAY = rf"(?:{DASH}?[$€£¥x×]?|(?<!\. )\.)[0-9]++(?:[.,/][0-9]++)*+(?:{UNIT}|円)?"
+PAY = rf"(?:{DASH}?[$€£¥x×]?|(?<!\. )\.)[0-9]++(?:[.,/][0-9]++)*+(?:{UNIT}|円|{TO_ONE})?|push"
 # A file keeps to marks or to spaces. So in one, Four 2-4 is no pay, nor 2 000 two numbers.
-MARKED = re.compile(rf"(.*?\S)({MARK})({PAY}(?:\s++{PAY})*+)", re.IGNORECASE)
+MARKED = re.compile(rf"(.*?\S)({MARK})((?:{PAY})(?:\s++(?:{PAY}))*+)", re.IGNORECASE)
 SPACED = re.compile(
-    rf"(.*?[\w+)*])(\s++)(?!0[0-9])({PAY}(?:(?:\s++{PAY}){{{len(MACHINE_COINS) - 1}}})?)",
+    rf"(.*?[\w+)*])(\s++)(?!0[0-9])((?:{PAY})(?:(?:\s++(?:{PAY})){{{len(MACHINE_COINS) - 1}}})?)",
     re.IGNORECASE,
 )
 

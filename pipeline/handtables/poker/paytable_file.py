@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from unicodedata import normalize
 
-from handtables.cards.video.line_names import find_line
+from handtables.cards.video.line_names import find_line, is_bare_pair
 from handtables.errors import InputError
 from handtables.poker.pay_columns import (
     MACHINE_COINS,
+    TO_ONE,
     coin_header,
     pay_at_full_bet,
     without_thousands,
@@ -30,10 +31,11 @@ PAY_HEADERS = (
     re.compile("pays?|payout|payoff|prize|win"),
     re.compile(
         r"(pays?|pay[ -]?outs?|payoffs?|prizes?|wins?|paid|payment|award|multiplier)"
-        r"( \(?(per coin|per credit|for 1|x)\)?)?|配当|倍率|配当倍率|払い?戻し?"
+        r"( \(?(per coin|per credit|for 1|to 1|x)\)?)?|配当|倍率|配当倍率|払い?戻し?"
     ),
 )
 TOTALS = {"total", "totals", "total return", "sum", "return", "expected return", "合計"}
+SAYS_TO_ONE = re.compile(r"(?i)(?<![\d ]) ?\(?\b(?:x )?to (?:1|one)\)?$")
 NO_PAY = re.compile(f"{DASH}?")
 # Full-width digits and signs. All of NFKC would make a footnote's ¹ a digit of the pay.
 WIDE = re.compile("[\uff01-\uffef]+")
@@ -44,6 +46,7 @@ WAY_OUT = "Write a line and its pay on each row, like: Full House,9"
 # The cells that are not empty, by column, for each row that has any, by its number.
 Cells = dict[int, str]
 Rows = dict[int, Cells]
+Read = tuple[list[tuple[str, str, str]], tuple[str, ...]]
 
 
 def _text(path: Path) -> str:
@@ -52,7 +55,7 @@ def _text(path: Path) -> str:
     if len(data) > MAX_BYTES:
         raise InputError(f"{path} is over {MAX_BYTES:,} bytes, too long for a pay table. {WAY_OUT}")
     try:
-        return WIDE.sub(lambda wide: normalize("NFKC", wide[0]), data.decode("utf-8-sig"))
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text; save it as CSV UTF-8") from None
 
@@ -72,7 +75,7 @@ def _filled(records: list[list[str]]) -> Rows:
 
 
 def _names_a_line(cells: Cells) -> bool:
-    return any(map(find_line, cells.values()))
+    return any(find_line(cell) or is_bare_pair(cell) for cell in cells.values())
 
 
 def _paying_rows(records: list[list[str]]) -> int:
@@ -91,7 +94,7 @@ def _is_entry(cells: Cells) -> bool:
     """A line with a pay, even if one of the two is mistyped."""
     if min(cells) in _headed(cells, LINE_HEADERS):
         return False
-    has_number = any(re.fullmatch(r"[\d.,]+", cell) for cell in cells.values())
+    has_number = any(re.fullmatch(rf"(?i)[\d.,]+({TO_ONE})?", cell) for cell in cells.values())
     return len(cells) > 1 and (_names_a_line(cells) or has_number)
 
 
@@ -156,14 +159,19 @@ def _is_title(place: str, cells: Cells, is_above_header: bool, listed: set[str |
     return is_above_header or not _is_entry(cells)
 
 
-def read_paytable(path: Path) -> tuple[list[tuple[str, str, str]], tuple[str, ...]]:
+def read_paytable(path: Path) -> Read:
+    return paytable_rows(_text(path), str(path))
+
+
+def paytable_rows(text: str, path: str) -> Read:
     """The place, line and pay of each row as text, and notes on the rows that are left out."""
-    text = _text(path)
+    text = WIDE.sub(lambda wide: normalize("NFKC", wide[0]), text)
     delimited = sniff(text, _paying_rows, skipinitialspace=True)[1]
     rows = _filled(max(delimited, *readings(text), key=_paying_rows))
     listed = {find_line(cell) for row in rows.values() if len(row) > 1 for cell in row.values()}
     header_row = next((number for number, cells in rows.items() if _header_columns(cells)), 0)
     header, coins = rows.pop(header_row, {}), MACHINE_COINS
+    headings = [*header.values()]
     entries: dict[str, Cells] = {}
     notes = []
     for number, cells in rows.items():
@@ -173,6 +181,7 @@ def read_paytable(path: Path) -> tuple[list[tuple[str, str, str]], tuple[str, ..
             coins = found
         elif at_top and _is_title(place, cells, is_above, listed):
             notes.append(f"{place} is taken for a title, and left out.")
+            headings += cells.values()
         elif next(iter(cells.values())).lower().rstrip(":") not in TOTALS:
             entries[place] = {column: without_unit(cell) for column, cell in cells.items()}
     if not entries:
@@ -188,4 +197,10 @@ def read_paytable(path: Path) -> tuple[list[tuple[str, str, str]], tuple[str, ..
                     f"{at} has one pay for '{line[:80]}', and other rows have one for each bet. "
                     "Fill in all of its columns."
                 )
+    if any(SAYS_TO_ONE.search(cell) for cell in headings):
+        read = [
+            (at, line, re.sub(r"^[\d.,]*[1-9][\d.,]*$", r"\g<0> to 1", pay))
+            for at, line, pay in read
+        ]
+        notes.append(f"{path} says that its pays are to 1, so each gets its stake back too.")
     return read, tuple(notes)

@@ -7,14 +7,17 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from math import inf
+from numbers import Integral
 from pathlib import Path
 
-from handtables.cards.decks import Deck, deck_named
+from handtables.cards.decks import FIVE, STANDARD, Deck, deck_named
+from handtables.cards.ranking.three_card import THREE
 from handtables.cards.video.coins import FIVE_COINS, FULL_BET
-from handtables.cards.video.finishes import Pays, gaps, paying_lines
+from handtables.cards.video.finals import SIZES_DEALT
 from handtables.cards.video.game import Game
-from handtables.cards.video.pays import VIDEO_DECKS, exact_pays, is_for_full_bet
-from handtables.cards.video.shipped import SHIPPED
+from handtables.cards.video.payout import Payout, Pays, gaps, payout_of
+from handtables.cards.video.pays import VIDEO_DECKS, Machine, as_listed, exact_pays, is_for_full_bet
+from handtables.cards.video.shipped import SHIPPED, SIDE_BETS, title_of
 from handtables.errors import InputError, PaytableWarning
 from handtables.poker.paytable_file import read_paytable
 from handtables.support.names import unknown
@@ -28,65 +31,105 @@ def _game(deck: Deck, pays: tuple[tuple[str, Fraction], ...]) -> Game:
 @dataclass(frozen=True)
 class Paytable:
     name: str
-    deck: str
+    machine: Machine
     pays: Pays
+    # What pages call it.
+    title: str
     # What the user should know of how a file was read.
     notes: tuple[str, ...] = ()
 
     @property
+    def deck(self) -> str:
+        return self.machine.deck.name
+
+    @property
     def game(self) -> Game:
-        return _game(deck_named(self.deck), tuple(self.pays.items()))
+        if not self.machine.draw:
+            raise InputError(f"{self.name} has no draw, so there is nothing to hold")
+        return _game(self.machine.deck, tuple(self.pays.items()))
+
+    @property
+    def payout(self) -> Payout:
+        return payout_of(self.machine.deck, self.pays, self.machine.cards)
+
+    def by_other_lines(self) -> str:
+        """Which hands have no line of their own and are paid by another, in words."""
+        is_whole = self.name in SHIPPED and self.machine.cards == FIVE
+        paid = {} if is_whole else self.payout.by_other_lines()
+        return "; ".join(f"{hand} by {' or '.join(lines)}" for hand, lines in paid.items())
 
 
 # A dict of line to pay, a shipped pay table's name, or the Path of a file.
 GivenPays = Mapping[str, object] | str | os.PathLike[str] | Paytable
+NAMES = (*SHIPPED, *SIDE_BETS)
 
 
-def _shipped(name: str, deck: str | None) -> Paytable:
-    if name not in SHIPPED and Path(name).suffix:
-        raise InputError(f"a string names a shipped pay table; for a file, pass Path({name!r})")
-    if name not in SHIPPED:
-        raise unknown("shipped pay table", name, SHIPPED)
-    own, pays = SHIPPED[name]
-    if deck is not None and deck_named(deck) is not own:
-        raise InputError(f"{name} is played with the {own.name} deck, not {deck}")
-    return Paytable(name, own.name, pays)
-
-
-def _video_deck(name: str | None) -> Deck:
+def _machine(name: str | None, draw: bool | None, cards: int | None) -> Machine:
     deck = deck_named(name or "standard")
-    if deck not in VIDEO_DECKS:
+    machine = Machine(deck, draw is None or bool(draw), FIVE if cards is None else cards)
+    if not isinstance(machine.cards, Integral) or machine.cards not in SIZES_DEALT:
+        raise InputError(f"cards is {cards!r:.40}; a pay table is for 3, 5, 6 or 7")
+    if machine.draw and machine.cards != FIVE:
+        raise InputError(f"only five cards have a draw. For {cards}, pass --no-draw (draw=False).")
+    if machine.cards == THREE and deck is not STANDARD:
+        raise InputError(f"three cards are counted for the standard deck only, not {deck.name}")
+    if machine.draw and deck not in VIDEO_DECKS:
         names = ", ".join(other.name for other in VIDEO_DECKS)
         raise InputError(f"the {name} deck has no draw tables. Choose from: {names}.")
-    return deck
+    return machine
 
 
-def paytable_of(pays: GivenPays, deck: str | None = None) -> Paytable:
-    """A shipped name brings its own deck. For any other, the default is the standard one."""
+def _shipped(name: str, deck: str | None, draw: bool | None, cards: int | None) -> Paytable:
+    if name not in NAMES and Path(name).suffix:
+        raise InputError(f"a string names a shipped pay table; for a file, pass Path({name!r})")
+    if name not in NAMES:
+        raise unknown("shipped pay table", name, NAMES)
+    if name in SIDE_BETS:
+        own, (dealt, pays) = STANDARD, SIDE_BETS[name]
+        if draw or cards not in (None, dealt):
+            raise InputError(f"{name} is dealt {dealt} cards, and has no draw")
+        draw, cards = False, dealt
+    else:
+        own, pays = SHIPPED[name]
+    if deck is not None and deck_named(deck) is not own:
+        raise InputError(f"{name} is played with the {own.name} deck, not {deck}")
+    machine = _machine(own.name, draw, cards)
+    if machine.cards != FIVE and name in SHIPPED:
+        pays = exact_pays(((name, *pair) for pair in pays.items()), machine)
+    return Paytable(name, machine, pays, title_of(name))
+
+
+def paytable_of(
+    pays: GivenPays, deck: str | None = None, draw: bool | None = None, cards: int | None = None
+) -> Paytable:
+    """A shipped name brings its own machine. The default is the standard deck, with a draw."""
     if isinstance(pays, Paytable):
         return pays
     if isinstance(pays, str):
-        return _shipped(pays, deck)
-    chosen = _video_deck(deck)
+        return _shipped(pays, deck, draw, cards)
+    machine = _machine(deck, draw, cards)
     if isinstance(pays, Mapping):
         given = ((f"pays['{str(name)[:80]}']", name, pay) for name, pay in pays.items())
-        found = Paytable("your pay table", chosen.name, exact_pays(given, chosen))
+        found = Paytable("your pay table", machine, exact_pays(given, machine), "Your pay table")
     elif isinstance(pays, os.PathLike):
         rows, notes = read_paytable(Path(pays))
-        found = Paytable(os.fspath(pays), chosen.name, exact_pays(rows, chosen), notes)
+        found = Paytable(
+            os.fspath(pays), machine, exact_pays(rows, machine), Path(pays).name, notes
+        )
     else:
         raise InputError(f"a pay table is a dict of line to pay, not a {type(pays).__name__}")
-    for doubt in (*gaps(chosen, found.pays), *[FIVE_COINS] * is_for_full_bet(found.pays)):
+    is_in_fives = machine.draw and is_for_full_bet(found.pays)
+    for doubt in (*gaps(found.payout), *[FIVE_COINS] * is_in_fives):
         warnings.warn(doubt, PaytableWarning, stacklevel=3)
     return found
 
 
 def changed(table: Paytable, changes: Sequence[tuple[str, str, str]]) -> Paytable:
     """With other pays for some lines. A change is its place, the line's name and the pay."""
-    deck = deck_named(table.deck)
-    new = exact_pays(changes, deck)
-    pays = {**table.pays, **new}
-    for line in new.keys() - {*paying_lines(deck, pays)}:
+    given = exact_pays(changes, table.machine).items()
+    new = {as_listed(line, table.pays): pay for line, pay in given}
+    found = replace(table, pays={**table.pays, **new})
+    for line in new.keys() - {*found.payout.lines}:
         raise InputError(
             f"{line} would pay no hand of {table.name}. Its lines: {', '.join(table.pays)}."
         )
@@ -94,7 +137,8 @@ def changed(table: Paytable, changes: Sequence[tuple[str, str, str]]) -> Paytabl
         doubt = f"{line} now pays {new[line]} for each coin. If that is for {FULL_BET} coins,"
         warnings.warn(f"{doubt} write {new[line]}/{FULL_BET}.", PaytableWarning, stacklevel=2)
     told = ", ".join(f"{line} at {float(pay):.10g} a coin" for line, pay in new.items())
-    return replace(table, name=f"{table.name} with {told}", pays=pays)
+    title = f"{table.title}, with {told.replace('_', ' ')}"
+    return replace(found, name=f"{table.name} with {told}", title=title)
 
 
 def usual_paytable(deck: str) -> str | None:
@@ -102,11 +146,13 @@ def usual_paytable(deck: str) -> str | None:
     return next((name for name, (own, _) in SHIPPED.items() if own.name == deck), None)
 
 
-def find_paytable(name: str, deck: str | None = None) -> Paytable:
+def find_paytable(
+    name: str, deck: str | None = None, draw: bool | None = None, cards: int | None = None
+) -> Paytable:
     """A shipped pay table, or else a user's file."""
-    if name in SHIPPED:
-        return _shipped(name, deck)
+    if name in NAMES:
+        return _shipped(name, deck, draw, cards)
     path = Path(name)
     if not name or not (path.suffix or len(path.parts) > 1 or path.exists()):
-        raise unknown("pay table or file", name, SHIPPED)
-    return replace(paytable_of(path, deck), name=name)
+        raise unknown("pay table or file", name, NAMES)
+    return replace(paytable_of(path, deck, draw, cards), name=name)

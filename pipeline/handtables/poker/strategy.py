@@ -53,13 +53,14 @@ class StrategyChart:
 def _rules(game: Game, chart: Chart) -> tuple[str, ...]:
     text = " ".join(words for _, words in chart.lines)
     high = ", ".join(RANKS[rank] for rank in sorted(chart.kinds.high))
+    unless = ", unless the line says “with no wild card”" * ("no wild card" in text)
+    by_high = "then more high cards; " * bool(high)
     terms = {
-        "Find the section for the wild cards dealt. Keep them: they count as cards of the hold.": (
-            game.deck.wild_cards
-        ),
+        f"Find the section for the wild cards dealt. Keep them{unless}: they count as cards of the "
+        "hold.": game.deck.wild_cards,
         "Play the first line that fits.": True,
         "Where several holds fit a line, keep the one with more cards; then, toward a straight or "
-        "a straight flush, fewer gaps; then more high cards; then lower cards.": True,
+        f"a straight flush, fewer gaps; {by_high}then lower cards.": True,
         f"A high card is one that pays as a pair: {high}.": high,
         "A gap is a rank that is missing between the held cards: 89T and JQK have none, 89J has "
         "one and 8TQ two. An ace is high or low.": True,

@@ -1,9 +1,11 @@
 """The decks, and how often each deals each category."""
 
+import numpy as np
 import polars as pl
 
 from handtables.cards.decks import DECKS, HAND_SIZES
 from handtables.cards.keys import hand_of
+from handtables.cards.ranking import three_card
 from handtables.cards.ranking.categories import category_evaluator
 from handtables.cards.ranking.counting import count_hands
 from handtables.store.schema import (
@@ -23,6 +25,10 @@ CATEGORY = Column("category", Type.TEXT, "The best category that five of the car
 STRENGTH = Column("strength", Type.INT8, "The category's place in this deck; higher is stronger.")
 CARDS = Column("cards", Type.INT8, "The number of cards dealt: 5, 6 or 7.")
 COMBINATIONS = Column("combinations", Type.INT64, "The number of such hands.")
+CHANCE = (
+    Column("probability", Type.DOUBLE, "Their share of all hands."),
+    Column("one_in", Type.DOUBLE, "1 / probability."),
+)
 
 DECK_TABLE = Table(
     "poker_decks",
@@ -55,8 +61,7 @@ COUNTS = Table(
         CATEGORY,
         STRENGTH,
         COMBINATIONS,
-        Column("probability", Type.DOUBLE, "Their share of all hands."),
-        Column("one_in", Type.DOUBLE, "1 / probability."),
+        *CHANCE,
     ),
     invariants=(
         Invariant(
@@ -93,6 +98,38 @@ COUNTS_BY_WILDS = Table(
 )
 
 
+THREE_CARD_COUNTS = Table(
+    "poker_three_card_counts",
+    "How often three cards of the standard deck make each category of Three Card Poker.",
+    key=("strength",),
+    columns=(
+        Column("category", Type.TEXT, "The best that they make."),
+        STRENGTH,
+        COMBINATIONS,
+        *CHANCE,
+    ),
+    invariants=(
+        Invariant(
+            "The counts add up to C(52, 3).",
+            f"SELECT 1 FROM this HAVING sum(combinations) != {binomial_sql('52', '3')}",
+        ),
+    ),
+)
+
+
+def _three_card_frame() -> pl.DataFrame:
+    counts = np.bincount(three_card.places(three_card.every_hand()))
+    return pl.DataFrame(
+        {
+            "category": three_card.CATEGORIES,
+            "strength": np.arange(len(counts), 0, -1),
+            "combinations": counts,
+            "probability": counts / counts.sum(),
+            "one_in": counts.sum() / counts,
+        }
+    )
+
+
 def compute(_: Frames) -> Frames:
     decks = [
         (
@@ -122,12 +159,13 @@ def compute(_: Frames) -> Frames:
         DECK_TABLE.name: pl.DataFrame(decks, DECK_TABLE.column_names, orient="row"),
         COUNTS.name: counts.with_columns(probability=hands / all_hands, one_in=all_hands / hands),
         COUNTS_BY_WILDS.name: by_wilds,
+        THREE_CARD_COUNTS.name: _three_card_frame(),
     }
 
 
 STAGE = Stage(
     "How often each deck deals each poker hand.",
-    (DECK_TABLE, COUNTS, COUNTS_BY_WILDS),
+    (DECK_TABLE, COUNTS, COUNTS_BY_WILDS, THREE_CARD_COUNTS),
     compute,
     name="poker_counts",
 )

@@ -55,6 +55,7 @@ def contents(tables: Sequence[Table]) -> dict[str, object]:
     needs = {name: needs_of([name], list(served.values()), held) for name in (*held, *served)}
     return {
         "owned": OWNED,
+        "tables": held,
         "macros": {name: macro.sql for name, macro in served.items()},
         "needs": {
             name: {"tables": own_tables, "macros": [macro.name for macro in own_macros]}

@@ -19,7 +19,7 @@ def _lacking_from_straights(deck: Deck, counts: Counts) -> Keys:
     return np.array([(counts[ranks] == 0).sum(axis=0) for ranks in deck.straights])
 
 
-def _made_by_ranks(deck: Deck, counts: Counts, wilds: int) -> Made:
+def made_by_ranks(deck: Deck, counts: Counts, wilds: Counts | int) -> Made:
     straight = _lacking_from_straights(deck, counts).min(axis=0) <= wilds
     if deck.bug:
         counts = counts.copy()
@@ -53,7 +53,7 @@ def _made_by_one_suit(deck: Deck, counts: Counts, wilds: int) -> Made:
 
 
 def _strengths(deck: Deck) -> Iterator[tuple[Keys, Keys]]:
-    for suited, rules in ((False, _made_by_ranks), (True, _made_by_one_suit)):
+    for suited, rules in ((False, made_by_ranks), (True, _made_by_one_suit)):
         for wilds in range(len(deck.wild_cards) + 1):
             for size in HAND_SIZES:
                 keys = multisets(deck.natural_ranks, size - wilds, 1 if suited else len(SUITS))

@@ -3,14 +3,34 @@
 from collections.abc import Iterator
 from itertools import combinations
 from math import comb
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from handtables.cards.decks import FIVE, SUITS
-from handtables.cards.keys import Keys, hand_of, multisets, rank_counts
+from handtables.cards.keys import Keys, hand_of, multisets, rank_counts, rank_keys, sizes, suit_keys
 from handtables.cards.ranking.evaluator import Evaluator
 
-Weighted = Iterator[tuple[Keys, Keys | int]]
+
+class Traits(NamedTuple):
+    """All that the scores of some hands depend on."""
+
+    ranks: Keys  # of the natural cards
+    wilds: Keys | int
+    suited: Keys | int = 0  # the best score of one suit
+    has_wild_four: NDArray[np.bool_] | bool = False
+
+
+# A weight may be negative, to take back hands that were counted before.
+Weighted = Iterator[tuple[Traits, Keys | int]]
+
+
+def traits_of(evaluator: Evaluator, hands: Keys) -> Traits:
+    wild_cards, four = hand_of(evaluator.deck.wild_cards), evaluator.wild_four[0]
+    naturals, wilds = hands & ~wild_cards, sizes(hands & wild_cards)
+    suited = np.max([evaluator.look_up(keys, wilds, True) for keys in suit_keys(naturals)], axis=0)
+    return Traits(rank_keys(naturals), wilds, suited, (hands & four == four) & (four > 0))
 
 
 def _suitings(keys: Keys, suits: int) -> Keys:
@@ -21,18 +41,17 @@ def _suitings(keys: Keys, suits: int) -> Keys:
 
 
 def _with_one_flush_at_most(evaluator: Evaluator, naturals: int, wilds: int) -> Weighted:
-    """Score every hand by its ranks, then move those with a flush to their real score."""
+    """Count every hand by its ranks, then move those with a flush to where they belong."""
     ranks, other_suits = evaluator.deck.natural_ranks, len(SUITS) - 1
     keys = multisets(ranks, naturals, len(SUITS))
     choices = comb(len(evaluator.deck.wild_cards), wilds)
-    yield evaluator.look_up(keys, wilds, suited=False), choices * _suitings(keys, len(SUITS))
+    yield Traits(keys, wilds), choices * _suitings(keys, len(SUITS))
     for suited in range(FIVE - wilds, naturals + 1):
         flushes = multisets(ranks, suited, 1)[:, None]
         others = multisets(ranks, naturals - suited, other_suits)
         weights = choices * len(SUITS) * _suitings(others, other_suits)
-        by_ranks = evaluator.look_up(flushes + others, wilds, suited=False)
-        yield by_ranks, -weights
-        yield np.maximum(by_ranks, evaluator.look_up(flushes, wilds, suited=True)), weights
+        yield Traits(flushes + others, wilds), -weights
+        yield Traits(flushes + others, wilds, evaluator.look_up(flushes, wilds, True)), weights
 
 
 def _one_by_one(evaluator: Evaluator, naturals: int, wilds: int) -> Weighted:
@@ -43,18 +62,25 @@ def _one_by_one(evaluator: Evaluator, naturals: int, wilds: int) -> Weighted:
         hands = (hands | cards)[cards > hands][:, None]
     choices = [hand_of(chosen) for chosen in combinations(deck.wild_cards, wilds)]
     if wilds < len(SUITS):
-        yield evaluator.score(hands | choices[0]), len(choices)
+        yield traits_of(evaluator, hands | choices[0]), len(choices)
     else:
-        yield evaluator.score(hands | np.array(choices)), 1
+        yield traits_of(evaluator, hands | np.array(choices)), 1
 
 
-def count_hands(evaluator: Evaluator, size: int, wilds: int) -> Keys:
-    """The number of hands of each score, among those of `size` cards with `wilds` wild ones."""
+def weighted_traits(evaluator: Evaluator, size: int, wilds: int) -> Weighted:
+    """Of all hands of `size` cards with `wilds` wild ones."""
     naturals = size - wilds
     # Two suits make a flush at once only with three wild cards or more, which leaves few hands.
     two_flushes = naturals >= 2 * (FIVE - wilds)
     method = _one_by_one if two_flushes or wilds >= len(SUITS) else _with_one_flush_at_most
+    return method(evaluator, naturals, wilds)
+
+
+def count_hands(evaluator: Evaluator, size: int, wilds: int) -> Keys:
+    """The number of those hands that have each score."""
     totals = np.zeros(evaluator.scores.max() + 1, np.int64)
-    for scores, weights in method(evaluator, naturals, wilds):
+    for traits, weights in weighted_traits(evaluator, size, wilds):
+        scores = np.maximum(evaluator.look_up(traits.ranks, wilds, False), traits.suited)
+        scores = np.maximum(scores, traits.has_wild_four * evaluator.wild_four[1])
         np.add.at(totals, scores.ravel(), np.broadcast_to(weights, scores.shape).ravel())
     return totals

@@ -95,13 +95,13 @@ def parse_cards(text: str, deck: Deck, sizes: range = HAND_SIZES) -> list[int]:
     return _checked(text, cards, deck, sizes)
 
 
-def check_ids(ids: list[int], deck: Deck) -> list[int]:
+def check_ids(ids: list[int], deck: Deck, sizes: range = HAND_SIZES) -> list[int]:
     """The same for a hand of ids, where any id from 52 up in the deck is one more joker."""
     for card in ids:
         if card not in range(max(deck.cards.stop, JOKER + 1)):
             known = f"{deck.cards[0]} to {deck.cards[-1]}"
             raise HandError(str(ids), f"has the card id {card}; ids run from {known}")
-    return _checked(str(ids), ids, deck, HAND_SIZES)
+    return _checked(str(ids), ids, deck, sizes)
 
 
 def spell(cards: Iterable[int]) -> str:

@@ -9,12 +9,13 @@ from math import lcm
 import numpy as np
 from numpy.typing import NDArray
 
-from handtables.cards.decks import Deck
+from handtables.cards.decks import FIVE, Deck
 from handtables.cards.keys import Keys
 from handtables.cards.video.deals import BATCH, EVERY, HOLDS, KEPT, Counts, Some, deals_of
-from handtables.cards.video.finishes import Pays, best_finish, finishes_of, paying_lines
+from handtables.cards.video.finals import finals_of
 from handtables.cards.video.outcomes import outcome_completions
-from handtables.cards.video.play import Play
+from handtables.cards.video.payout import Pays, payout_of
+from handtables.cards.video.play import Play, play_of
 
 Floats = NDArray[np.float64]
 
@@ -29,6 +30,11 @@ def _outcomes(deck: Deck) -> Counts:
     return found
 
 
+@cache
+def _cases(deck: Deck) -> Keys:
+    return finals_of(deck, FIVE).cases_of(deals_of(deck).keys)
+
+
 def _narrow(tied: NDArray[np.bool_], merits: Counts) -> None:
     """Of each deal's tied holds, keep those with the most merit."""
     tied &= merits == np.where(tied, merits, -1).max(axis=0)
@@ -39,8 +45,9 @@ class Game:
 
     def __init__(self, deck: Deck, pays: Pays) -> None:
         self.deck, self.pays, self.deals = deck, pays, deals_of(deck)
-        # For each finish.
-        self.lines = paying_lines(deck, pays)
+        self.payout = payout_of(deck, pays)
+        # The line of each ending, and the ending of each final hand.
+        self.lines, self.endings = self.payout.lines, self.payout.endings[_cases(deck)]
         exact = [pays.get(line, Fraction(0)) for line in self.lines]
         scale = lcm(*(pay.denominator for pay in exact))
         self._unit = scale * self.deals.common_draws
@@ -49,7 +56,7 @@ class Game:
         digits = np.array(
             [[pay >> shift & (1 << DIGIT_BITS) - 1 for pay in whole] for shift in shifts]
         )
-        self._completions = [self.deals.completions(d[finishes_of(deck)[1]]) for d in digits]
+        self._completions = [self.deals.completions(d[self.endings]) for d in digits]
 
     def _digits(self, deals: Some) -> list[Keys]:
         """The values of the holds, in units of 1 / `_unit`; the lowest digit first."""
@@ -91,21 +98,12 @@ class Game:
 
     def play(self, holds: Keys) -> Play:
         """What these holds, one for each deal, end on."""
-        by_finish = np.zeros(len(self.lines), np.int64)
-        np.add.at(by_finish, finishes_of(self.deck)[1], self.deals.endings(holds))
-        found = dict.fromkeys(self.pays, 0)
-        for line, combinations in zip(self.lines, by_finish.tolist(), strict=True):
-            found[line] = found.get(line, 0) + combinations
-        return Play({line: found[line] for line in sorted(found, key=self._place)}, self.pays)
-
-    def _place(self, line: str) -> tuple[bool, int, Fraction]:
-        category = finishes_of(self.deck)[0][best_finish(self.deck, line)].category
-        return line == "nothing", -self.deck.strengths[category], -self.pays.get(line, Fraction(0))
+        return play_of(self.payout, self.endings, self.deals.endings(holds))
 
     def chances(self, holds: Keys) -> tuple[list[Fraction], Floats]:
         """The different pays, rising, and the chance of each for every deal, given its hold."""
         exact = [self.pays.get(line, Fraction(0)) for line in self.lines]
-        pays, hands = sorted(set(exact)), finishes_of(self.deck)[1]
+        pays, hands = sorted(set(exact)), self.endings
         deals, draws = np.arange(len(holds)), []
         for pay in pays:
             is_paid = np.array([pay == other for other in exact], np.int32)[hands]

@@ -9,6 +9,8 @@ from handtables.cards.video.outcomes import LINES
 from handtables.cards.video.rank_lines import ANY, FIVE_WILDS, OWN_NAMES, RankLine, Ranks
 
 MAX_NAME = 100
+# Any pair, where there is no draw; and a royal flush that a wild one must not borrow.
+PAIR, NATURAL_ROYAL = "pair", "natural_royal_flush"
 
 # Words that mean the same in a line's name. Those of "" mean nothing.
 SAME_WORDS = {
@@ -29,6 +31,7 @@ WORDS = {word: plain for plain, words in SAME_WORDS.items() for word in words.sp
 OTHER_NAMES = {
     "royal_flush": (
         "royal",
+        "mini royal",
         "natural royal",
         "natural royal flush",
         "royal flush natural",
@@ -240,12 +243,18 @@ def find_line(name: object) -> str | None:
     return read.name if read and (not known or "," in _plain_words(name)) else known
 
 
+def says_natural(name: object) -> bool:
+    """Of a royal flush."""
+    return bool(re.search("natural|no2|nojoker|^nrf$", _letters(str(name))))
+
+
 def is_bare_pair(name: object) -> bool:
     return isinstance(name, str) and _letters(name[:MAX_NAME]) in (
         "pair",
         "onepair",
         "1pair",
         "apair",
+        "pairbetter",
     )
 
 

@@ -4,9 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
+import numpy as np
 import polars as pl
 
-from handtables.cards.video.finishes import Pays
+from handtables.cards.keys import Keys
+from handtables.cards.video.finishes import place_of
+from handtables.cards.video.payout import Payout, Pays
 from handtables.cards.video.pays import MAX_PAY
 from handtables.errors import InputError
 
@@ -40,8 +43,31 @@ class Play:
         return self._moment(1)
 
     @property
+    def hit_rate(self) -> Fraction:
+        paid = (count for line, count in self.combinations.items() if self.pays.get(line))
+        return Fraction(sum(paid), self.total)
+
+    @property
     def variance(self) -> Fraction:
         return self._moment(2) - self._moment(1) ** 2
+
+
+def play_of(payout: Payout, endings: Keys, combinations: Keys) -> Play:
+    """Of so many combinations that end on each of these endings."""
+    by_ending, found = np.zeros(len(payout.lines), np.int64), dict.fromkeys(payout.pays, 0)
+    np.add.at(by_ending, endings, combinations)
+    for line, count in zip(payout.lines, by_ending.tolist(), strict=True):
+        found[line] = found.get(line, 0) + count
+
+    def place(line: str) -> tuple[bool, int, Fraction]:
+        return line == "nothing", place_of(payout.finals, line), -payout.pays.get(line, Fraction(0))
+
+    return Play({line: found[line] for line in sorted(found, key=place)}, payout.pays)
+
+
+def as_dealt(payout: Payout) -> Play:
+    """With no draw."""
+    return play_of(payout, payout.endings, payout.finals.weights)
 
 
 def solve(best_play: Callable[[Pays], Play], pays: Pays, line: str, target: Fraction) -> Fraction:

@@ -5,12 +5,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from handtables.cards.decks import FIVE
 from handtables.cards.keys import Keys
+from handtables.cards.video.deals import KEEPS, card_ids
 from handtables.cards.video.game import Floats, Game
 
 USUAL, FOR_A_LINE = 2000, 30
 # A deal is hard if a wrong hold comes within this share of the best one's value.
 CLOSE = 0.12
+MANY_OTHERS = 1 / 3
 
 
 class Practice(NamedTuple):
@@ -34,3 +37,23 @@ def practice_deals(game: Game, lines: Keys) -> Practice:
         chosen.append(random.choice(own, min(len(own), FOR_A_LINE), False, favour / favour.sum()))
     deals = np.concatenate(chosen)
     return Practice(deals, USUAL, margins[deals] < CLOSE, most[deals] - values[:, deals])
+
+
+def penalty_cards(game: Game, deals: Keys, charted: Keys) -> Keys:
+    """For deals on which the chart's hold is not the best, the place of the card to blame, or -1.
+
+    It is one that both holds throw, and with many others in its place the chart would be right.
+    """
+    cards, best = card_ids(game.deals.keys[deals]), game.best[deals]
+    shares = np.zeros((FIVE, len(deals)))
+    for place in range(FIVE):
+        is_thrown = (best | charted) >> place & 1 == 0
+        is_free = (cards[..., None] != game.deck.cards).all(axis=0)
+        rows, others = np.nonzero(is_free & is_thrown[:, None])
+        changed = cards[:, rows]
+        changed[place] = others
+        numbers, bits = game.deals.locate(changed)
+        holds = np.array([(KEEPS[own[rows]].T * bits).sum(axis=0) for own in (charted, best)])
+        own, rival = np.take_along_axis(game.values(numbers), holds, 0)
+        shares[place] = np.bincount(rows, own >= rival, len(deals)) / is_free.sum(axis=1)
+    return np.where(shares.max(axis=0) >= MANY_OTHERS, shares.argmax(axis=0), -1)

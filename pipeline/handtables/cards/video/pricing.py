@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from handtables.cards.keys import Keys
 from handtables.cards.video.deals import HOLDS
 from handtables.cards.video.draws import Draws
-from handtables.cards.video.finishes import Pays
 from handtables.cards.video.outcomes import LINES, OUTCOMES, paying_line
+from handtables.cards.video.payout import Pays
 from handtables.cards.video.play import Play
 
 Columns = Mapping[str, Any]

@@ -3,11 +3,13 @@
 from fractions import Fraction
 from functools import cache, cached_property
 from math import ceil, floor, inf, lcm, log, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
 from handtables.cards.keys import Keys
 from handtables.cards.video.game import Floats, Game
+from handtables.cards.video.play import Play
 from handtables.errors import InputError
 
 # Pays are whole numbers of some fraction of a bet, a *level*. Time grows with the levels bet.
@@ -49,17 +51,37 @@ def _block_back(risks: Floats, won: Floats, hands: int, ruined_at: Keys) -> Floa
     return starts[: len(risks)]
 
 
-class Wager:
-    """Best play of `lines` lines from each deal, with a share of each bet given back."""
+class Odds(NamedTuple):
+    """The different pays, rising, and their chances for each kind of deal, with its weight."""
 
-    def __init__(self, game: Game, cashback: Fraction, lines: int) -> None:
-        self.lines, self._price = lines, 1 - cashback
-        self._pays, chances = game.chances(game.best)
+    pays: list[Fraction]
+    chances: Floats
+    deals: Keys
+    expected_return: Fraction
+
+    @staticmethod
+    def of_best_play(game: Game) -> "Odds":
+        expected = game.play(game.best).expected_return
+        return Odds(*game.chances(game.best), game.deals.weights, expected)
+
+    @staticmethod
+    def with_no_draw(play: Play) -> "Odds":
+        paid = [play.pays.get(line, Fraction(0)) for line, n in play.combinations.items() if n]
+        pays, counts = sorted(set(paid)), np.array([n for n in play.combinations.values() if n])
+        chances = np.eye(len(pays))[list(map(pays.index, paid))]
+        return Odds(pays, chances, counts, play.expected_return)
+
+
+class Wager:
+    """`lines` lines from each deal, with a share of each bet given back."""
+
+    def __init__(self, odds: Odds, cashback: Fraction, lines: int) -> None:
+        self.lines, self._price, self._pays = lines, 1 - cashback, odds.pays
         # Deals with the same chances are one case.
-        self._chances, cases = np.unique(chances, axis=0, return_inverse=True)
-        self._weights = np.bincount(cases, game.deals.weights) / game.deals.weights.sum()
+        self._chances, cases = np.unique(odds.chances, axis=0, return_inverse=True)
+        self._weights = np.bincount(cases, odds.deals) / odds.deals.sum()
         self._gains = np.array([float(pay - self._price) for pay in self._pays])
-        self.edge = game.play(game.best).expected_return - self._price
+        self.edge = odds.expected_return - self._price
         self._levels_a_bet = lcm(*(pay.denominator for pay in self._pays))
         self._risks, self._sums = cache(self._risks_by_level), cache(self._sums_of_lines)
 

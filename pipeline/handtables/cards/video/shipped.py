@@ -1,14 +1,20 @@
 """The pay tables that come with handtables. A deck's first one is its usual game."""
 
+import re
 from fractions import Fraction
 
 from handtables.cards.decks import DECKS, Deck
-from handtables.cards.video.finishes import Pays
+from handtables.cards.video.payout import Pays
+
+SPELLED = {"or": "or", "and": "and", "nsud": "NSUD"}
+
+
+def _pays(text: str) -> Pays:
+    return {line: Fraction(pay) for line, pay in (pair.split("=") for pair in text.split())}
 
 
 def _paytable(deck: str, pays: str) -> tuple[Deck, Pays]:
-    pairs = (pair.split("=") for pair in pays.split())
-    return DECKS[deck], {line: Fraction(pay) for line, pay in pairs}
+    return DECKS[deck], _pays(pays)
 
 
 SHIPPED = {
@@ -91,3 +97,24 @@ SHIPPED = {
         four_of_a_kind=9 full_house=5 flush=4 straight=3 three_of_a_kind=2 two_pair=1""",
     ),
 }
+
+# Side bets have no draw. Each has its number of cards, and its pays with the stake.
+SIDE_BETS = {
+    "pair_plus": (
+        3,
+        _pays("straight_flush=41 three_of_a_kind=31 straight=7 flush=5 pair=2"),
+    ),
+    "trips": (
+        7,
+        _pays(
+            """royal_flush=51 straight_flush=41 four_of_a_kind=31 full_house=9 flush=8 straight=5
+            three_of_a_kind=4"""
+        ),
+    ),
+}
+
+
+def title_of(name: str) -> str:
+    """Of `jacks_or_better_9_6`, "Jacks or Better 9/6"."""
+    words = re.sub(r"(?<=\d)_", "/", name).split("_")
+    return " ".join(SPELLED.get(word, word.capitalize()) for word in words)

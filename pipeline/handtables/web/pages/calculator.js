@@ -25,8 +25,8 @@ function showAnswer() {
     const ukeire = accepted.reduce((live, kind) => live + COPIES - hand[kind], 0);
     return byId("answer").append(rowTable(["Accepts", "Ukeire"], [[pictures(accepted), ukeire]]));
   }
-  const rows = ranked().map((row) => [pictures([row.tile]), shantenText(row.shanten), row.ukeire, pictures(row.accepted)]);
-  byId("answer").append(rowTable(["Discard", "Leaves", "Ukeire", "Accepts"], rows));
+  const rows = ranked().map((row) => [pictures([row.tile]), row.shanten, row.ukeire, pictures(row.accepted)]);
+  byId("answer").append(rowTable(["Discard", "Shanten", "Ukeire", "Accepts"], rows));
 }
 
 function show(counts, asking = false) {
@@ -40,7 +40,7 @@ function show(counts, asking = false) {
     key.disabled = names.length >= FULL_HAND || hand[KIND_NAMES.indexOf(key.value)] >= COPIES || !inPlay().includes(key.value);
   }
   byId("keys").hidden = isAsking;
-  byId("hint").textContent = isAsking ? "Tap the discard that keeps the most tiles." : "Tap a tile below to add it, and one in the hand to take it out.";
+  byId("hint").textContent = isAsking ? "Tap the discard that leaves the lowest shanten, and then the most ukeire." : "Tap a tile below to add it, and one in the hand to take it out.";
   for (const id of ["answer", "verdict", "error"]) byId(id).replaceChildren();
   history.replaceState(null, "", addressOf({ hand: mpszOf(names), players: players() }));
   if (!isAsking) showAnswer();
@@ -60,7 +60,8 @@ function read() {
     else if (size) tables.shanten(changed(counts, counts.indexOf(0, 8), 1), players());
     show(counts);
   } catch (error) {
-    for (const id of ["answer", "verdict"]) byId(id).replaceChildren();
+    hand = parse("");
+    for (const id of ["answer", "verdict", "hand"]) byId(id).replaceChildren();
     byId("error").textContent = error.message;
   }
 }

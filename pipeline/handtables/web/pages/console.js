@@ -1,7 +1,7 @@
 import duckdb from "./duckdb.js";
 
 const MOST_ROWS = 1000;
-const HIDING = /--.*|\/\*[^]*?\*\/|'[^']*'/g;
+const HIDING = /--.*|\/\*[^]*?\*\/|'[^']*'|\$\$[^]*?\$\$/g;
 const STATEMENT = new RegExp(`(?:${HIDING.source}|"[^"]*"|[^;])+`, "g");
 const GIVES_ROWS = /^\s*(\(|(select|from|with|values|table|describe|show|summarize|(un)?pivot)\b)/i;
 const site = JSON.parse(new TextDecoder().decode(await fetched("console.json")));
@@ -28,9 +28,9 @@ async function loadNeeds({ database, connection, loaded }, sql) {
     for (const table of tables.filter((own) => !loaded.has(own))) {
       say(`Loading ${table}…`);
       await database.registerFileBuffer(`${table}.duckdb`, await fetched(`${table}.duckdb.gzipped`));
-      await connection.query(`ATTACH '${table}.duckdb' AS file_${table} (READ_ONLY);
-        CREATE VIEW _${table} AS FROM file_${table}.${table};
-        CREATE VIEW IF NOT EXISTS ${table} AS FROM _${table}`);
+      await connection.query(`ATTACH IF NOT EXISTS '${table}.duckdb' AS file_${table} (READ_ONLY);
+        CREATE OR REPLACE VIEW memory._${table} AS FROM file_${table}.${table};
+        CREATE VIEW IF NOT EXISTS memory.${table} AS FROM memory._${table}`);
       loaded.add(table);
     }
     for (const macro of macros.filter((own) => !loaded.has(own))) {
@@ -43,9 +43,12 @@ async function loadNeeds({ database, connection, loaded }, sql) {
 // The last statement's rows, as DuckDB spells them: JavaScript would round the large numbers.
 async function answer(connection, statements) {
   for (const statement of statements.slice(0, -1)) await connection.query(statement);
-  const last = statements.at(-1);
-  if (!GIVES_ROWS.test(last.replace(HIDING, ""))) return { shown: await connection.query(last) };
-  const made = await connection.query(`CREATE OR REPLACE TEMP TABLE _result AS FROM (\n${last}\n)`);
+  const last = statements.at(-1).replace(/^\s*show\s+tables\s*$/i, `SELECT unnest([${site.tables.map((name) => `'${name}'`)}]) AS name`);
+  // What does not parse as a subquery is run as it was typed, so that an error quotes only that.
+  const unparsed = (error) => (error.message.startsWith("Parser Error") ? null : Promise.reject(error));
+  const keeping = `CREATE OR REPLACE TEMP TABLE _result AS FROM (\n${last}\n)`;
+  const made = GIVES_ROWS.test(last.replace(HIDING, "")) && (await connection.query(keeping).catch(unparsed));
+  if (!made) return { shown: await connection.query(last) };
   const shown = await connection.query(`SELECT COLUMNS(*)::VARCHAR FROM _result LIMIT ${MOST_ROWS}`);
   return { shown, count: made.getChildAt(0).get(0) };
 }
@@ -54,7 +57,9 @@ function readable({ message }) {
   const refusal = message.match(/Could not convert string .handtables: ([^]*?). to INT8/);
   const missing = message.match(/with name "?(\w+)"? does not exist/)?.[1];
   if (site.absent.includes(missing)) return `${missing} is not on this site. It needs handtables itself: run it with handtables query.`;
-  return refusal?.[1] ?? message.replace(/\s+LINE \d+: CREATE OR REPLACE TEMP[^]*/, "").replace(/^LINE (\d+)/m, (_, line) => `LINE ${Math.max(line - 1, 1)}`);
+  // DuckDB knows only what is loaded, so its suggestion would mislead.
+  if (missing) return `There is no ${missing}. The tables and macros are listed below.`;
+  return refusal?.[1] ?? message.replace(/^([^]*?\^)[^]*/, "$1").replace(/^LINE \d+: /m, (label) => " ".repeat(label.length));
 }
 
 async function run() {
@@ -68,7 +73,7 @@ async function run() {
   showRunning(true);
   try {
     session ??= await started();
-    await loadNeeds(session, statements.join(" ").replace(/--.*/g, ""));
+    await loadNeeds(session, statements.join("\n").replace(HIDING, " "));
     say("Running…");
     byId("stop").hidden = false;
     const { shown, count } = await answer(session.connection, statements);

@@ -8,7 +8,7 @@ import numpy as np
 
 from handtables.cards.decks import ACE, FIVE, JOKER, SUITS, TEN
 from handtables.cards.keys import Keys, hand_of, rank_counts, rank_keys, sizes
-from handtables.cards.video.finishes import SIZES, finishes_of
+from handtables.cards.video.finishes import SIZES
 from handtables.cards.video.game import Game
 from handtables.cards.video.line_names import rank_line
 from handtables.cards.video.rank_lines import ANY, Ranks
@@ -78,14 +78,14 @@ class Kinds:
 
     def __init__(self, game: Game) -> None:
         self._deck = deck = game.deck
-        finishes, of_hand = finishes_of(deck)
+        finishes, of_hand = game.payout.finishes, game.endings
         paid = [
             (reading, line)
             for finish, line in zip(finishes, game.lines, strict=True)
             for reading in finish.readings
             if game.pays.get(line)
         ]
-        pairs = frozenset().union(*(reading.ranks for reading, _ in paid if reading.size == 2))
+        pairs = frozenset().union(*(r.ranks for r, _ in paid if r.size == 2 and not r.wild))
         self.high: Ranks = frozenset() if pairs >= set(deck.natural_ranks) else pairs
         self._kicker_lines = {
             (*reading.ranks, kicker): line

@@ -1,0 +1,12 @@
+// A card is written as "Td", or "Jo" for a joker.
+const RANKS = "23456789TJQKA";
+const SUIT_SYMBOLS = { c: "♣", d: "♦", h: "♥", s: "♠" };
+const cardText = (name) => (name === "Jo" ? "Joker" : name[0].replace("T", "10") + SUIT_SYMBOLS[name[1]]);
+
+// With small words above and below its face.
+function showCard(shown, name, above = "", below = "") {
+  shown.className = `card${"dh".includes(name[1]) ? " red" : ""}${name === "Jo" ? " joker" : ""}`;
+  shown.dataset.card = name;
+  shown.replaceChildren(element("small", {}, above), cardText(name), element("small", {}, below));
+  return shown;
+}
