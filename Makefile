@@ -31,7 +31,7 @@ endef
 
 # Each build already uses every core, and two pips must not share an environment.
 .NOTPARALLEL:
-.PHONY: FORCE all tables tablebase streets site verify test test-slow test-all test-bounds test-interop test-lowest lint bench docs measure clean help $(NAMES)
+.PHONY: FORCE all tables tablebase streets three-way site verify test test-slow test-all test-bounds test-interop test-lowest lint bench docs measure clean help $(NAMES)
 
 all: tables ## set up .venv and build every table
 
@@ -56,6 +56,9 @@ tablebase: tables ## solve solitaire mahjong for every hand: minutes, 11 GB of d
 
 streets: tables ## every hold'em hand's strength on every street: under a minute, 300 MB of disk
 	@$(HANDTABLES) streets build
+
+three-way: tables ## every three hold'em hands all in: a few minutes, 50 MB of disk
+	@$(HANDTABLES) three-way build
 
 verify: tables ## build, then check checksums, schemas, keys and invariants
 	@$(HANDTABLES) verify

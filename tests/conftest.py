@@ -14,10 +14,11 @@ from handtables.store.folder import ENVIRONMENT_VARIABLE, Folder
 from tests.commands import run_here
 
 ROOT = Path(__file__).parents[1]
+OPTIONAL = "tablebase", "streets", "three-way"
 
 
 def copy_without_tablebase(tables, place):
-    return shutil.copytree(tables, place, ignore=shutil.ignore_patterns("tablebase", "streets"))
+    return shutil.copytree(tables, place, ignore=shutil.ignore_patterns(*OPTIONAL))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -25,7 +26,7 @@ def tables(tmp_path_factory):
     """The built tables, with no optional ones. Tests only read them."""
     path = Folder.locate(os.environ.get(ENVIRONMENT_VARIABLE) or ROOT / "tables").path
     build(Folder(path), catalog.stages(), macros())
-    if (path / "tablebase").exists() or (path / "streets").exists():
+    if any((path / name).exists() for name in OPTIONAL):
         path = copy_without_tablebase(path, tmp_path_factory.mktemp("plain") / "tables")
     os.environ[ENVIRONMENT_VARIABLE] = str(path)
     return path

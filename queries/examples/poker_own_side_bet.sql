@@ -8,8 +8,10 @@ WITH dealt AS (
     FROM poker_made_lines WHERE deck = $deck AND cards = $cards::INTEGER
 ),
 pays AS (
-    SELECT CASE WHEN split_part(pair, '=', 1) IN (SELECT unnest(own) FROM dealt)
-            THEN split_part(pair, '=', 1)
+    SELECT CASE
+            WHEN count(*) OVER (PARTITION BY split_part(pair, '=', 1)) > 1
+                THEN error('the line of ' || pair || ' is listed twice')
+            WHEN split_part(pair, '=', 1) IN (SELECT unnest(own) FROM dealt) THEN split_part(pair, '=', 1)
             ELSE error('poker_made_lines has no line ' || pair || ' for this deck and these cards')
         END AS line,
         split_part(pair, '=', 2)::DOUBLE AS pay

@@ -53,3 +53,28 @@ CREATE MACRO preflop_equity(a, b) AS _answer('holdem', (
     LEFT JOIN _holdem_matchups _m ON _m.hand_a = _a AND _m.hand_b = _b
     LEFT JOIN _holdem_class_matchups _c ON _c.hand_a = _holdem_class(_a) AND _c.hand_b = _holdem_class(_b)
 ));
+
+-- The share of the pot that the hand in a seat, 1 to 3, wins in a row of holdem_three_way.
+CREATE MACRO _three_way_share(counts, seat) AS CASE seat $THREE_WAY_SHARES END;
+
+-- The share of the pot that class `a` wins against `b` and `c`, all in before the flop. It reads
+-- the optional holdem_three_way. A bad class, or three that no deck can deal, is an error.
+CREATE MACRO three_way_equity(a, b, c) AS _answer('holdem', (
+    WITH _given AS (SELECT a, b, c, (a, b, c) AS _volatile WHERE _by_row(_volatile)),
+    _named AS (
+        SELECT *, _in_order(_names) AS _sorted,
+            list_filter(_texts, lambda _text, _at: coalesce(strlen(_names[_at]), 4) > 3)[1] AS _bad
+        FROM (
+            SELECT _texts, list_transform(_texts, lambda _typed: _holdem_name('', _holdem_letters(_typed))) AS _names
+            FROM (SELECT [_a::VARCHAR, _b::VARCHAR, _c::VARCHAR] AS _texts FROM _given _arguments(_a, _b, _c))))
+    SELECT _found(
+        coalesce(_bad, _texts[1] || ', ' || _texts[2] || ', ' || _texts[3]),
+        CASE
+            WHEN list_count(_texts) < 3 THEN NULL
+            WHEN _bad IS NOT NULL THEN 'is not one class; write it like AA, AKs or AKo'
+            WHEN _t.hand_a IS NULL THEN 'cannot be dealt together'
+        END,
+        _three_way_share(_t, list_position(_sorted, _names[1])))
+    FROM _named
+    LEFT JOIN holdem_three_way _t ON _t.hand_a = _sorted[1] AND _t.hand_b = _sorted[2] AND _t.hand_c = _sorted[3]
+));

@@ -108,7 +108,7 @@ def test_the_reference_returns(pays, how, returned):
 
 def test_the_hands_of_every_deck_and_size_are_those_of_the_counts(rows):
     by_lines = """SELECT deck, cards, list_filter(string_split(own_lines, ' '),
-            lambda line: line NOT IN ('natural_royal_flush', 'kings_or_better'))[1],
+            lambda line: line NOT IN ('natural_royal_flush', 'kings_or_better', 'pair'))[1],
             sum(combinations)
         FROM poker_made_lines WHERE cards > 3 GROUP BY ALL ORDER BY ALL"""
     counts = "SELECT deck, cards, category, combinations FROM poker_counts ORDER BY ALL"
@@ -130,7 +130,8 @@ def test_a_line_by_rank_counts_with_seven_cards():
         "Straight flush,40 to 1\nTrips,30 to 1\nStraight,6 to 1\nFlush,4 to 1\nPair,1 to 1",
         "Pair;1:1\nFlush;4:1\nStraight;6:1\nThree of a kind;30:1\nStraight flush;40:1",
         "Pair Plus\nSF 40 to 1\nTrips 30 to 1\nStraight 6 to 1\nFlush 4 TO 1\nPair 1 to 1",
-        "Straight flush: 40-to-1\nTrips: 30:1\nStraight: 12 to 2\nFlush: 5\nOne pair: 2 for 1",
+        "Straight flush: 40-to-1\nTrips: 30:1\nStraight: 12 to 2\nFlush: 4/1\nOne pair: 1:1",
+        "All pays to 1.\nStraight flush,40\nTrips,30\nStraight,12/2\nFlush,4\nPair,Even money",
         "Hand,Pays (to 1)\nStraight flush,40\nTrips,30\nStraight,6\nFlush,4\nPair,1",
     ],
 )
@@ -138,6 +139,19 @@ def test_odds_get_their_stake_back(tmp_path, text):
     (tmp_path / "p.txt").write_text(text)
     found = find_paytable(str(tmp_path / "p.txt"), None, False, 3)
     assert found.pays == paytable_of("pair_plus").pays
+
+
+@pytest.mark.parametrize("text", ["Hand,Odds\nFlush,4\nPair,1", "Flush,4 to 1\nPair,1"])
+def test_a_pay_that_may_lack_its_stake_is_refused(tmp_path, text):
+    (tmp_path / "p.csv").write_text(text)
+    with pytest.raises(InputError, match="among odds"):
+        find_paytable(str(tmp_path / "p.csv"), None, False, 3)
+
+
+def test_joker_anything_takes_no_hand_that_makes_a_pair_line():
+    tables = {"Pair": 2}, {"Pair": 2, "Joker anything": 1}
+    plain, more = (poker.analyze_paytable(pays, "one_joker", draw=False) for pays in tables)
+    assert plain.exact_return == more.exact_return
 
 
 def test_ruin_with_no_draw_is_that_of_following_every_hand():

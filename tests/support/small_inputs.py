@@ -15,6 +15,8 @@ from handtables.cards.holdem import matchups
 from handtables.cards.streets import strength
 from handtables.cards.streets.numbering import indexer
 from handtables.cards.streets.strength_kernel import Group, add_up
+from handtables.cards.three_way import equilibrium
+from handtables.cards.three_way.counting import Counter
 from handtables.logs.measuring import Tally
 from handtables.mahjong.models import model_in
 from handtables.store.folder import folder_path
@@ -106,6 +108,12 @@ def on_one_board():
     return strength.histograms(6, turn, river, 4), strength.rivers_of(6, turn, 99)[::999], sums
 
 
+def three_all_in():
+    rows = np.array([[0, 0, 1]])
+    counts = Counter(["AA", "KK"]).counts(rows)
+    return counts, equilibrium._Sum(equilibrium.showdowns_of(rows, counts)).over(np.ones(2))
+
+
 # Each gets a folder with the tablebase of small hands.
 CALLS = {
     "shanten of one": lambda _: mahjong.shanten(DRAWING[0]),
@@ -126,6 +134,7 @@ CALLS = {
     "poker ids": lambda _: poker.rank(np.array([[0, 5, 10, 15, 51], [3, 7, 11, 15, 19]], np.uint8)),
     "hold'em": lambda _: wins_on_two_boards(),
     "ranges": lambda _: poker.range_equity(["AKs", "QQ:0.5,AK", "9d9c,AsKs"], "Td7s8d2d", "", True),
+    "three-way": lambda _: three_all_in(),
     "streets": lambda _: on_one_board(),
     "video poker": lambda _: poker.best_holds(DEALS, "jacks_or_better_9_6", ["As Ks", "", ""]),
     "advice": lambda _: advised("35m77p2s [555z] [123s] [789s]", "123m77p [555z] [123s] [789s]"),

@@ -1,7 +1,7 @@
 """Charts of the tables. Each function returns a matplotlib Figure; `save` writes it."""
 
 from handtables.charts.drawing import save
-from handtables.charts.holdem import holdem_push_fold, range_equity, starting_hands
+from handtables.charts.holdem import holdem_push_fold, push_fold_three, range_equity, starting_hands
 from handtables.charts.mahjong import (
     best_play,
     discards,
@@ -20,6 +20,7 @@ __all__ = [
     "expected_scores",
     "holdem_push_fold",
     "poker_categories",
+    "push_fold_three",
     "push_or_fold",
     "range_equity",
     "riichi_or_dama",

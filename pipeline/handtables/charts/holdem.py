@@ -10,17 +10,25 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import PercentFormatter
 
 from handtables import poker
-from handtables.cards.holdem.hands import GRID, HAND_NAMES, HANDS, class_name
+from handtables.cards.holdem.hands import GRID, HAND_NAMES, HANDS, class_name, share_of_hands
+from handtables.cards.three_way.stakes import SPOT_TITLES
 from handtables.charts.drawing import new_axes, rows_with
 from handtables.store.folder import Location
+from handtables.support.printing import printable
 
 SIDES = "Suited above the diagonal", "Offsuit below the diagonal"
 
 
-def _grid(axes: Axes, values: Mapping[str, float], words: Callable[[str], str]) -> AxesImage:
+def _grid(
+    axes: Axes,
+    values: Mapping[str, float],
+    words: Callable[[str], str],
+    ends: tuple[float, float] | None = None,
+) -> AxesImage:
     """A class with no value is left blank."""
     cells = np.array([[values.get(name, np.nan) for name in row] for row in GRID])
-    picture, middle = axes.imshow(cells, cmap="viridis"), (np.nanmin(cells) + np.nanmax(cells)) / 2
+    low, high = ends or (np.nanmin(cells), np.nanmax(cells))
+    picture, middle = axes.imshow(cells, cmap="viridis", vmin=low, vmax=high), (low + high) / 2
     for (row, column), value in np.ndenumerate(cells):
         name = GRID[row][column]
         text, color = (
@@ -83,4 +91,17 @@ def holdem_push_fold(ante: float = 0, tables: Location = None) -> Figure:
     for place, (action, title) in enumerate(titles.items(), 1):
         limits, labels = _limits(rows, action)
         _grid(figure.add_subplot(1, 2, place, title=title), limits, labels.__getitem__)
+    return figure
+
+
+def push_fold_three(rows: pl.DataFrame, title: str = "Push or fold at three seats") -> Figure:
+    """A grid for each spot, from the rows of `poker.push_fold_three`."""
+    figure = Figure(figsize=(18, 12.8), layout="constrained")
+    figure.suptitle(printable(title), parse_math=False)
+    figure.supxlabel(f"{SIDES[0]}. Yellow goes in, and a percentage mixes.", size=10)
+    for place, (spot, words) in enumerate(SPOT_TITLES.items(), 1):
+        shares = dict(rows.filter(spot=spot)["hand", "share"].rows())
+        mixed = {hand: f"{own:.0%}" * (0.005 < own < 0.995) for hand, own in shares.items()}
+        axes = figure.add_subplot(2, 3, place, title=f"{words} {share_of_hands(shares):.1%}")
+        _grid(axes, shares, mixed.__getitem__, (0, 1))
     return figure

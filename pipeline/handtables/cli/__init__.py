@@ -22,6 +22,7 @@ from handtables.cli import (
     equity,
     export,
     folder,
+    large_tables,
     logs,
     mahjong,
     paytable,
@@ -31,8 +32,8 @@ from handtables.cli import (
     query,
     score,
     strategy,
-    streets,
     tablebase,
+    tournaments,
 )
 from handtables.cli.common import Tables, note
 from handtables.cli.repeats import keep_repeats
@@ -51,7 +52,7 @@ app = typer.Typer(
 )
 
 MAHJONG = (advise, danger, discard, mahjong, score, tablebase, logs, play)
-POKER = (poker, equity, streets, paytable, strategy, bankroll)
+POKER = (poker, equity, tournaments, large_tables, paytable, strategy, bankroll)
 for module in (folder, catalog, query, *MAHJONG, *POKER, annotate, export, plot):
     app.add_typer(module.commands)
 keep_repeats(app)

@@ -1,6 +1,6 @@
-"""The hold'em commands: equity, hits and push-fold."""
+"""The hold'em commands: equity and hits."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -17,7 +17,6 @@ Board = Annotated[list[str] | None, typer.Option(metavar="CARDS", help="Its card
 Dead = Annotated[
     list[str] | None, typer.Option(metavar="CARDS", help="Cards out of the deck. Repeats.")
 ]
-Ante = Annotated[float, typer.Option(help="Each player's, in big blinds, such as 0.125.")]
 WIDEST_RANGE = 40
 
 
@@ -126,41 +125,3 @@ def hits(
         print_rows(
             (name, "share"), ((k, percent(shares[k], 2)) for k in order if k in shares), form
         )
-
-
-def _cell(name: str, share: float) -> str:
-    return "." if share < 0.005 else name if share > 0.995 else f"{share:.0%}"
-
-
-def _print_grid(title: str, shares: Mapping[str, float], grid: Sequence[Sequence[str]]) -> None:
-    from handtables.cards.holdem.hands import HANDS, OF_CLASS
-
-    played = sum(share * len(OF_CLASS[name]) for name, share in shares.items()) / len(HANDS)
-    print(f"{title} {played:.1%} of hands:")
-    for row in grid:
-        print(" ".join(f"{_cell(name, shares[name]):>3}" for name in row))
-    print()
-
-
-@commands.command()
-def push_fold(
-    stack: Annotated[float, typer.Option(help="The shorter one before posting, in big blinds.")],
-    ante: Ante = 0,
-    form: OutputFormat = Format.TABLE,
-    tables: Tables = None,
-) -> None:
-    """Heads-up with short stacks: which hands to push from the small blind, and which to call.
-
-    Example: handtables push-fold --stack 10 --ante 0.125
-    """
-    from handtables import poker
-    from handtables.cards.holdem.hands import GRID
-
-    found = poker.push_fold(stack, ante, tables)
-    if form is not Format.TABLE:
-        print_rows(found.columns, found.rows(), form)
-        return
-    _print_grid("The small blind pushes", dict(found["hand", "push"].rows()), GRID)
-    _print_grid("The big blind calls with", dict(found["hand", "call"].rows()), GRID)
-    print("A dot folds, and a percentage mixes.")
-    print(f"The small blind gains {found['value'][0]:+.4f} big blinds a hand.")

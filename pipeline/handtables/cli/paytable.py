@@ -67,7 +67,9 @@ def _fraction(analysis: "PaytableAnalysis") -> str:
     return f"{paid}/{total}" if paid.denominator == 1 else str(analysis.exact_return)
 
 
-def _shown_figure(name: str, value: Any) -> object:
+def _shown_figure(name: str, value: Any, draw: bool) -> object:
+    if name in ("break_even_royal", "solved_pay") and not draw:
+        return f"{amount(value, 4)} for 1, which is {amount(value - 1, 4)} to 1"
     if name in ("break_even_royal", "solved_pay"):
         return f"{amount(value, 4)} a coin, {amount(FULL_BET * value)} for {FULL_BET} coins"
     if name == "variance":
@@ -144,7 +146,7 @@ def paytable(
         figures["paid_by_other_lines"] = shown.by_other_lines
     figures |= extras
     if form in FOR_PEOPLE:
-        figures = {name: _shown_figure(name, value) for name, value in figures.items()}
+        figures = {name: _shown_figure(name, value, shown.draw) for name, value in figures.items()}
         columns, show = (
             (SHOWN_COLUMNS, _shown_lines) if shown.draw else (DEALT_COLUMNS, _for_dealt_hands)
         )

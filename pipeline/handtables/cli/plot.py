@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from handtables.cli.common import Players, Tables, say
-from handtables.cli.equity import Ante, Board, Dead, joined
+from handtables.cli.equity import Board, Dead, joined
 from handtables.cli.tablebase import Size
+from handtables.cli.tournaments import Ante
 from handtables.cli.typed_hands import (
     Dora,
     HandWords,

@@ -5,13 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 
 from handtables.errors import InputError
 from handtables.exports.destination import export_file, in_use
 from handtables.exports.relational import chosen_tables
 from handtables.stages import catalog
 from handtables.store import database, manifest
-from handtables.store.built_tables import checked_path
+from handtables.store.built_tables import checked_path, scan_large_table
 from handtables.store.connection import ALIAS, OWNED, attach, content_digest, identifier, literal
 from handtables.store.folder import Folder, text_sha256, write_ahead_log
 from handtables.store.macros import Macro, installable, needs_of
@@ -56,7 +57,7 @@ def _contents(
             )
         if name not in known:
             raise unknown("table or macro", name, known)
-    every = [*catalog.tables(), *catalog.large_tables()]
+    every = list(catalog.tables())
     if names:
         needed, macros = needs_of([*names, VERSION_MACRO], installable(macros, ()), every)
         tables = [catalog.table(name) for name in needed]
@@ -66,6 +67,13 @@ def _contents(
     for table in tables:
         checked_path(folder, table)
     return database.Contents(tables, macros, manifest.read(folder))
+
+
+def _optional_tables(folder: Folder, macros: Sequence[Macro]) -> dict[str, pa.Table]:
+    """Those that a macro reads, which are small enough to copy."""
+    words = set().union(*(macro.words() for macro in macros))
+    read = (table for name, table in catalog.large_tables().items() if name in words)
+    return {table.name: scan_large_table(folder, table).collect().to_arrow() for table in read}
 
 
 def export(
@@ -78,6 +86,7 @@ def export(
     in_python: Collection[str],
 ) -> None:
     contents = _contents(folder, [name.lower() for name in names], macros, in_python)
+    optional = _optional_tables(folder, contents.macros) if names else {}
     # DuckDB would apply the old database's log to the new one.
     if (log := write_ahead_log(target.resolve())).exists():
         raise in_use(target, log)
@@ -88,6 +97,8 @@ def export(
             plain = draft.with_name("draft.duckdb")
             database.fill(plain, folder, contents)
             with database.editing(plain) as connection:
+                for name, rows in optional.items():
+                    connection.from_arrow(rows).create(name)
                 connection.execute(f"COMMENT ON TABLE {OWNED} IS {literal(_mark(connection))}")
             plain.rename(draft)
     except (duckdb.OperationalError, duckdb.FatalException) as error:

@@ -9,6 +9,7 @@ from handtables.poker.ranges import hits, range_equity, range_hands
 from handtables.poker.returns import PaytableAnalysis, analyze_paytable, break_even_royal, solve_pay
 from handtables.poker.strategy import StrategyChart, strategy_chart
 from handtables.poker.strengths import hand_at, hand_index, strength, strength_histogram
+from handtables.poker.tournaments import icm, push_fold_three
 
 __all__ = [
     "PaytableAnalysis",
@@ -25,7 +26,9 @@ __all__ = [
     "hand_index",
     "hits",
     "holds",
+    "icm",
     "push_fold",
+    "push_fold_three",
     "range_equity",
     "range_hands",
     "rank",

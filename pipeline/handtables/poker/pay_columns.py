@@ -68,7 +68,7 @@ def pay_at_full_bet(place: str, cells: Sequence[str], coins: Sequence[int]) -> s
         if len({Fraction(pay, bet) for bet, pay in fewer}) <= 1:
             found.add(full)
     if len(found) == 1:
-        return f"{found.pop()}/{max(coins)}"
+        return f"{found.pop()}/{max(coins)}".removesuffix("/1")
     for cell in cells if len(cells) == len(coins) else ():
         if re.fullmatch(r"[$€£¥] ?[0-9][0-9.,]*|[0-9][0-9.,]*(?: ?[$€£¥円]|[.,][0-9]{2})", cell):
             raise InputError(f"{place}: {money_cause(cell)}")

@@ -6,6 +6,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from handtables.cards.video.line_names import find_line, is_bare_pair
+from handtables.cards.video.pays import ODDS
 from handtables.errors import InputError
 from handtables.poker.pay_columns import (
     MACHINE_COINS,
@@ -35,7 +36,7 @@ PAY_HEADERS = (
     ),
 )
 TOTALS = {"total", "totals", "total return", "sum", "return", "expected return", "合計"}
-SAYS_TO_ONE = re.compile(r"(?i)(?<![\d ]) ?\(?\b(?:x )?to (?:1|one)\)?$")
+SAYS_TO_ONE = re.compile(r"(?i)(?<![\d -])[ -]*(?:\bto[ -]?(?:1|one)|[xn]:1)\b")
 NO_PAY = re.compile(f"{DASH}?")
 # Full-width digits and signs. All of NFKC would make a footnote's ¹ a digit of the pay.
 WIDE = re.compile("[\uff01-\uffef]+")
@@ -159,6 +160,12 @@ def _is_title(place: str, cells: Cells, is_above_header: bool, listed: set[str |
     return is_above_header or not _is_entry(cells)
 
 
+def _as_odds(pay: str) -> str:
+    """A plain number or fraction, but for 0, which is a loss."""
+    number = re.fullmatch(r"([\d.,]*[1-9][\d.,]*)(?:/(\d+))?", pay)
+    return f"{number[1]} to {number[2] or 1}" if number and not ODDS.fullmatch(pay) else pay
+
+
 def read_paytable(path: Path) -> Read:
     return paytable_rows(_text(path), str(path))
 
@@ -197,10 +204,15 @@ def paytable_rows(text: str, path: str) -> Read:
                     f"{at} has one pay for '{line[:80]}', and other rows have one for each bet. "
                     "Fill in all of its columns."
                 )
-    if any(SAYS_TO_ONE.search(cell) for cell in headings):
-        read = [
-            (at, line, re.sub(r"^[\d.,]*[1-9][\d.,]*$", r"\g<0> to 1", pay))
-            for at, line, pay in read
-        ]
-        notes.append(f"{path} says that its pays are to 1, so each gets its stake back too.")
+    if any(map(SAYS_TO_ONE.search, headings)):
+        notes.append(f"{path} says that its pays are to 1, so a win gets its stake back too.")
+        return [(at, line, _as_odds(pay)) for at, line, pay in read], tuple(notes)
+    if any(ODDS.fullmatch(pay) for *_, pay in read) or (
+        not header and "odds" in map(str.lower, headings)
+    ):
+        for at, _, pay in (row for row in read if _as_odds(row[2]) != row[2]):
+            raise InputError(
+                f"{at} has the pay {pay} among odds, and may or may not hold the stake. Write it "
+                f"as odds too, like {_as_odds(pay)}."
+            )
     return read, tuple(notes)

@@ -13,8 +13,9 @@ from pathlib import Path
 from handtables.cards.decks import FIVE, STANDARD, Deck, deck_named
 from handtables.cards.ranking.three_card import THREE
 from handtables.cards.video.coins import FIVE_COINS, FULL_BET
-from handtables.cards.video.finals import SIZES_DEALT
+from handtables.cards.video.finals import SIZES_DEALT, WILD_ROYAL
 from handtables.cards.video.game import Game
+from handtables.cards.video.line_names import NATURAL_ROYAL
 from handtables.cards.video.payout import Payout, Pays, gaps, payout_of
 from handtables.cards.video.pays import VIDEO_DECKS, Machine, as_listed, exact_pays, is_for_full_bet
 from handtables.cards.video.shipped import SHIPPED, SIDE_BETS, title_of
@@ -126,9 +127,11 @@ def paytable_of(
 
 def changed(table: Paytable, changes: Sequence[tuple[str, str, str]]) -> Paytable:
     """With other pays for some lines. A change is its place, the line's name and the pay."""
-    given = exact_pays(changes, table.machine).items()
-    new = {as_listed(line, table.pays): pay for line, pay in given}
-    found = replace(table, pays={**table.pays, **new})
+    given, pays = exact_pays(changes, table.machine), table.pays
+    if NATURAL_ROYAL in given and WILD_ROYAL not in pays:
+        pays = {as_listed(line, given): pay for line, pay in pays.items()}
+    new = {as_listed(line, pays): pay for line, pay in given.items()}
+    found = replace(table, pays={**pays, **new})
     for line in new.keys() - {*found.payout.lines}:
         raise InputError(
             f"{line} would pay no hand of {table.name}. Its lines: {', '.join(table.pays)}."

@@ -28,7 +28,7 @@ def _face(card: str) -> str:
 
 def as_on_cards(words: str) -> str:
     """A ten is 10, as in the examples, and `not 56` cannot be taken for a line's number."""
-    spaced = RANK_LIST.sub(lambda ranks: "-".join(ranks[0]).replace("T", "10"), words)
+    spaced = RANK_LIST.sub(lambda ranks: "·".join(ranks[0]).replace("T", "10"), words)
     return re.sub(r"\bnot (?=[\dA-Z])", "not the cards ", spaced)
 
 

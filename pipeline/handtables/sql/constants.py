@@ -4,6 +4,7 @@ from itertools import permutations
 
 from handtables.cards import decks
 from handtables.cards.text import parsing
+from handtables.cards.three_way.orders import NAMES, ORDERS
 from handtables.store.connection import literal
 from handtables.support.version import VERSION
 from handtables.tiles import hand, rules
@@ -31,6 +32,19 @@ def _tally_constants() -> dict[str, object]:
         "INNER_RANKS": 15 * sum(ones[1:-1]),
         "GOOD_MELDS": literal(rf"(\[({called})\]|\(({closed})\))*"),
     }
+
+
+def _three_way_shares() -> str:
+    """The branches of a CASE on the seat."""
+    columns = {order: f"counts.{name}" for order, name in zip(ORDERS, NAMES, strict=True)}
+    won = (
+        " + ".join(
+            f"{own} / {order.count(1)}" for order, own in columns.items() if order[seat] == 1
+        )
+        for seat in range(3)
+    )
+    total = " + ".join(columns.values())
+    return " ".join(f"WHEN {seat} THEN ({own}) / ({total})" for seat, own in enumerate(won, 1))
 
 
 def constants() -> dict[str, object]:
@@ -61,6 +75,7 @@ def constants() -> dict[str, object]:
         "SUIT_MASKS": list(seats.SUITS),
         "EARLY": seats.EARLY,
         "AT_ONCE": literal(AT_ONCE),
+        "THREE_WAY_SHARES": _three_way_shares(),
         "CLUBS": CLUBS,
         "RANKS": decks.RANKS,
         "STANDARD_CARDS": mask(list(decks.STANDARD.cards)),

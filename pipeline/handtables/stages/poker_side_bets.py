@@ -59,6 +59,7 @@ def _made_lines(deck: Deck, cards: int) -> Iterator[tuple[object, ...]]:
     finals = Finals(deck, cards)
     categories = [finals.categories[place] for place in np.unique(finals.best)]
     every = [NATURAL_ROYAL, "kings_or_better", *categories, PAIR, "nothing"]
+    every.sort(key=lambda line: (line == "nothing", line == "joker_anything"))
     lines, of_case = [line for line in every if takes(finals, line)], finishes_of(finals)[1]
     own = [np.isin(of_case, [*takes(finals, line)]) for line in lines]
     others = [~taken & also_making(finals, line) for line, taken in zip(lines, own, strict=True)]

@@ -97,6 +97,8 @@ class LargeTable(Table):
     options: tuple[str, ...]
     # Raise it when a key or a value changes its meaning. No other change makes a part stale.
     version: int
+    # What a look-up of one key must read and decode.
+    group_rows: int = 1 << 15
 
     @property
     def partitions(self) -> tuple[str, ...]:

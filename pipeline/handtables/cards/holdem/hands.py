@@ -1,6 +1,6 @@
 """The 1,326 hands of two cards, and their 169 classes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import combinations
 from math import comb
 
@@ -43,3 +43,8 @@ GRID = [
     [b + a + "o" if row > at else a + b + "s" * (row < at) for at, b in enumerate(RANKS[::-1])]
     for row, a in enumerate(RANKS[::-1])
 ]
+
+
+def share_of_hands(shares: Mapping[str, float]) -> float:
+    """Of all hands, given that of each class."""
+    return sum(share * len(OF_CLASS[name]) for name, share in shares.items()) / len(HANDS)

@@ -1,7 +1,7 @@
 """One term of a range, such as QQ+ or A5s-A2s, and the shortest terms for some classes."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby
@@ -111,3 +111,10 @@ def written(classes: Collection[str]) -> str:
     for suits in "so":
         rows += [[high + low + suits for low in falling[at:]] for at, high in enumerate(falling, 1)]
     return ", ".join(span for row in rows for span in _spans(row, set(classes)))
+
+
+def written_with_shares(shares: Mapping[str, float]) -> str:
+    """To the nearest hundredth."""
+    rounded = {name: round(share, 2) for name, share in shares.items()}
+    mixed = (f"{name}:{share:g}" for name, share in rounded.items() if 0 < share < 1)
+    return ", ".join(filter(None, [written([k for k in rounded if rounded[k] == 1]), *mixed]))

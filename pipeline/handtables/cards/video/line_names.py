@@ -37,6 +37,7 @@ OTHER_NAMES = {
         "royal flush natural",
         "royal flush no deuces",
         "royal flush no joker",
+        "royal flush no wilds",
     ),
     "wild_royal_flush": (
         "wild royal",
@@ -245,7 +246,7 @@ def find_line(name: object) -> str | None:
 
 def says_natural(name: object) -> bool:
     """Of a royal flush."""
-    return bool(re.search("natural|no2|nojoker|^nrf$", _letters(str(name))))
+    return bool(re.search("natural|no2|nojoker|nowild|^nrf$", _letters(str(name))))
 
 
 def is_bare_pair(name: object) -> bool:

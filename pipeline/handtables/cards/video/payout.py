@@ -29,6 +29,8 @@ def _own_lines(finals: Finals, pays: Pays) -> list[str | None]:
     """For each finish, the most specific line of its category; of several, the best paid."""
 
     def narrowest(lines: tuple[str, ...]) -> Iterator[str]:
+        if any(pays[line] for line in lines if line != "joker_anything"):
+            lines = tuple(line for line in lines if line != "joker_anything")
         taken = [takes(finals, line).keys() for line in lines]
         return (n for n, own in zip(lines, taken, strict=True) if not any(own > k for k in taken))
 

@@ -37,7 +37,8 @@ NUMBER = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?|[0-9]+/0*
 # 1,000 and 1.000 are a thousand in one country and one in another.
 THOUSANDS_OR_DECIMALS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 # Odds leave the stake out: 40 to 1 pays 41.
-ODDS = re.compile(r"(?i)([0-9][0-9.,]*)[ -]*(?:to|:)[ -]*([1-9][0-9]{0,3})")
+ODDS = re.compile(r"(?i)([0-9][0-9.,]*)(?:[ -]*to[ -]*| ?[:-] ?|/(?=1$))([1-9][0-9]{0,3})")
+PAYS_IN_WORDS = {"even money": 2, "evens": 2, "push": 1, "loss": 0, "lose": 0, "loses": 0}
 DECIMAL_COMMA = re.compile(r"[0-9]+,[0-9]+")
 
 
@@ -97,9 +98,9 @@ def _number(text: str) -> Fraction:
     if len(text) > MAX_DIGITS:
         raise InputError(f"the pay '{text[:MAX_DIGITS]}...' is longer than {MAX_DIGITS} characters")
     if odds := ODDS.fullmatch(text):
-        return _number(odds[1]) / int(odds[2]) + 1
-    if text.lower() == "push":
-        return Fraction(1)
+        return _number(re.sub(r",(?=[0-9]{3}\b)", "", odds[1])) / int(odds[2]) + 1
+    if text.lower() in PAYS_IN_WORDS:
+        return Fraction(PAYS_IN_WORDS[text.lower()])
     if THOUSANDS_OR_DECIMALS.fullmatch(text):
         whole, small = re.sub("[.,]", "", text), text.replace(",", ".")
         small = small.rstrip("0").rstrip(".") if small.endswith("0") else small + "0"

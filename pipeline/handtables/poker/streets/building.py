@@ -14,18 +14,16 @@ from handtables.cards.streets import strength
 from handtables.cards.streets.numbering import SPOTS, STREETS, indexer
 from handtables.cards.streets.strength import LATER, PARTS, RIVER
 from handtables.cards.streets.strength_kernel import River
-from handtables.errors import TablesError
 from handtables.poker.streets.lookups import shelves
 from handtables.store.folder import Folder
 from handtables.store.large import key_lookups, writing
-from handtables.store.large.shelf import Partition, Shelf, file_keys
+from handtables.store.large.shelf import Part, Partition, Shelf, file_keys
 from handtables.store.locking import Progress
 from handtables.store.verify import Finding
-from handtables.support import room
-from handtables.support.printing import size_text
 
 # A little more than they take.
 BYTES_A_HAND, MEMORY = 3, 1_500_000_000
+STATUS_COLUMNS = "street", "hands"
 NAMES = {cards: name for name, cards in STREETS.items()}
 
 
@@ -37,9 +35,7 @@ def parts_of(shelf: Shelf) -> dict[Partition, range]:
 
 
 def _unbuilt(shelf: Shelf) -> dict[Partition, range]:
-    built = shelf.parts(mending=True)
-    parts = parts_of(shelf).items()
-    return {p: own for p, own in parts if p not in built or key_lookups.damage(shelf, p, built[p])}
+    return key_lookups.unbuilt(shelf, parts_of(shelf))
 
 
 def _columns(cards: int, sums: Floats, keys: range) -> tuple[NDArray[Any], ...]:
@@ -51,13 +47,7 @@ def _columns(cards: int, sums: Floats, keys: range) -> tuple[NDArray[Any], ...]:
 def _write(early: writing.Writer, last: writing.Writer, progress: Progress) -> int:
     streets, rivers = _unbuilt(early.shelf), _unbuilt(last.shelf)
     disk = BYTES_A_HAND * sum(map(len, [*streets.values(), *rivers.values()]))
-    for needed, free, what in (
-        (disk, room.free_disk(early.shelf.path), f"disk in {early.shelf.path}"),
-        (MEMORY * bool(disk), room.free_memory(), "memory"),
-    ):
-        if needed > free:
-            sizes = f"{size_text(needed)} of {what}, and {size_text(free)} is free"
-            raise TablesError(f"the streets need about {sizes}. Make room, and build again.")
+    writing.require_room(early.shelf, disk, MEMORY)
     river, every = np.zeros(indexer().count(RIVER), np.int16), parts_of(last.shelf)
     for part, keys in (every if streets else rivers).items():
         progress(f"The river: part {part[0] + 1} of {len(every)}")
@@ -92,19 +82,23 @@ def _strengths(shelf: Shelf, part: Partition, keys: range) -> Iterator[tuple[Flo
 
 
 def _problems(shelf: Shelf, cards: int, parts: dict[Partition, range]) -> list[str]:
-    built, total = shelf.parts(), 0.0
-    if any(part not in built for part in parts):
-        return ["it is not wholly built"]
-    if found := [str(e) for part in parts if (e := key_lookups.damage(shelf, part, built[part]))]:
+    if found := key_lookups.problems(shelf, parts):
         return found
-    if any(built[part].keys != keys for part, keys in parts.items()):
-        return ["its indices are not this release's"]
+    total = 0.0
     for values, keys in (own for pair in parts.items() for own in _strengths(shelf, *pair)):
         if values.min() < 0 or values.max() > 1:
             return ["a strength is below 0 or above 1"]
         total += float((values * indexer().weights(cards, keys)).sum())
     deals = len(HANDS) * comb(SPOTS - HOLE_CARDS, cards - HOLE_CARDS)
     return [] if isclose(total / deals, 0.5, abs_tol=1e-13) else ["its mean strength is not a half"]
+
+
+def built_parts(folder: Folder) -> Iterator[tuple[str, int, list[Part]]]:
+    early, last = shelves(folder)
+    built = {cards: [part] for (cards,), part in early.parts().items()}
+    built[RIVER] = list(last.parts().values())
+    for name, cards in STREETS.items():
+        yield name, indexer().count(cards), built.get(cards, [])
 
 
 def verify(folder: Folder) -> Iterator[Finding]:

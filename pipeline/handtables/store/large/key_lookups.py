@@ -1,6 +1,6 @@
 """Looking keys up in a large table, and checking its parts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -14,9 +14,6 @@ from handtables.store.large.checked import CheckedFile, DamageError
 from handtables.store.large.shelf import FILE_ROWS, Part, Partition, Shelf, file_name
 from handtables.store.schema import Type
 from handtables.support.jit import in_parallel
-
-# What a look-up of one key must read and decode.
-GROUP_ROWS = 1 << 15
 
 Steps = NDArray[Any]
 
@@ -55,13 +52,19 @@ class Reader:
         with self._opened(partition, number) as file:
             return _steps(file.read(self._columns, use_threads=False).column(0), self._kind)
 
+    def whole_part(self, partition: Partition) -> pa.Table:
+        """Every stored column, of a part that has one file."""
+        with self._opened(partition, 0) as file:
+            return file.read(use_threads=False)
+
     def take(self, partition: Partition, keys: NDArray[Any]) -> Steps:
         """It reads each row group that holds one of the keys, once."""
         rows, out = keys - self.part(partition).first_key, np.empty(len(keys), self._kind)
-        groups = (rows // GROUP_ROWS).astype(np.uint16)
+        group_rows = self.shelf.table.group_rows
+        groups = (rows // group_rows).astype(np.uint16)
         order, counts = np.argsort(groups, kind="stable"), np.bincount(groups)
         ends, wanted = np.cumsum(counts), np.flatnonzero(counts)
-        files = wanted // (FILE_ROWS // GROUP_ROWS)
+        files = wanted // (FILE_ROWS // group_rows)
         numbers = np.unique(files).tolist()
 
         def read(some: slice) -> None:
@@ -69,9 +72,9 @@ class Reader:
                 with self._opened(partition, number) as file:
                     for group in wanted[files == number].tolist():
                         at = order[ends[group] - counts[group] : ends[group]]
-                        own = group % (FILE_ROWS // GROUP_ROWS)
+                        own = group % (FILE_ROWS // group_rows)
                         stored = file.read_row_group(own, self._columns, use_threads=False)
-                        out[at] = _steps(stored.column(0), self._kind)[rows[at] % GROUP_ROWS]
+                        out[at] = _steps(stored.column(0), self._kind)[rows[at] % group_rows]
 
         # Threads pay only for many row groups.
         in_parallel(read, len(numbers), 1 if len(wanted) > 100 else len(numbers) + 1)
@@ -88,6 +91,24 @@ def checked_file(
             yield file
     except DamageError as damage:
         raise shelf.fault(f"{path} {damage}", partition) from None
+
+
+def unbuilt(shelf: Shelf, parts: Mapping[Partition, range]) -> dict[Partition, range]:
+    """Those that are missing or damaged."""
+    built = shelf.parts(mending=True)
+    return {p: own for p, own in parts.items() if p not in built or damage(shelf, p, built[p])}
+
+
+def problems(shelf: Shelf, parts: Mapping[Partition, range]) -> list[str]:
+    """What keeps these parts from being whole and sound."""
+    built = shelf.parts()
+    if any(part not in built for part in parts):
+        return ["it is not wholly built"]
+    if found := [str(error) for part in parts if (error := damage(shelf, part, built[part]))]:
+        return found
+    return ["its indices are not this release's"] * any(
+        built[p].keys != own for p, own in parts.items()
+    )
 
 
 def damage(shelf: Shelf, partition: Partition, part: Part) -> TablesError | None:

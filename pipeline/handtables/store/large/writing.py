@@ -13,15 +13,16 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from handtables.errors import TablesError
 from handtables.store import parquet
 from handtables.store.folder import Folder
 from handtables.store.large.checked import checksums
-from handtables.store.large.key_lookups import GROUP_ROWS
 from handtables.store.large.shelf import FILES, Part, Partition, Shelf, file_keys, file_name
 from handtables.store.locking import Progress, exclusive
 from handtables.store.schema import LargeTable
-from handtables.support import atomic
+from handtables.support import atomic, room
 from handtables.support.jit import cores
+from handtables.support.printing import size_text
 
 # The stored values of consecutive keys: one column, or several.
 Stored = NDArray[Any] | tuple[NDArray[Any], ...]
@@ -33,23 +34,30 @@ def _encoded(table: LargeTable, keys: range, stored: Stored) -> memoryview:
     for _ in table.partitions:
         schema = schema.remove(0)
     (_, *fields), columns = schema, stored if isinstance(stored, tuple) else (stored,)
+    texts = [field.name for field in schema if pa.types.is_string(field.type)]
     values = (
-        pa.Array.from_buffers(field.type, len(keys), [None, pa.py_buffer(column)])
+        pa.array(column, field.type)
+        if field.name in texts
+        else pa.Array.from_buffers(field.type, len(keys), [None, pa.py_buffer(column)])
         for field, column in zip(fields, columns, strict=True)
     )
-    whole = [field.name for field in schema if not pa.types.is_floating(field.type)]
+    whole = [
+        field.name
+        for field in schema
+        if not pa.types.is_floating(field.type) and field.name not in texts
+    ]
     out = pa.BufferOutputStream()
     pq.write_table(
         pa.table([np.arange(keys.start, keys.stop, dtype=np.int32), *values], schema=schema),
         out,
-        row_group_size=GROUP_ROWS,
-        write_batch_size=GROUP_ROWS,
+        row_group_size=table.group_rows,
+        write_batch_size=table.group_rows,
         # Every reader has this encoding. Compressing the values after it would save only 2%.
         use_dictionary=False,
         column_encoding=dict.fromkeys(whole, "DELTA_BINARY_PACKED"),
         compression=dict.fromkeys(schema.names, "zstd") | dict.fromkeys(whole[1:], "none"),
         store_decimal_as_integer=True,
-        write_statistics=whole[:1],
+        write_statistics=whole[:1] + texts,
     )
     return memoryview(out.getvalue())
 
@@ -89,6 +97,16 @@ class Writer:
                 file.replace(place / file.name)
         self.parts[partition] = Part(keys.start, len(keys), list(sizes), list(sums))
         self.shelf.record(self.parts)
+
+
+def require_room(shelf: Shelf, disk: int, memory: int) -> None:
+    for needed, free, what in (
+        (disk, room.free_disk(shelf.path), f"disk in {shelf.path}"),
+        (memory * bool(disk), room.free_memory(), "memory"),
+    ):
+        if needed > free:
+            sizes = f"{size_text(needed)} of {what}, and {size_text(free)} is free"
+            raise TablesError(f"these tables need about {sizes}. Make room, and build again.")
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""Building and reading the tables of three players all in."""
