@@ -140,6 +140,28 @@ def plain_icm(stacks, prizes):
     return worth
 
 
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ((5000, 3000, "--prizes", 50, 30), "by commas"),
+        ((5000, 3000, 2000, "--prizes", "500,300, 200"), "with and without a space"),
+        (("12.500", "8.250", 900, "--prizes", "50,30"), "no thousands"),
+    ],
+)
+def test_icm_refuses_numbers_that_read_two_ways(cli, typed, cause):
+    assert cause in cli("icm", *typed, status=1).stderr
+
+
+@pytest.mark.parametrize("posted", [(2.2, 0.2, 1), (1.36, 0.36, 0)])
+def test_a_big_blind_that_has_posted_all_cannot_fold(posted):
+    assert Stakes((10, 10, posted[0]), *posted[1:]).forced((1, 1)) == 1
+
+
+def test_an_empty_seat_takes_no_prize():
+    with pytest.raises(InputError, match="3 prizes and 2 players"):
+        poker.push_fold_three((0, 10, 10), prizes=(50, 30, 20))
+
+
 def test_icm_is_the_sum_over_every_finishing_order(cli):
     stacks = [Fraction(own) for own in (5000, 3000, 2000, 2000, 150, 7)]
     for prizes in ([50, 30, 20], [40, 25, 15, 10, 6, 4], [1]):

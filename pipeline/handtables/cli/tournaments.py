@@ -35,7 +35,10 @@ def icm(
     from handtables import poker
 
     chips = typed_numbers("the stacks", " ".join(stacks))
-    worths = poker.icm(chips, typed_numbers("--prizes", prizes)).tolist()
+    if len(paid := typed_numbers("--prizes", prizes)) == 1:
+        # The others of "--prizes 50 30 20" would be read as stacks.
+        raise InputError("join the prizes by commas, as in 50,30,20. For a single one, give 100,0.")
+    worths = poker.icm(chips, paid).tolist()
     rows: list[tuple[object, ...]] = []
     for player, (stack, worth) in enumerate(zip(chips, worths, strict=True), 1):
         of_chips, share = stack / sum(chips), worth / sum(worths)
@@ -85,7 +88,7 @@ def push_fold(
     ] = None,
     stacks: Annotated[
         str | None,
-        typer.Option(metavar="N,N,N", help="Three players: the button's, and then the blinds'."),
+        typer.Option(metavar="N,N,N", help="Three, in big blinds, from the button."),
     ] = None,
     ante: Ante = 0,
     big_blind_ante: Annotated[
@@ -125,17 +128,24 @@ def push_fold(
         with status() as progress:
             progress("Finding the equilibrium")
             found = poker.push_fold_three(chips, ante, big_blind_ante, paid, rest, tables)
+        asked = {"Stacks": chips, "ante": [ante], "big blind ante": [big_blind_ante]}
+        asked |= {"prizes": paid or [], "others": rest}
+        title = "; ".join(
+            f"{name} {' / '.join(amount(own, 4) for own in values)}"
+            for name, values in asked.items()
+            if any(values)
+        )
     if chart:
         from handtables import charts
 
-        charts.save(
-            charts.push_fold_three(found, f"Stacks {stacks}" + f", prizes {prizes}" * bool(prizes)),
-            chart,
-        )
+        charts.save(charts.push_fold_three(found, title), chart)
         note(f"Wrote {chart}")
     if form is not Format.TABLE:
         print_rows(found.columns, found.rows(), form)
     elif stack is not None:
         _print_heads_up(found)
     else:
+        print(f"{title}\n")
+        if not chips[0]:
+            found = found.filter(~found["spot"].str.contains("button|both"))
         _print_three(found, "in the prizes' unit" if prizes else "big blinds a hand")

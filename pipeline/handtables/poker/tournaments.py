@@ -18,7 +18,8 @@ MOST_BIG_BLINDS, LEAST_BIG_BLINDS = 1000, 0.01
 
 def amount_of(name: str, value: object, most: float = MOST_CHIPS) -> float:
     if not isinstance(value, Real | Decimal) or value != value or not 0 <= value <= most:  # type: ignore[operator]
-        raise InputError(f"{name} is {value!r:.40}; give a number from 0 to {most:,.0f}")
+        unit = "" if most == MOST_CHIPS else ", in big blinds"
+        raise InputError(f"{name} is {value!r:.40}; give a number from 0 to {most:,.0f}{unit}")
     return float(value)
 
 
@@ -85,5 +86,5 @@ def push_fold_three(
     if rest and prizes is None:
         raise InputError("the other stacks matter only for prizes; give those too")
     antes = amount_of("ante", ante, 1), amount_of("big_blind_ante", big_blind_ante, 2)
-    paid = None if prizes is None else _prizes(prizes, len(chips) + len(rest))
+    paid = None if prizes is None else _prizes(prizes, sum(map(bool, chips + rest)))
     return equilibrium(Folder.locate(tables), Stakes(chips, *antes, paid, rest))

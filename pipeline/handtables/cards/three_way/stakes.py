@@ -14,6 +14,8 @@ from handtables.cards.three_way.orders import ORDERS
 
 BUTTON, SMALL, BIG = SEATS = range(3)
 BLINDS = np.array([0, SMALL_BLIND, BIG_BLIND])
+# Else 2.2 - 1 is more than 1.2, and a seat that has posted all could fold and stay alive.
+DECIMALS = 9
 # A spot is what the earlier seats did: 1 for all in.
 Actions = tuple[int, ...]
 SPOTS: dict[str, Actions] = {
@@ -60,11 +62,11 @@ class Stakes:
 
     @property
     def all_in(self) -> Weights:
-        return np.subtract(self.stacks, [0, 0, self.dead])
+        return np.subtract(self.stacks, [0, 0, self.dead]).round(DECIMALS)
 
     @property
     def posted(self) -> Weights:
-        return self.all_in.clip(max=BLINDS + self.ante)
+        return self.all_in.clip(max=(BLINDS + self.ante).round(DECIMALS))
 
     @property
     def a_big_blind(self) -> float:
@@ -84,6 +86,7 @@ class Stakes:
         put_in = np.where(end, self.all_in, self.posted)
         merits = np.where(np.array(end)[:, None], -np.transpose(ORDERS), -np.inf)
         after = (self.all_in - put_in)[:, None] + winnings(put_in.tolist(), merits, self.dead)
+        after = after.round(DECIMALS)
         if self.prizes is None:
             changes: Weights = after - np.array(self.stacks)[:, None]
             return changes
