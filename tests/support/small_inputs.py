@@ -24,6 +24,7 @@ from handtables.tiles.hand import counts, read_kinds
 from handtables.tiles.tablebase.blocks import keys
 from handtables.tiles.tablebase.solver import Solver
 from tests.advice.weighing import settled
+from tests.cards.oracle import CARDS
 from tests.commands import run_here
 from tests.logs import games
 
@@ -135,6 +136,10 @@ CALLS = {
     "hold'em": lambda _: wins_on_two_boards(),
     "ranges": lambda _: poker.range_equity(["AKs", "QQ:0.5,AK", "9d9c,AsKs"], "Td7s8d2d", "", True),
     "three-way": lambda _: three_all_in(),
+    "omaha": lambda _: poker.equity(
+        ["2c2d2h2s", "3c3d3h4s"], dead="".join(CARDS[20:]), game="omaha"
+    ),
+    "next card": lambda _: poker.next_cards(["AKs", "QQ"], "Td7s8d2d"),
     "streets": lambda _: on_one_board(),
     "video poker": lambda _: poker.best_holds(DEALS, "jacks_or_better_9_6", ["As Ks", "", ""]),
     "advice": lambda _: advised("35m77p2s [555z] [123s] [789s]", "123m77p [555z] [123s] [789s]"),

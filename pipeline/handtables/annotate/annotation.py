@@ -41,6 +41,8 @@ class Job:
     output_form: str | None = None
     layout: Layout = field(default_factory=Layout)
     tables: Location = None
+    # Where each player has a column: it finds those among the names, by their parts.
+    find_players: Callable[[Sequence[str]], dict[str, range]] | None = None
 
 
 @dataclass
@@ -90,7 +92,7 @@ def _output_schema(theirs: pa.Schema, ours: pa.Schema, form: str, notes: list[st
     return pa.schema(fields, theirs.metadata)
 
 
-def _texts(batch: Batch, positions: range) -> pl.Series:
+def _texts(batch: Batch, positions: Sequence[int]) -> pl.Series:
     """The cells of each row as one text; null where they are all blank."""
     cells = pl.DataFrame({str(at): as_text(batch.columns[at]) for at in positions})
     if len(positions) > 1:
@@ -134,7 +136,8 @@ class Annotation:
             self.column = job.column or headers.hand_column(names, wanted) or ""
             if not self.column:
                 raise headers.no_hands(names, wanted)
-            self.hands = headers.select(names, self.column, "--column")
+            self.hands: Sequence[int] = headers.select(names, self.column, "--column")
+            players = job.find_players(names) if job.find_players else {}
             found = headers.present(names, game.optional_columns)
             self.others = {
                 part: headers.select(names, selector, f"--{part}-column")
@@ -144,6 +147,9 @@ class Annotation:
             raise InputError(f"{file_name(job.input)}: {error}") from None
         if "board" in job.others:
             self._pass_over_streets()
+        if players:
+            self.hands = [own[0] for own in players.values()]
+            self.column = ", ".join(names[at] for at in self.hands)
         if game.default_winds:
             self._pass_over_numbered_winds()
         if game.optional_columns:
@@ -151,12 +157,13 @@ class Annotation:
             lacks_board = "board" in game.optional_columns and not self.others
             rest = "for boards, pass --board-column" if lacks_board else "all else is as by default"
             self.report.notes.append(f"the columns read are {read}; {rest}")
+        self.others |= players
 
     def _pass_over_streets(self) -> None:
         """`--board-column flop` asks about the flop, whatever came after it."""
         board = self.others["board"]
         if any(columns[0] in board for part, columns in self.others.items() if part != "board"):
-            self.others = {"board": board}
+            self.others = {"board": board} | {k: v for k, v in self.others.items() if k == "dead"}
 
     def _pass_over_numbered_winds(self) -> None:
         """The `seat` and `round` of a game's log are numbers, which do not tell the winds."""
@@ -236,9 +243,10 @@ def annotate(game: Annotator, job: Job, progress: Progress = lambda rows, share:
     form = output_form(job.output, job.output_form)
     # Answering no hand checks the options and the tables before any reading.
     nothing = pl.Series([None], dtype=pl.String)
-    ours = game.answer(nothing, dict.fromkeys(job.others, nothing)).to_arrow().schema
+    game.answer(nothing, dict.fromkeys(job.others, nothing))
     with _opened(game, job) as annotation, open_output(job.output, job.tables) as out:
         keep_off_terminal(out, form)
+        ours = game.answer(nothing, dict.fromkeys(annotation.others, nothing)).to_arrow().schema
         schema = _output_schema(annotation.source.schema, ours, form, annotation.report.notes)
         WRITERS[form](out, schema, annotation.pieces(progress))
     return annotation.report

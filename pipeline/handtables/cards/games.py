@@ -1,6 +1,6 @@
 """Ways to rank five cards, and the games that use them. A new one is a line here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from handtables.cards.decks import DECKS, STANDARD, Deck
 from handtables.support.names import unknown
@@ -30,25 +30,36 @@ RANKED = (*RANKINGS, "three_card")
 
 @dataclass(frozen=True)
 class Game:
-    """One with a board of five cards. A hand uses any of its cards, or exactly `must_use`."""
+    """One with a board of five cards. A hand uses any of its cards, or exactly `must_use`.
+
+    With a `worst_low`, half the pot goes to the best ace-to-five hand that is at least as good.
+    """
 
     title: str
     example: str
     ranking: Ranking = HIGH
-    hole_cards: int = 2
+    hole_cards: range = range(2, 3)
     must_use: int | None = None
+    worst_low: str = ""
 
 
+LOW = RANKINGS["ace_to_five"]
 HOLDEM = Game("a hold'em", "AsKd")
+OMAHA = Game("an Omaha", "AsAdKsKd", hole_cards=range(4, 7), must_use=2)
 GAMES = {
     "holdem": HOLDEM,
-    "omaha": Game("an Omaha", "AsAdKsKd", hole_cards=4, must_use=2),
+    "omaha": OMAHA,
+    "omaha_hi_lo": replace(OMAHA, worst_low="8c 7c 6c 5c 4d"),
     "short_deck": Game("a short-deck", "AsKd", RANKINGS["short_deck"]),
 }
 
 
 def _key(name: object) -> str:
     return str(name).strip().lower().replace("'", "").replace("-", "_").replace(" ", "_")
+
+
+def has_a_board(name: str) -> bool:
+    return _key(name) in GAMES
 
 
 def ranking_named(name: str) -> Ranking | None:

@@ -1,7 +1,13 @@
 """Charts of the tables. Each function returns a matplotlib Figure; `save` writes it."""
 
 from handtables.charts.drawing import save
-from handtables.charts.holdem import holdem_push_fold, push_fold_three, range_equity, starting_hands
+from handtables.charts.holdem import (
+    holdem_push_fold,
+    next_cards,
+    push_fold_three,
+    range_equity,
+    starting_hands,
+)
 from handtables.charts.mahjong import (
     best_play,
     discards,
@@ -19,6 +25,7 @@ __all__ = [
     "discards",
     "expected_scores",
     "holdem_push_fold",
+    "next_cards",
     "poker_categories",
     "push_fold_three",
     "push_or_fold",

@@ -10,6 +10,7 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import PercentFormatter
 
 from handtables import poker
+from handtables.cards.decks import RANKS, SUITS
 from handtables.cards.holdem.hands import GRID, HAND_NAMES, HANDS, class_name, share_of_hands
 from handtables.cards.three_way.stakes import SPOT_TITLES
 from handtables.charts.drawing import new_axes, rows_with
@@ -104,4 +105,25 @@ def push_fold_three(rows: pl.DataFrame, title: str = "Push or fold at three seat
         mixed = {hand: f"{own:.0%}" * (0.005 < own < 0.995) for hand, own in shares.items()}
         axes = figure.add_subplot(2, 3, place, title=f"{words} {share_of_hands(shares):.1%}")
         _grid(axes, shares, mixed.__getitem__, (0, 1))
+    return figure
+
+
+def next_cards(rows: pl.DataFrame, names: Sequence[str] = ()) -> Figure:
+    """Ranks by suits for each player, from the rows of `poker.next_cards`. An out has a star."""
+    players = rows.partition_by("player")
+    figure = Figure(figsize=(9, 0.5 + 2.6 * len(players)), layout="constrained")
+    figure.suptitle("Equity on each next card, in percent" + ", sampled" * bool(rows["samples"][0]))
+    for at, own in enumerate(players):
+        axes, cells = (
+            figure.add_subplot(len(players), 1, at + 1),
+            np.full((len(SUITS), len(RANKS)), np.nan),
+        )
+        axes.set_title(printable(names[at]) if names else f"Player {at + 1}", parse_math=False)
+        for (rank, suit), equity, is_out in own["card", "equity", "is_out"].rows():
+            row, column = SUITS[::-1].index(suit), RANKS[::-1].index(rank)
+            cells[row, column], words = equity, f"{100 * equity:.0f}" + "*" * bool(is_out)
+            axes.text(column, row, words, ha="center", va="center", color="wk"[equity > 0.5])
+        axes.imshow(cells, cmap="viridis", vmin=0, vmax=1, aspect="auto")
+        axes.set_xticks(range(len(RANKS)), RANKS[::-1])
+        axes.set_yticks(range(len(SUITS)), "♠♥♦♣")
     return figure

@@ -4,12 +4,14 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from handtables.cli.common import OnError, Players, Tables, progress_console, remark, standard_or
+from handtables.cli.repeats import given_twice
 from handtables.cli.typed_cards import Pay, hinting_at_deck, typed_paytable
 from handtables.cli.typed_hands import RuleSet, Upgrades
 from handtables.cli.typed_position import Effort, Opponents, PlaceWorths
@@ -24,6 +26,7 @@ class GameName(StrEnum):
     POKER = "poker"
     SCORE = "score"
     ADVICE = "advice"
+    EQUITY = "equity"
 
 
 # The options that only some games take.
@@ -47,6 +50,7 @@ OPTIONS = {
         "--strength",
         "--board-column",
     },
+    GameName.EQUITY: {"--board-column", "--game"},
     GameName.SCORE: {"--players", "--win-column", "--rules"},
     GameName.ADVICE: {"--players", "--rules", "--effort", "--placement", "--opponents"},
 }
@@ -73,7 +77,7 @@ def _progress_bar(shown: bool) -> Iterator[Callable[[int, float | None], None]]:
 @commands.command()
 def annotate(
     game: Annotated[
-        GameName, typer.Argument(metavar="mahjong|score|advice|poker", case_sensitive=False)
+        GameName, typer.Argument(metavar="mahjong|score|advice|poker|equity", case_sensitive=False)
     ],
     file: Annotated[
         Path,
@@ -81,9 +85,14 @@ def annotate(
             metavar="FILE", help="CSV, TSV, Parquet, JSON Lines, xlsx or a hand a line; - is stdin."
         ),
     ] = Path("-"),
-    column: Annotated[
-        str | None,
-        _option("--column", "C", "The hands: a name, a number, or a range such as d1..d10, 1..14."),
+    selectors: Annotated[
+        list[str] | None,
+        _option(
+            "--column",
+            "C",
+            "The hands: a name, a number, or a range such as d1..d10, 1..14. "
+            "For equity it repeats, with a column for each player.",
+        ),
     ] = None,
     output: Annotated[
         Path | None, _option("--output", "FILE", "Write here, not to standard output.", "-o")
@@ -143,8 +152,11 @@ def annotate(
         bool, typer.Option("--strength", help="Poker: add a hold'em hand's strength.")
     ] = False,
     board_column: Annotated[
-        str | None, _option("--board-column", "C", "Poker: the boards, for the strength.")
+        str | None, _option("--board-column", "C", "The boards, for the strength or the equity.")
     ] = None,
+    played: Annotated[
+        str, _option("--game", "NAME", "Equity: holdem, omaha, omaha_hi_lo or short_deck.")
+    ] = "holdem",
     input_form: Annotated[
         str | None,
         _option(
@@ -163,7 +175,7 @@ def annotate(
     sheet: Annotated[str | None, _option("--sheet", "NAME", "The sheet of an xlsx file.")] = None,
     tables: Tables = None,
 ) -> None:
-    """Add shanten and ukeire, a score, advice, or a poker hand's figures to each row of a file.
+    """Add shanten and ukeire, a score, advice, poker figures or equities to each row of a file.
 
     Example: handtables annotate mahjong hands.csv --column tehai -o answers.parquet
     """
@@ -171,7 +183,14 @@ def annotate(
     from handtables.annotate.source import Layout
 
     columns = {"seen": seen_column, "river": river_column, "turn": turn_column, "held": held_column}
-    columns["board"], strength = board_column, strength or board_column is not None
+    columns["board"], strength = (
+        board_column,
+        strength or (board_column is not None and game is GameName.POKER),
+    )
+    column, *more = dict.fromkeys(selectors) if selectors else [None]
+    if more and game is not GameName.EQUITY:
+        raise given_twice("--column", column, more[0])
+    find_players = None
     others = {part: selector for part, selector in columns.items() if selector is not None}
     given = {
         "--players": players != 4,
@@ -188,6 +207,7 @@ def annotate(
         "--paytable": paytable is not None,
         "--pay": bool(changes),
         "--strength": strength,
+        "--game": played != "holdem",
         **{f"--{part}-column": True for part in others},
     }
     for option in (option for option in given if given[option] and option not in OPTIONS[game]):
@@ -233,6 +253,13 @@ def annotate(
             annotators.Scoring(notation.lower(), players, rules),
             win_column or "win",
         )
+    elif game is GameName.EQUITY:
+        from handtables.annotate.equity import Equity, player_columns
+        from handtables.cards.games import game_named
+
+        annotator = Equity(notation.lower(), game_named(played), folder_path(tables))
+        named = [own.strip() for text in selectors or () for own in text.split(",")]
+        column, find_players = next(iter(named), None), partial(player_columns, selectors=named)
     elif strength:
         from handtables.annotate.strength import Strength
 
@@ -250,6 +277,7 @@ def annotate(
         form,
         Layout(input_form, encoding, separator, header_row, sheet),
         tables,
+        find_players,
     )
     rows_on_screen = job.output is None and sys.stdout.isatty()
     with _progress_bar(sys.stderr.isatty() and not rows_on_screen) as progress, hinting_at_deck():

@@ -1,15 +1,20 @@
 """The hold'em commands: equity and hits."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from handtables.cli.common import OutputFormat, Tables, note, print_rows, remark
+from handtables.cli.next_card import show_next_cards
 from handtables.cli.reports import FOR_PEOPLE
+from handtables.cli.typed_numbers import typed_numbers
 from handtables.errors import InputError
 from handtables.support.printing import Format, amount, percent
+
+if TYPE_CHECKING:
+    import polars as pl
 
 commands = typer.Typer()
 
@@ -46,6 +51,29 @@ def _for_people(row: Mapping[str, object], is_exact: bool) -> dict[str, object]:
     return {"range": _shortened(str(row["range"])), **shown, **percents}
 
 
+def _how_found(samples: int, seed: int) -> str:
+    sampled = f"Sampled: {samples:,} showdowns, with seed {seed}. The error is one standard error."
+    return sampled if samples else "Exact: every showdown is counted."
+
+
+def _print_hands(found: "pl.DataFrame", seed: int, form: Format) -> None:
+    how = _how_found(found["samples"][0], seed) if "samples" in found else ""
+    if form not in FOR_PEOPLE:
+        print_rows(found.columns, found.rows(), form)
+        if how:
+            note(how)
+        return
+    shown = found.drop("samples", strict=False)
+    words: list[Callable[[Any], object]] = [
+        str,
+        *(percent if name in ("equity", "error") else amount for name in shown.columns[1:]),
+    ]
+    rows = ([word(cell) for word, cell in zip(words, row, strict=True)] for row in shown.rows())
+    print_rows(shown.columns, rows, form)
+    if how:
+        print(f"\n{how}")
+
+
 @commands.command()
 def equity(
     hands: Annotated[
@@ -57,10 +85,20 @@ def equity(
     board: Board = None,
     dead: Dead = None,
     game: Annotated[
-        str, typer.Option(metavar="NAME", help="For known hands: holdem, omaha or short_deck.")
+        str, typer.Option(metavar="NAME", help="holdem, omaha, omaha_hi_lo or short_deck.")
     ] = "holdem",
+    stacks: Annotated[
+        str | None, typer.Option(metavar="N,N,...", help="Of known hands: add the expected chips.")
+    ] = None,
+    pot: Annotated[float, typer.Option(help="With --stacks: the dead money.")] = 0,
+    next_card: Annotated[
+        bool, typer.Option("--next", help="Show the equity on each turn or river card.")
+    ] = False,
+    chart: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="With --next: also draw a .png or .svg.")
+    ] = None,
     by_hand: Annotated[bool, typer.Option("--by-hand", help="A row for each hand.")] = False,
-    samples: Annotated[int, typer.Option(help="Where ranges cannot be counted.")] = 1_000_000,
+    samples: Annotated[int, typer.Option(help="Where not all can be counted.")] = 1_000_000,
     seed: Annotated[int, typer.Option(help="It fixes those samples.")] = 0,
     form: OutputFormat = Format.TABLE,
     tables: Tables = None,
@@ -74,20 +112,29 @@ def equity(
     from handtables.poker.holdem import is_range
 
     cards, is_holdem = (joined(board), joined(dead)), game_named(game) is HOLDEM
-    if not is_holdem or not (by_hand or any(map(is_range, hands))):
-        found = poker.equity(hands, *cards, tables, game=game)
-        rows = found.rows()
-        if form in FOR_PEOPLE:
-            rows = [(hand, *map(amount, counts), percent(share)) for hand, *counts, share in rows]
-        print_rows(found.columns, rows, form)
-        return
-    for text in (text for text in hands[:-1] if text.endswith(",")):
+    has_ranges = is_holdem and (by_hand or any(map(is_range, hands)))
+    for text in (text for text in hands[:-1] if has_ranges and text.endswith(",")):
         raise InputError(f"'{text:.80}' ends in a comma; put quotes round a range with spaces")
+    if (stacks is not None or pot) and (has_ranges or next_card):
+        raise InputError("--stacks and --pot are for known hands, with no --next or --by-hand")
+    if (chart and not next_card) or (by_hand and next_card):
+        raise InputError("--chart goes with --next, and --by-hand does not")
+    if next_card:
+        found = poker.next_cards(hands, *cards, tables, game=game, samples=samples, seed=seed)
+        _say_how_read(hands if has_ranges else (), tables)
+        show_next_cards(found, list(map(_shortened, hands)), chart, form)
+        return
+    if not has_ranges:
+        put_in = None if stacks is None else typed_numbers("--stacks", stacks)
+        found = poker.equity(
+            hands, *cards, tables, game=game, stacks=put_in, pot=pot, samples=samples, seed=seed
+        )
+        _print_hands(found, seed, form)
+        return
     found = poker.range_equity(hands, *cards, by_hand, tables, samples=samples, seed=seed)
     _say_how_read(hands, tables)
-    count = (found.filter(player=1) if by_hand else found[0])["samples"].sum()
-    how = f"Sampled: {count:,} showdowns, with seed {seed}. The error is one standard error."
-    how = how if count else "Exact: every showdown is counted."
+    count = int((found.filter(player=1) if by_hand else found[0])["samples"].sum())
+    how = _how_found(count, seed)
     if form in FOR_PEOPLE:
         shown = [_for_people(row, not count) for row in found.rows(named=True)]
         print_rows(list(shown[0]), (list(row.values()) for row in shown), form)

@@ -1,10 +1,12 @@
 """The poker command."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from handtables.cli.common import OutputFormat, Tables, note
+from handtables.cli.equity import Board, joined
 from handtables.cli.reports import FOR_PEOPLE, print_facts, report
 from handtables.cli.typed_cards import DeckName, Pay, hinting_at_deck, typed_paytable
 from handtables.cli.typed_hands import as_typed
@@ -14,9 +16,28 @@ from handtables.support.printing import Figure, Format
 commands = typer.Typer()
 
 
+def _in_a_game(cards: str, board: str, game: str, tables: Path | None) -> dict[str, object]:
+    from handtables.cards.games import HIGH, game_named, has_a_board
+    from handtables.poker import best_five, describe, rank
+
+    five = best_five(cards, game, tables, board=board)
+    played = game_named(game) if has_a_board(game) else None
+    facts: dict[str, object] = {"game": game, "best_five": five}
+    if played is None or played.ranking != HIGH:
+        return facts | {"rank": rank(five, tables, game=game)}
+    named = describe(five, tables=tables)
+    facts |= {name: named[name] for name in ("category", "rank", "description")}
+    if played.worst_low:
+        facts["best_low"] = best_five(cards, game, tables, board=board, low=True) or "none"
+    return facts
+
+
 @commands.command()
 def poker(
-    cards: Annotated[list[str], typer.Argument(metavar="CARDS", help="5 to 7 cards.")],
+    cards: Annotated[
+        list[str],
+        typer.Argument(metavar="CARDS", help="5 to 7 cards, or an Omaha hand and its board."),
+    ],
     deck: DeckName = None,
     paytable: Annotated[
         str | None,
@@ -27,6 +48,11 @@ def poker(
         ),
     ] = None,
     pays: Pay = None,
+    played: Annotated[
+        str | None,
+        typer.Option("--game", metavar="NAME", help="Name what plays in this game, such as omaha."),
+    ] = None,
+    board: Board = None,
     form: OutputFormat = Format.TABLE,
     tables: Tables = None,
 ) -> None:
@@ -38,16 +64,25 @@ def poker(
     from handtables.cards.text.notations import to_cards
     from handtables.cards.text.parsing import EXAMPLE
     from handtables.cards.video.pays import VIDEO_DECKS
-    from handtables.poker import describe, holds
+    from handtables.poker import best_five, describe, holds
     from handtables.poker.paytables import usual_paytable
 
     typed = " ".join(cards)
+    if played is not None:
+        if deck or paytable or pays:
+            raise InputError("--game has its own deck and no pay table; leave out the others")
+        with as_typed(typed, EXAMPLE):
+            print_facts(_in_a_game(to_cards(typed), joined(board), played, tables), form)
+        return
+    typed = joined([typed, *(board or ())])
     game = None if paytable is None else typed_paytable(paytable, deck, pays=pays)
     deck = game.deck if game else deck or "standard"
     with hinting_at_deck(), as_typed(typed, EXAMPLE):
         text = to_cards(typed)
         facts = describe(text, deck, tables)
     is_deal = len(str(facts["cards"]).split()) == FIVE
+    if not is_deal and deck in ("standard", "short_deck"):
+        facts["best_five"] = best_five(text, "holdem" if deck == "standard" else deck, tables)
     if not game and is_deal and (usual := usual_paytable(deck)):
         game = typed_paytable(usual, deck, pays=pays)
         note(f"Holds are ranked for {usual}. For another game, pass --paytable.")

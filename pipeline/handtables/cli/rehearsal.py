@@ -73,6 +73,7 @@ GROUPS: list[list[Trial]] = [
         "poker AsKsQsJs9s",
         "equity AcKh KdQs --board Td7s8d",
         "equity AK QQ+ --board Td7s8d",
+        "equity AsAdKsKd QhJhTc9c --game omaha",
         "hits AK --board Td7s8d",
         f"annotate poker deals.csv --paytable {PAYS}",
         f"bankroll {PAYS} --cashback 1% --chart risk.png",

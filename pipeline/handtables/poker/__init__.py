@@ -1,9 +1,11 @@
 """Poker hands, hold'em equity and video poker pay tables."""
 
 from handtables.poker.bankroll import bankroll_for, chance_ahead, risk_of_ruin, standard_deviation
+from handtables.poker.best_cards import best_five
 from handtables.poker.draw import best_holds, holds
 from handtables.poker.hands import analyze, describe, rank
 from handtables.poker.holdem import equity
+from handtables.poker.next_card import next_cards
 from handtables.poker.pushing import push_fold
 from handtables.poker.ranges import hits, range_equity, range_hands
 from handtables.poker.returns import PaytableAnalysis, analyze_paytable, break_even_royal, solve_pay
@@ -17,6 +19,7 @@ __all__ = [
     "analyze",
     "analyze_paytable",
     "bankroll_for",
+    "best_five",
     "best_holds",
     "break_even_royal",
     "chance_ahead",
@@ -27,6 +30,7 @@ __all__ = [
     "hits",
     "holds",
     "icm",
+    "next_cards",
     "push_fold",
     "push_fold_three",
     "range_equity",

@@ -11,6 +11,7 @@ import polars as pl
 from handtables.cards.decks import FIVE, STANDARD
 from handtables.cards.holdem.hands import HAND_NAMES, HANDS, HOLE_CARDS, MASKS, Weights
 from handtables.cards.holdem.ranges import Range, read_range
+from handtables.cards.holdem.showdown import PLAYERS
 from handtables.cards.keys import hand_of
 from handtables.errors import HandError, InputError
 from handtables.poker.deals import board_and_dead
@@ -70,7 +71,7 @@ def _highest_first(weights: Weights) -> list[int]:
 
 
 @cache
-def _matchups(folder: str) -> Weights:
+def matchups(folder: str) -> Weights:
     """Each hand's equity against each other one before the flop; 0 if they share a card."""
     rows, names = read_table(Folder.locate(folder), MATCHUPS), pl.Enum(HAND_NAMES)
     one, other = (rows[side].cast(names).to_physical().to_numpy() for side in MATCHUPS.key)
@@ -81,7 +82,7 @@ def _matchups(folder: str) -> Weights:
 
 def _before_the_flop(ranges: Sequence[Weights], folder: str) -> Found:
     own, others, fit = np.array(ranges), np.array(ranges[::-1]), MASKS[:, None] & MASKS == 0
-    return Found(own * (others @ fit), own * (others @ _matchups(folder).T))
+    return Found(own * (others @ fit), own * (others @ matchups(folder).T))
 
 
 def _found(
@@ -92,14 +93,15 @@ def _found(
     how: tuple[int, int],
     folder: str,
 ) -> Found:
-    from handtables.cards.holdem.sampling import sampled
+    from handtables.cards.holdem import sampling
     from handtables.cards.holdem.sweep import Sweep
 
     if len(ranges) == 2 and not board | dead:
         return _before_the_flop(ranges, folder)
     sweep = Sweep(ranges, board, dead)
     if len(ranges) > 2 and not sweep.is_quick(by_hand):
-        return Found(*sampled(scorer_of(folder, STANDARD), ranges, board, dead, *how))
+        batches = sampling.showdowns(scorer_of(folder, STANDARD), ranges, board, dead, *how)
+        return Found(*sampling.by_hand(batches, len(ranges)))
     shares = sweep.shares(stored_evaluator(folder, STANDARD), by_hand)
     met, won = np.zeros((2, len(ranges), len(HANDS)))
     for at, own in shares.items():
@@ -111,7 +113,7 @@ def _found(
     return Found(met, won)
 
 
-def _figures(found: Found) -> tuple[Weights, Weights]:
+def figures_of(found: Found) -> tuple[Weights, Weights]:
     """The equity and its standard error."""
     with np.errstate(all="ignore"):
         equity = (found.won / found.met).clip(0, 1)
@@ -123,13 +125,49 @@ def _figures(found: Found) -> tuple[Weights, Weights]:
 
 
 def _by_hand(ranges: Sequence[Range], found: Found) -> Iterator[tuple[object, ...]]:
-    equity, error = _figures(found)
+    equity, error = figures_of(found)
     for at, own in enumerate(ranges):
         shares = found.met[at] / found.met[at].sum()
         for hand in _highest_first(own.weights * (shares > BLOCKED * own.weights)):
             figures = own.weights[hand], equity[at, hand], error[at, hand], shares[hand]
             count = int(found.met[at, hand]) * (found.squares is not None)
             yield own.text, HAND_NAMES[hand], *figures, count, at + 1
+
+
+def listed(name: str, given: Iterable[str]) -> list[str]:
+    """One more than any limit, at most."""
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        example = "['QQ+,AK', '15%']" if name == "ranges" else "['AsKs', 'QdQc']"
+        raise InputError(f"{name} is {given!r:.80}; give a list, such as {example}")
+    return list(islice(given, PLAYERS.stop))
+
+
+def sampling_of(samples: int, seed: int, most: int = MOST_SAMPLES) -> tuple[int, int]:
+    return whole_number("samples", samples, 2, most), whole_number("seed", seed, 0, 2**63)
+
+
+def read_ranges(
+    texts: Sequence[str], board: str, dead: str, sizes: Sequence[int], folder: str
+) -> tuple[list[Range], int, int]:
+    """The ranges without their blocked hands, and the masks of the board and the dead cards."""
+    if len(texts) not in RANGES:
+        raise InputError(f"the equity of ranges needs {RANGES[0]} to {RANGES[-1]} of them")
+    cards = board_and_dead(board, dead, {}, sizes=sizes, unknown=HOLE_CARDS * len(texts))
+    shown, out = map(hand_of, cards)
+    read = [_live(text, shown | out, folder, f"range {n}") for n, text in enumerate(texts, 1)]
+    return read, shown, out
+
+
+def scaled(ranges: Sequence[Range]) -> list[Weights]:
+    return [own.weights / own.weights.max() for own in ranges]
+
+
+def require_showdowns(found: Found) -> None:
+    if found.met[0].sum() < (BLOCKED if found.squares is None else 2):
+        seldom = ", or so seldom that sampling found none" * (found.squares is not None)
+        raise InputError(
+            f"the ranges leave each other empty: they cannot be dealt together{seldom}"
+        )
 
 
 def range_equity(
@@ -148,27 +186,15 @@ def range_equity(
     `by_hand` gives a row for each `hand` that is dealt, with its written `weight`, its `share`
     of the range's showdowns, and the `player`, from 1.
     """
-    if isinstance(ranges, str) or not isinstance(ranges, Iterable):
-        raise InputError(f"ranges is {ranges!r:.80}; give a list, such as ['QQ+,AK', '15%']")
-    texts = list(islice(ranges, RANGES.stop))
-    if len(texts) not in RANGES:
-        raise InputError(f"the equity of ranges needs {RANGES[0]} to {RANGES[-1]} of them")
-    how = whole_number("samples", samples, 2, MOST_SAMPLES), whole_number("seed", seed, 0, 2**63)
-    cards = board_and_dead(board, dead, {}, sizes=range(FIVE + 1), unknown=HOLE_CARDS * len(texts))
-    (shown, out), folder = map(hand_of, cards), folder_path(tables)
-    read = [_live(text, shown | out, folder, f"range {n}") for n, text in enumerate(texts, 1)]
-    weights = [own.weights / own.weights.max() for own in read]
-    found = _found(weights, shown, out, by_hand, how, folder)
-    if found.met[0].sum() < (BLOCKED if found.squares is None else 2):
-        seldom = ", or so seldom that sampling found none" * (found.squares is not None)
-        raise InputError(
-            f"the ranges leave each other empty: they cannot be dealt together{seldom}"
-        )
+    texts, how, folder = listed("ranges", ranges), sampling_of(samples, seed), folder_path(tables)
+    read, shown, out = read_ranges(texts, board, dead, range(FIVE + 1), folder)
+    found = _found(scaled(read), shown, out, by_hand, how, folder)
+    require_showdowns(found)
     if by_hand:
         names = ("range", "hand", "weight", "equity", "error", "share", "samples", "player")
         return pl.DataFrame(list(_by_hand(read, found)), names, orient="row")
     totals = Found._make(None if own is None else own.sum(axis=1) for own in found)
-    equity, error = _figures(totals)
+    equity, error = figures_of(totals)
     count = totals.met.astype(np.int64) * (found.squares is not None)
     notes = pl.Series([" ".join(own.notes) or None for own in read], dtype=pl.String)
     columns = {"range": texts, "equity": equity, "error": error, "samples": count, "note": notes}

@@ -66,6 +66,13 @@ MACROS = (
             SELECT unnest({_or_refusal(_HOLDS_CALL)}, recursive := true)""",
     ),
     _macro(
+        "equity",
+        "hands, board := '', game := 'holdem'",
+        "The share of the pot that each of a list of known hands wins, all in on this board, as a "
+        "list. A NULL in the list is an empty seat.",
+        _or_refusal("_equities(hands::VARCHAR[], board::VARCHAR, game::VARCHAR)"),
+    ),
+    _macro(
         "hand_index",
         "cards",
         "The class of two hole cards and a board on their street, as in holdem_streets.",
@@ -131,6 +138,17 @@ def _holds(cards: Any, paytables: Any, decks: Any) -> Any:
     hold = pa.struct({"hold": pa.string(), "expected_value": pa.float64()})
     found = holds_or_refusals(*(column.to_pylist() for column in (cards, paytables, decks)))
     return pa.array(found, pa.struct({"answer": pa.list_(hold), "refusal": pa.string()}))
+
+
+def _equities(folder: str, *columns: Any) -> Any:
+    import polars as pl
+    import pyarrow as pa
+
+    from handtables.poker.all_ins import equities_or_refusals
+
+    hands, boards, games = map(pl.Series, columns)
+    found = equities_or_refusals(hands, boards, games, folder)
+    return pa.array(found, pa.struct({"answer": pa.list_(pa.float64()), "refusal": pa.string()}))
 
 
 def _range_hands(folder: str, texts: Any) -> Any:
@@ -231,6 +249,13 @@ def install(connection: duckdb.DuckDBPyConnection, folder: str) -> None:
         lambda cards, wants_strength: _on_a_street(folder, cards, wants_strength),
         ["VARCHAR", "BOOLEAN"],
         "STRUCT(answer DOUBLE, refusal VARCHAR)",
+        type=duckdb.func.ARROW,
+    )
+    connection.create_function(
+        "_equities",
+        lambda hands, boards, games: _equities(folder, hands, boards, games),
+        ["VARCHAR[]", "VARCHAR", "VARCHAR"],
+        "STRUCT(answer DOUBLE[], refusal VARCHAR)",
         type=duckdb.func.ARROW,
     )
     for macro in MACROS:

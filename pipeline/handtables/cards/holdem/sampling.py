@@ -1,6 +1,6 @@
 """The equity of ranges from random showdowns, where there are too many to count."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -34,7 +34,7 @@ def _deals(ranges: Sequence[Weights], random: np.random.Generator) -> tuple[Keys
     return hands, cards
 
 
-def _runouts(gone: Keys, size: int, random: np.random.Generator) -> Keys:
+def random_cards(gone: Keys, size: int, random: np.random.Generator) -> Keys:
     found = np.zeros_like(gone)
     for _ in range(size):
         waiting = np.arange(len(gone))
@@ -56,15 +56,22 @@ def _batches(
             return
 
 
-def sampled(
+def showdowns(
     scorer: Scorer, ranges: Sequence[Weights], board: int, dead: int, samples: int, seed: int
-) -> Sampled:
-    random, sums = np.random.default_rng(seed), np.zeros((3, len(ranges), len(HANDS)))
+) -> Iterator[tuple[Keys, Keys, Weights]]:
+    """In batches: the hands, the cards that finish the board, and the shares of the pot."""
+    random = np.random.default_rng(seed)
     for hands, cards in _batches(ranges, samples, random):
-        boards = board | _runouts(cards | board | dead, FIVE - board.bit_count(), random)
-        scores = scorer.score_masks(MASKS[hands] | boards)
+        runouts = random_cards(cards | board | dead, FIVE - board.bit_count(), random)
+        scores = scorer.score_masks(MASKS[hands] | runouts | board)
         is_best = scores == scores.max(axis=0)
-        for at, shares in enumerate(is_best / is_best.sum(axis=0)):
+        yield hands, runouts, is_best / is_best.sum(axis=0)
+
+
+def by_hand(batches: Iterable[tuple[Keys, Keys, Weights]], players: int) -> Sampled:
+    sums = np.zeros((3, players, len(HANDS)))
+    for hands, _, every in batches:
+        for at, shares in enumerate(every):
             sums[:, at] += [
                 np.bincount(hands[at], own, len(HANDS)) for own in (None, shares, shares**2)
             ]

@@ -11,6 +11,7 @@ import numpy as np
 from handtables.cards.decks import FIVE, RANKS, STANDARD, SUITS
 from handtables.cards.holdem import suits
 from handtables.cards.holdem.hands import HANDS, MASKS, Weights
+from handtables.cards.holdem.next_card import CARDS, by_card
 from handtables.cards.holdem.sweep_kernel import Boards, Deals, Hands, Room, sweep
 from handtables.cards.keys import Keys, multisets, one_of_each, rank_keys
 from handtables.cards.ranking.evaluator import Evaluator
@@ -55,7 +56,7 @@ def boards_of(evaluator: Evaluator, masks: Keys, counts: Keys) -> Boards:
 
 def hands_of(places: Keys, weights: Weights, first_of_last: int) -> Hands:
     facts = (own.take(places, -1) for own in (_HIGHS, _LOWS, _RANKS, _SUITED))
-    return Hands(first_of_last, MASKS[places], weights, *facts)
+    return Hands._make((first_of_last, MASKS[places], weights, *facts))
 
 
 def _deals(places: Sequence[Keys], hands: Hands) -> Deals:
@@ -113,16 +114,17 @@ class Sweep:
         boards = comb(live, self.left) / len(self.namings)
         return boards * sum(map(self._work_a_board, self._orders(by_hand))) <= MOST_WORK
 
-    def _swept(self, order: Sequence[int], boards: Boards) -> dict[int, Shares]:
+    def _swept(self, order: Sequence[int], boards: Boards, by_board: Weights) -> dict[int, Shares]:
         places = [self.places[at] for at in order]
         every = np.concatenate(places)
         weights = np.concatenate([self.ranges[at][self.places[at]] for at in order])
         hands = hands_of(every, weights, len(every) - len(places[-1]))
         deals, sums = _deals(places, hands), {}
+        owners = np.repeat(range(len(places)), list(map(len, places)))
 
         def work(part: slice) -> None:
             sums[part.start] = met, won = np.zeros((2, hands.first_of_last))
-            sweep(hands, deals, boards.some(part), Room.of(hands), won, met)
+            sweep(hands, deals, boards.some(part), Room.of(hands), won, met, owners, by_board[part])
 
         chunk = max(int(WORK_A_TASK / self._work_a_board(order)), len(boards.masks) // 256) + 1
         in_parallel(work, len(boards.masks), chunk)
@@ -136,11 +138,23 @@ class Sweep:
             found[at] = Shares(*sum(renamed, 0 * by_hand) / len(self.namings))
         return found
 
+    def _boards(self, evaluator: Evaluator) -> Boards:
+        runouts, counts = suits.runouts(self.gone, self.left, self.namings)
+        return boards_of(evaluator, runouts | self.board, counts)
+
     def shares(self, evaluator: Evaluator, by_hand: bool) -> dict[int, Shares]:
         """By the range's place. Without `by_hand`, the widest is left out."""
-        runouts, counts = suits.runouts(self.gone, self.left, self.namings)
-        boards = boards_of(evaluator, runouts | self.board, counts)
+        boards = self._boards(evaluator)
         found: dict[int, Shares] = {}
         for order in self._orders(by_hand):
-            found |= self._swept(order, boards)
+            found |= self._swept(order, boards, np.zeros((0, 0)))
         return found
+
+    def by_next_card(self, evaluator: Evaluator) -> tuple[Weights, Weights]:
+        """The weight of each card's showdowns, and as [range, card], that of the shares of pots."""
+        boards = self._boards(evaluator)
+        self._swept(self.order, boards, by_board := np.zeros((len(boards.masks), len(self.order))))
+        sums, suit = by_card(boards.masks ^ self.board, by_board.T), np.arange(CARDS) % len(SUITS)
+        renamed = (np.arange(CARDS) - suit + np.take(naming, suit) for naming in self.namings)
+        *won, met = np.mean([sums[:, cards] for cards in renamed], axis=0)
+        return met, np.array([*won, met - sum(won)])[np.argsort(self.order)]

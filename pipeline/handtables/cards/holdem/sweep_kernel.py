@@ -125,8 +125,21 @@ def blocked(below: Floats, row: int, high: int, low: int) -> float:
 
 
 @kernel
-def sweep(hands: Hands, deals: Deals, boards: Boards, room: Room, won: Floats, met: Floats) -> None:
-    """Add to each dealt hand the weight of its showdowns, and of its shares of their pots."""
+def sweep(
+    hands: Hands,
+    deals: Deals,
+    boards: Boards,
+    room: Room,
+    won: Floats,
+    met: Floats,
+    owners: Keys,
+    by_board: Floats,
+) -> None:
+    """Add to each dealt hand the weight of its showdowns, and of its shares of their pots.
+
+    If `by_board` has rows, they get these sums instead: the shares by the hands' `owners`, and
+    last the weight.
+    """
     scores, below, players = room.scores, room.below, deals.hands.shape[1]
     for board in range(len(boards.masks)):
         score(hands, boards, board, scores)
@@ -162,3 +175,7 @@ def sweep(hands: Hands, deals: Deals, boards: Boards, room: Room, won: Floats, m
                 hand = not_negative(deals.hands[deal, player])
                 won[hand] += weight * share * (scores[hand] == best)
                 met[hand] += weight * every
+        for hand in range(len(won) if len(by_board) else 0):
+            by_board[board, owners[hand]] += won[hand]
+            by_board[board, players] += met[hand] / players
+            won[hand] = met[hand] = 0

@@ -1,7 +1,8 @@
 """Games in which the choice of five cards must be tried out: lowball, and Omaha's two and three."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import combinations
+from math import comb
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,15 @@ from handtables.cards.keys import Keys, sizes
 from handtables.cards.ranking.classes import RANK_CEILING, hand_classes
 
 Score = Callable[[Keys], NDArray[Any]]
+
+
+def card_sets(cards: Sequence[int], size: int) -> Keys:
+    """Every set of so many of these rising cards, in the order of their keys."""
+    sets = np.zeros(1, np.int64)
+    for smaller in range(size):
+        parts = (sets[: comb(at, smaller)] | 1 << card for at, card in enumerate(cards))
+        sets = np.concatenate(list(parts))
+    return sets
 
 
 def subsets(hands: Keys, size: int, chosen: int) -> Keys:

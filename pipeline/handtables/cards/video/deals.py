@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from handtables.cards.decks import CARD_NAMES, FIVE, SUITS, Deck
 from handtables.cards.keys import Keys, hand_of, sizes, suit_keys
+from handtables.cards.ranking.choosing import card_sets
 
 # Bit i of a hold keeps the deal's card i, in the order of card ids.
 HOLDS = range(1 << FIVE)
@@ -56,13 +57,8 @@ def card_ids(hands: Keys) -> Keys:
 
 
 def numbered_sets(deck: Deck, size: int) -> Keys:
-    """Every set of so many cards, in the order of their numbers, which is that of their keys."""
-    sets = np.zeros(1, np.int64)
-    for smaller in range(size):
-        sets = np.concatenate(
-            [sets[: comb(card, smaller)] | 1 << card for card in deck.cards[smaller:]]
-        )
-    return sets
+    """Every set of so many cards, in the order of their numbers."""
+    return card_sets(deck.cards, size)
 
 
 def exclude_discards(containing: Counts) -> Counts:
