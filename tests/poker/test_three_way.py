@@ -16,6 +16,7 @@ from handtables.cards.holdem.hands import MASKS, OF_CLASS
 from handtables.cards.holdem.push_fold import PushOrFold
 from handtables.cards.three_way import counting
 from handtables.cards.three_way.orders import NAMES
+from handtables.cards.three_way.stakes import Stakes
 from handtables.poker.three_way import building, reading
 from handtables.support import room
 
