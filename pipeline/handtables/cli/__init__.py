@@ -31,6 +31,7 @@ from handtables.cli import (
     poker,
     query,
     score,
+    serve,
     strategy,
     tablebase,
     tournaments,
@@ -53,7 +54,7 @@ app = typer.Typer(
 
 MAHJONG = (advise, danger, discard, mahjong, score, tablebase, logs, play)
 POKER = (poker, equity, tournaments, large_tables, paytable, strategy, bankroll)
-for module in (folder, catalog, query, *MAHJONG, *POKER, annotate, export, plot):
+for module in (folder, serve, catalog, query, *MAHJONG, *POKER, annotate, export, plot):
     app.add_typer(module.commands)
 keep_repeats(app)
 

@@ -9,9 +9,9 @@ import typer
 from handtables.cli.common import OutputFormat, Tables, note, print_rows, remark
 from handtables.cli.next_card import show_next_cards
 from handtables.cli.reports import FOR_PEOPLE
-from handtables.cli.typed_numbers import typed_numbers
 from handtables.errors import InputError
 from handtables.support.printing import Format, amount, percent
+from handtables.support.typed_numbers import typed_numbers
 
 if TYPE_CHECKING:
     import polars as pl

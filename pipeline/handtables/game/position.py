@@ -279,3 +279,9 @@ def hand_of(position: Position) -> Hand:
     river = tuple(listed["tile"][listed["seat"] == seat].tolist())
     seen = tiles_in(table["face_up"] - own["laid"])
     return Hand(tiles_in(own["held"]), melds_of(own), seen, river)
+
+
+def typed_arguments(position: Position) -> dict[str, str]:
+    """As the fields of a form or an address hold them, without the empty ones."""
+    given = position.arguments() | {"scores": ",".join(map(str, position.scores or ()))}
+    return {name: str(own) for name, own in given.items() if own != "" and own is not False}

@@ -124,3 +124,14 @@ def legal_of(position: Position, lookups: Lookups) -> list[int]:
     table, seat = record_of(position)
     tables, found = np.frombuffer(bytearray(table.tobytes()), TABLE), np.empty(MOST_LEGAL, np.int64)
     return found[: _call(_legal, tables, lookups, seat, found)].tolist()  # type: ignore[no-any-return]
+
+
+def after_moves(position: Position, made: list[int], lookups: Lookups) -> Position:
+    """`made` are legal moves of the seat itself."""
+    table, seat = record_of(position)
+    tables = np.frombuffer(memory := bytearray(table.tobytes()), TABLE)
+    for move in made:
+        if fault := _call(_play, tables, lookups, move):
+            raise refusal(move, fault)
+    _call(_hide, tables, seat)
+    return Position(bytes(memory), seat)

@@ -46,6 +46,7 @@ __all__ = [
     "discards",
     "expected_scores",
     "needs",
+    "play_on",
     "position",
     "score",
     "scores",
@@ -245,6 +246,16 @@ def needs(position: Position, tables: Location = None) -> pl.DataFrame:
     types = pl.Int8, pl.String, pl.Int32, pl.Int8, pl.Int16
     schema = dict(zip(Need._fields, types, strict=True))
     return pl.DataFrame(needing.needs(position, folder_path(tables)), schema, orient="row")
+
+
+def play_on(position: Position, move: str, draw: str = "", tables: Location = None) -> Position:
+    """The position after a move, such as `discard 4s`, `chi 3m 45m` or `pass`, and the next draw.
+
+    The other seats' discards in between are left untold. A chi or a pon takes no draw.
+    """
+    from handtables.mahjong.onward import played_on
+
+    return played_on(position, move, draw, folder_path(tables))
 
 
 def blocks(hand: str, players: int = 4, tables: Location = None) -> Blocks:

@@ -20,7 +20,7 @@ from handtables.cards.video.payout import Payout, Pays, gaps, payout_of
 from handtables.cards.video.pays import VIDEO_DECKS, Machine, as_listed, exact_pays, is_for_full_bet
 from handtables.cards.video.shipped import SHIPPED, SIDE_BETS, title_of
 from handtables.errors import InputError, PaytableWarning
-from handtables.poker.paytable_file import read_paytable
+from handtables.poker.paytable_file import MAX_BYTES, paytable_rows, read_paytable
 from handtables.support.names import unknown
 
 
@@ -119,10 +119,23 @@ def paytable_of(
         )
     else:
         raise InputError(f"a pay table is a dict of line to pay, not a {type(pays).__name__}")
-    is_in_fives = machine.draw and is_for_full_bet(found.pays)
-    for doubt in (*gaps(found.payout), *[FIVE_COINS] * is_in_fives):
+    for doubt in _doubts(found):
         warnings.warn(doubt, PaytableWarning, stacklevel=3)
     return found
+
+
+def _doubts(table: Paytable) -> tuple[str, ...]:
+    is_in_fives = table.machine.draw and is_for_full_bet(table.pays)
+    return (*gaps(table.payout), *[FIVE_COINS] * is_in_fives)
+
+
+def pasted_paytable(text: str, deck: str | None, draw: bool | None, cards: int | None) -> Paytable:
+    """From what a file would hold. Its notes include what would be warnings."""
+    if len(text) > MAX_BYTES:
+        raise InputError(f"pays has over {MAX_BYTES:,} characters, too many for a pay table")
+    machine, (rows, notes) = _machine(deck, draw, cards), paytable_rows(text, "pays")
+    found = Paytable("your pay table", machine, exact_pays(rows, machine), "Your pay table")
+    return replace(found, notes=(*notes, *_doubts(found)))
 
 
 def changed(table: Paytable, changes: Sequence[tuple[str, str, str]]) -> Paytable:

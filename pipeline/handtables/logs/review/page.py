@@ -11,6 +11,7 @@ from jinja2 import Environment
 from markupsafe import Markup, escape
 
 from handtables.advice.parameters import STARTS
+from handtables.game.position import typed_arguments
 from handtables.logs.review.boards import board_of, in_order, text_of
 from handtables.logs.review.habits import Habits
 from handtables.logs.review.quiz import Quiz
@@ -98,13 +99,14 @@ def _script(name: str) -> dict[str, str]:
 
 
 @cache
-def _pages() -> Environment:
+def review_pages() -> Environment:
     pages = pages_of(__package__)
     pages.filters |= {
         "number": _number,
         "percent": rough_percent,
         "counted": counted,
         "spaced": _spaced,
+        "typed": typed_arguments,
         "with_tiles": _with_tiles,
     }
     pages.globals |= {
@@ -122,21 +124,24 @@ def _pages() -> Environment:
     return pages
 
 
-def review_page(review: Review, top: int, index: str | None = None) -> str:
+def review_page(review: Review, top: int, index: str | None = None, in_app: bool = False) -> str:
     """`top` is how many mistakes the summary lists, and `index` the address of an index."""
     values = {"review": review, "names": review.names, "habits": Habits().add(review)}
+    values |= {"in_app": in_app}
     return (
-        _pages().get_template("review.html").render(values | _script("steps"), top=top, index=index)
+        review_pages()
+        .get_template("review.html")
+        .render(values | _script("steps"), top=top, index=index)
     )
 
 
 def index_page(habits: Habits) -> str:
-    return _pages().get_template("index.html").render(_script("steps"), habits=habits)
+    return review_pages().get_template("index.html").render(_script("steps"), habits=habits)
 
 
 def quiz_page(quiz: Quiz) -> str:
     """Its progress is kept under a name that only a quiz with the same answers has."""
     answers = [(each.key, each.verdict.options) for each in quiz.questions]
     name = sha256(repr([(key, [row[:3] for row in rows]) for key, rows in answers]).encode())
-    page = _pages().get_template("quiz.html")
+    page = review_pages().get_template("quiz.html")
     return page.render(_script("quiz"), questions=quiz.questions, name=name.hexdigest()[:16])

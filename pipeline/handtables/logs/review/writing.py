@@ -25,14 +25,14 @@ def check_folder(folder: Path, tables: Location) -> None:
 
 
 def into_folder(
-    reviews: Iterable[Review], folder: Path, top: int, tables: Location
+    reviews: Iterable[Review], folder: Path, top: int, tables: Location, in_app: bool = False
 ) -> Iterator[Review]:
     """Passes each review on once its page is written. The index comes last."""
     index, habits = folder / INDEX, Habits()
     for review in reviews:
         name = f"{review.game['game']}-{review.seat}.html"
         with open_output(folder / name, tables) as out:
-            out.write(review_page(review, top, INDEX).encode())
+            out.write(review_page(review, top, INDEX, in_app).encode())
         habits.add(review, name)
         yield review
     with open_output(index, tables) as out:

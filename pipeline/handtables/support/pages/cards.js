@@ -10,3 +10,16 @@ function showCard(shown, name, above = "", below = "") {
   shown.replaceChildren(element("small", {}, above), cardText(name), element("small", {}, below));
   return shown;
 }
+
+// The 169 starting hands, with the suited ones above the pairs.
+function rangeGrid(cellOf) {
+  const ranks = [...RANKS].reverse();
+  const names = ranks.flatMap((a, row) => ranks.map((b, at) => (row > at ? `${b}${a}o` : a + b + (row < at ? "s" : ""))));
+  return element("div", { className: "range" }, ...names.map(cellOf));
+}
+
+function shade(cell, share) {
+  cell.style.setProperty("--share", `${100 * share}%`);
+  cell.title = `${cell.textContent}: ${Math.round(100 * share)}%`;
+  return cell;
+}

@@ -20,6 +20,11 @@ function picture(text) {
 
 const tileRow = (names) => element("span", { className: "tiles" }, ...names.map(picture));
 
+// A page may hold rows of tiles as their names.
+function drawTiles(root) {
+  for (const run of all(".tiles", root)) run.replaceChildren(...run.textContent.split(" ").filter(Boolean).map(picture));
+}
+
 function tileButton(name, act) {
   return element("button", { type: "button", className: "tiles", value: name, onclick: act }, picture(name));
 }

@@ -26,7 +26,7 @@ function explain(text, unused) {
 function draw(section) {
   if (section.dataset.drawn) return;
   section.dataset.drawn = true;
-  for (const run of all(".tiles", section)) run.replaceChildren(...run.textContent.split(" ").filter(Boolean).map(picture));
+  drawTiles(section);
   // A term is explained once in a section, so that the Tab key soon gets through.
   const unused = new Set(terms);
   for (const part of all(".terms, .options [colspan]", section)) {
