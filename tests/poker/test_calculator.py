@@ -177,6 +177,37 @@ def test_a_file_and_sql_get_each_players_equity(cli, connection, tmp_path, suffi
         )
 
 
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("Hero Cards,Villain Cards,Opponent 2 Cards", "AcKh,KdQs,7s7d"),
+        ("hero,p2,p3", "AcKh,KdQs,7s7d"),
+        ("Player 1 Hand,Player 2 Hand,Player 3 Hand", "AcKh,KdQs,7s7d"),
+        ("hand-3,hand-1,hand-2", "7s7d,AcKh,KdQs"),
+        ("hero,villain,hero_hand,villain_hand,hand_3", "Ann,Bob,AcKh,KdQs,7s7d"),
+    ],
+)
+def test_the_players_of_a_file_are_found(cli, header, row):
+    said = cli("annotate", "equity", input=f"{header}\n{row}\n").stdout
+    found = pl.read_csv(said.encode()).select("^equity_.*$").row(0)
+    assert found == pytest.approx(list(poker.equity(["AcKh", "KdQs", "7s7d"])["equity"]))
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [("flop1", "Td"), ("me", "7s7d"), ("dead_cards", "2c"), ("game", "short_deck")],
+)
+def test_no_column_that_would_change_an_equity_is_passed_over(cli, name, cell):
+    text = f"hand_1,hand_2,{name}\nAcKh,KdQs,{cell}\n"
+    assert f"'{name}' " in cli("annotate", "equity", input=text, status=1).stderr
+    assert f"'{name}' " in cli("annotate", "equity", "--column", "1..2", input=text).stderr
+
+
+def test_an_omaha_hand_is_split_as_it_is_typed(cli):
+    assert "high_card" in cli("poker", "As Ks 2d 3d 9s", "Qs Js 8h", "--game", "omaha").stdout
+    assert "two ways" in cli("poker", "AsKs2d3d9sQsJs8h", "--game", "omaha", status=1).stderr
+
+
 def test_a_bad_all_in_is_named(cli, sql):
     text = "me,you,b\nAsKs,QdQc,\nAsKs,AsQc,\nAsKs,,\nAsKs,QdQc,2c3c\n"
     words = "annotate", "equity", "--column", "me", "--column", "you", "--board-column", "b"

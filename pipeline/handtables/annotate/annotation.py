@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, islice, product
 from pathlib import Path
 
 import polars as pl
@@ -13,6 +13,7 @@ import pyarrow as pa
 from handtables.annotate import headers
 from handtables.annotate.annotators import Annotator, Others
 from handtables.annotate.cells import as_text
+from handtables.annotate.equity import Equity
 from handtables.annotate.opening import file_name, open_source
 from handtables.annotate.source import Batch, Layout, Source, Wanted
 from handtables.annotate.writing import NEED_DISTINCT_NAMES, WRITERS, output_form
@@ -158,6 +159,24 @@ class Annotation:
             rest = "for boards, pass --board-column" if lacks_board else "all else is as by default"
             self.report.notes.append(f"the columns read are {read}; {rest}")
         self.others |= players
+        if isinstance(game, Equity):
+            self._check_unread(game)
+
+    def _first_batches(self) -> list[Batch]:
+        """One at most, which stays in the source."""
+        first = list(islice(filter(len, self.source.batches), 1))
+        self.source.batches = chain(first, self.source.batches)
+        return first
+
+    def _check_unread(self, game: Equity) -> None:
+        """Who has named the players has chosen, and gets only a note."""
+        names, read = self.source.schema.names, {*chain(*self.others.values())}
+        for batch, at in product(self._first_batches(), sorted({*range(len(names))} - read)):
+            is_text = pl.Series(batch.columns[at][:0]).dtype == pl.String
+            if is_text and (doubt := game.doubt_of(_texts(batch, [at]).drop_nulls())):
+                if not self.job.column:
+                    raise InputError(f"{file_name(self.job.input)}: '{names[at]:.40}' {doubt}")
+                self.report.notes.append(f"'{names[at]:.40}' {doubt}")
 
     def _pass_over_streets(self) -> None:
         """`--board-column flop` asks about the flop, whatever came after it."""
@@ -167,8 +186,7 @@ class Annotation:
 
     def _pass_over_numbered_winds(self) -> None:
         """The `seat` and `round` of a game's log are numbers, which do not tell the winds."""
-        first = list(islice(filter(len, self.source.batches), 1))
-        self.source.batches = chain(first, self.source.batches)
+        first = self._first_batches()
         for part in (part for part in self.game.default_winds if first and part in self.others):
             name = self.source.schema.names[self.others[part][0]]
             cells = _texts(first[0], self.others[part]).drop_nulls()

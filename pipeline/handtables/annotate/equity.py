@@ -3,44 +3,56 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import polars as pl
 
 from handtables.annotate import headers
 from handtables.annotate.annotators import NO_WINDS, Others, Poker
 from handtables.annotate.boards import DEALT, boards
-from handtables.cards.games import Game
+from handtables.cards.games import GAMES, Game
 from handtables.cards.text.notations import card_column
 from handtables.errors import InputError
 from handtables.poker.all_ins import equities
 from handtables.poker.draw import NO_CARDS
 
-# How the players' columns are told apart. Of several such families, the first that is there counts.
-WORDS = ("hand", "cards", "hole", "hole_cards", "player", "p", "seat")
-FAMILIES = (
-    *(rf"{word}[ _-]?(?:\d\d?|[a-j])|p(?:layer)?[ _-]?\d\d?[ _-]?{word}" for word in WORDS[:4]),
-    *(rf"{word}[ _-]?(?:\d\d?|[a-j])" for word in WORDS[4:]),
-    r"(?:hero|villain[ _-]?\d?)(?:[ _-]?(?:hand|cards))?",
+HOLDS, SEATS = ("hand", "cards", "hole", "hole_cards"), ("player", "p", "seat")
+GAP, NUMBER = "[ _-]?", r"(?:\d\d?|[a-j])"
+HOLD = f"(?:{'|'.join(HOLDS).replace('_', GAP)})"
+SEAT = rf"(?:(?:{'|'.join(SEATS)}){GAP}{NUMBER}|(?:hero|villain|opponent){GAP}\d?)"
+# A column that is named for a seat alone may hold the player's name.
+OF_CARDS = f"{HOLD}{GAP}{NUMBER}|{SEAT}{GAP}{HOLD}"
+# By these the header is found.
+FIRST_NAMES = tuple(
+    gap.join(words)
+    for words in (
+        *product(HOLDS + SEATS, "1a2"),
+        *product(["hero", "p1", "player1"], HOLDS),
+        *product(SEATS, "1", HOLDS),
+        ["hero"],
+    )
+    for gap in ("_", "", " ", "-")
 )
-FIRST_NAMES = (
-    *(f"{word}{gap}{first}" for word in WORDS for gap in ("_", "", " ") for first in "1a"),
-    *(f"{who}_{word}" for who in ("p1", "player1", "player_1", "hero") for word in WORDS[:2]),
-    "hero",
-)
+CARDS = r"(?i)^\W*(?:(?:10|[2-9tjqka])[cdhs♠-♧]\W*)"
 PLAYER = "player"
+
+
+def _named_for_players(names: Sequence[str]) -> list[int]:
+    """In the order of their numbers, and else from the left."""
+    plain = [*map(headers.plain_name, names)]
+    for pattern in (OF_CARDS, f"{OF_CARDS}|{SEAT}"):
+        if len(found := [at for at, name in enumerate(plain) if re.fullmatch(pattern, name)]) > 1:
+            break
+    return sorted(found, key=lambda at: int(re.sub(r"\D", "", plain[at]) or 0))
 
 
 def player_columns(names: Sequence[str], selectors: Sequence[str]) -> dict[str, range]:
     """Each player's place among the columns, by its part. A range of columns has several."""
     found = [at for own in selectors for at in headers.select(names, own, "--column")]
-    for family in () if selectors else FAMILIES:
-        plain = enumerate(map(headers.plain_name, names))
-        if len(found := [at for at, name in plain if re.fullmatch(family, name)]) > 1:
-            break
-    if len(found) < 2:
+    if len(found := found or _named_for_players(names)) < 2:
         raise InputError(
-            f"equity needs a column for each player; the columns are {headers.listing(names)}. "
-            "Name them, as in --column hero --column villain."
+            "equity needs a column for each player, named like hand_1 and hand_2. Or else name "
+            "them, as in --column me --column you."
         )
     return {f"{PLAYER} {number}": range(at, at + 1) for number, at in enumerate(found, 1)}
 
@@ -62,8 +74,20 @@ class Equity:
 
     def check(self, hands: pl.Series) -> pl.Series:
         """Roughly: it only helps to find the header."""
-        looks_right = hands.str.contains(r"(?i)^\W*(?:(?:10|[2-9tjqka])[cdhs♠-♧]\W*){2,}$")
+        looks_right = hands.str.contains(CARDS + "{2,}$")
         return pl.select(pl.when(~looks_right).then(pl.lit("is no hand"))).to_series()
+
+    def doubt_of(self, cells: pl.Series) -> str | None:
+        """Why a column that is not read would change the answer."""
+        if len(cells) and cells.str.contains(CARDS + "+$").all():
+            return (
+                "holds cards, and is not read. Name each player with --column, and the board with "
+                "--board-column, which takes several as in flop1..river. Dead cards go in `dead`."
+            )
+        for name in (name for name in cells.str.to_lowercase().unique() if name in GAMES):
+            if GAMES[name] is not self.game:
+                return f"names the game {name}. A file has one game: name it with --game."
+        return None
 
     def _cards(self, cells: pl.Series) -> pl.DataFrame:
         return card_column(cells.str.replace(NO_CARDS, "").replace("", None), self.notation)

@@ -112,7 +112,11 @@ def next_cards(rows: pl.DataFrame, names: Sequence[str] = ()) -> Figure:
     """Ranks by suits for each player, from the rows of `poker.next_cards`. An out has a star."""
     players = rows.partition_by("player")
     figure = Figure(figsize=(9, 0.5 + 2.6 * len(players)), layout="constrained")
-    figure.suptitle("Equity on each next card, in percent" + ", sampled" * bool(rows["samples"][0]))
+    figure.suptitle(
+        "Equity on each next card, in percent"
+        + ", sampled" * bool(rows["samples"][0])
+        + ". A star marks an out." * bool(rows["is_out"].any())
+    )
     for at, own in enumerate(players):
         axes, cells = (
             figure.add_subplot(len(players), 1, at + 1),

@@ -72,6 +72,8 @@ def poker(
         if deck or paytable or pays:
             raise InputError("--game has its own deck and no pay table; leave out the others")
         with as_typed(typed, EXAMPLE):
+            if len(cards) == 2 and not board:
+                typed, board = cards[0], cards[1:]
             print_facts(_in_a_game(to_cards(typed), joined(board), played, tables), form)
         return
     typed = joined([typed, *(board or ())])

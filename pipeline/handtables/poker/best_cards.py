@@ -24,6 +24,8 @@ def _two_and_three(cards: str, board: str, game: Game) -> list[Five]:
     if not board:
         every = parse_cards(cards, deck, ANY_SIZE)
         held = max(len(every) - FIVE, sizes[0])
+        if len(every) in (8, 10):
+            raise InputError(f"{len(every)} cards split in two ways; give the board apart")
         cards, board = spell(every[:held]), spell(every[held:])
     wanted = f"{game.title} hand has {sizes[0]} to {sizes[-1]}, and its board follows"
     own = cards_at("the hand", cards, sizes, wanted, deck)
@@ -49,7 +51,7 @@ def best_five(
     """The cards that play, in the order in which they count. Of equal choices it takes the first.
 
     `game` is one that `rank` or `equity` takes. An Omaha hand's `board` may also follow its cards:
-    it is then the last five, or all after the fourth. `low` asks for the low half: '' if none.
+    four and a flop, or the last five. `low` asks for the low half: '' if none.
     """
     require_text("the cards", cards)
     played = game_named(game) if has_a_board(game) else None

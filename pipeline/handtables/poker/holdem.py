@@ -57,9 +57,12 @@ def _hand(place: str, text: str, game: Game, takes_random: bool) -> list[int]:
         if takes_random and text.strip().upper() in EVERY_HAND:
             return []
         way = "For ranges, use range_equity" if game is HOLDEM else "Only hold'em takes ranges"
+        if text.strip().upper() in EVERY_HAND and game is not HOLDEM:
+            way = "Here every hand must be known"
         raise HandError(text, f"names no suits; write cards like {game.example}. {way}", place)
     sizes = " to ".join(map(str, dict.fromkeys((game.hole_cards[0], game.hole_cards[-1]))))
     wanted = f"{game.title} hand has {sizes}, written like {game.example}"
+    wanted += ". For four or more, choose the game omaha" * (game is HOLDEM and len(str(text)) >= 8)
     return cards_at(place, text, game.hole_cards, wanted, game.ranking.deck)
 
 

@@ -31,12 +31,12 @@ class PaytableAnalysis:
     expected_return: float
     variance: float
     lines: pl.DataFrame
-    exact_return: Fraction
-    hit_rate: float
-    house_edge: float
-    draw: bool
-    cards: int
-    by_other_lines: str
+    exact_return: Fraction = Fraction()
+    hit_rate: float = 0
+    house_edge: float = 0
+    draw: bool = True
+    cards: int = 5
+    by_other_lines: str = ""
 
 
 @cache

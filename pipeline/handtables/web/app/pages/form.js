@@ -77,7 +77,7 @@ function changed(own) {
   for (const name of OUTDATED[own?.name] ?? []) if (field(name)) field(name)[isFlag(field(name)) ? "checked" : "value"] = "";
   remember(address());
   redraw();
-  ask(location.href);
+  return ask(location.href);
 }
 
 // The keys stand under the field that they fill.
@@ -105,7 +105,7 @@ form.addEventListener("input", (event) => event.target.name && remember(address(
 form.addEventListener("change", (event) => event.target.name && changed(event.target));
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  changed();
+  changed().then(() => (all(".error:not(:empty)")[0] ?? byId("answer").querySelector("h2, p"))?.scrollIntoView({ block: "center" }));
 });
 byId("answer").addEventListener("click", (event) => {
   const move = event.target.closest("[data-move]")?.dataset.move;

@@ -19,7 +19,7 @@ const plain = (name) => name.replace("0", "5");
 const sets = (name, copies) => mpszOf([name, ...Array(copies - 1).fill(plain(name))]);
 const run = (name) => mpszOf([name, ...[1, 2].map((step) => Number(plain(name)[0]) + step + name[1])]);
 const MELDS = {
-  "chi, from": (name) => /[0-7][mps]/.test(name) && `[${run(name)}]`,
+  chi: (name) => /[0-7][mps]/.test(name) && `[${run(name)}]`,
   pon: (name) => `[${sets(name, 3)}]`,
   kan: (name) => `[${sets(name, 4)}]`,
   "closed kan": (name) => `(${sets(name, 4)})`,
