@@ -200,12 +200,13 @@ def test_the_players_of_a_file_are_found(cli, header, row):
 def test_no_column_that_would_change_an_equity_is_passed_over(cli, name, cell):
     text = f"hand_1,hand_2,{name}\nAcKh,KdQs,{cell}\n"
     assert f"'{name}' " in cli("annotate", "equity", input=text, status=1).stderr
-    assert f"'{name}' " in cli("annotate", "equity", "--column", "1..2", input=text).stderr
+    assert f"'{name}' " in cli("annotate", "equity", "--column", "hand_1,hand_2", input=text).stderr
 
 
 def test_an_omaha_hand_is_split_as_it_is_typed(cli):
     assert "high_card" in cli("poker", "As Ks 2d 3d 9s", "Qs Js 8h", "--game", "omaha").stdout
-    assert "two ways" in cli("poker", "AsKs2d3d9sQsJs8h", "--game", "omaha", status=1).stderr
+    said = cli("poker", "AsKs2d3d9sQsJs8h", "--game", "omaha").stdout
+    assert "board: 9s Qs Js 8h" in said
 
 
 def test_a_bad_all_in_is_named(cli, sql):

@@ -84,11 +84,11 @@ def check_description(app):
 
 def check_refusals(app):
     for name, body, cause in [
-        ("advise", HAND | {"opponents": "model.json"}, "opponents: Extra"),
-        ("advise", HAND | {"tables": "tables"}, "tables: Extra"),
+        ("advise", HAND | {"opponents": "model.json"}, "opponents"),
+        ("advise", HAND | {"tables": "tables"}, "tables"),
         ("advise", HAND | {"left": "44p"} | {"right": "4p"}, "left: '44p'"),
         ("advise", HAND | {"players": "4"}, "players: Input should be"),
-        ("advise", {}, "hand: Field required"),
+        ("advise", {}, "hand is missing"),
         ("advise", b"{", "Invalid JSON"),
         ("advise", [], "the request"),
         ("paytable", {"pays": "pays.csv"}, "names a shipped pay table"),
@@ -137,6 +137,7 @@ def check_errors_beside_fields(app):
         ("table", HAND | {"move": "discard 4s"}, "draw"),
         ("table", {"paste": "handtables advise 123m --nonsense"}, "paste"),
         ("score", {"hand": "234m567p34588s678s"}, "win"),
+        ("table", {"paste": "hello world"}, "paste"),
         ("holdem", {"range1": "AA", "range2": "KZ"}, "range2"),
         ("holdem", {"range1": "AA", "range2": "KK", "board": "Td7s8x"}, "board"),
         ("push-fold", {"stacks": "10", "ante": "7"}, "ante"),
@@ -153,7 +154,8 @@ def check_errors_beside_fields(app):
 def check_pasting(app):
     fields = LAST | {"indicators": "3p", "effort": "quick"}
     command = html.unescape(re.search(r"<pre[^>]*>(.*)", page(app, "table", **fields))[1])
-    for text in (command, command.replace("--indicator 3p", "--dora 4p")):
+    twice = f"uv run {command} {command}"
+    for text in (command, twice, command.replace("--indicator 3p", "--dora 4p")):
         assert dict(parse_qsl(page(app, "table", paste=text).partition("?")[2])) == fields
 
 

@@ -60,11 +60,16 @@ def test_the_table(visit):
     expect(field(page, "across")).to_have_value("1z 4s")
     page.go_forward()
     expect(field(page, "across")).to_have_value(across)
-    tap(page, "draw", "2m")
-    page.click('[data-move="discard 4s"]')
+    field(page, "draw").press_sequentially("2m")
+    page.click('[data-move="discard 4s"]', delay=400)
     expect(field(page, "hand")).to_have_value("12357m2446p3489s2z")
     expect(field(page, "river")).to_have_value("4s")
+    wall = field(page, "wall").input_value()
+    tap(page, "right", "7z")
+    expect(page.locator("#answer pre")).to_contain_text(f"--wall {wall} --river 4s --right 7z")
+    field(page, "left").click()
     field(page, "left").press_sequentially("9x")
+    expect(page.locator('#pad [value="1m"]')).to_be_disabled()
     page.reload()
     expect(field(page, "left")).to_have_value("9x")
     expect(page.locator("#left-error")).to_contain_text("'9x'")
@@ -82,6 +87,14 @@ def test_the_score_by_keyboard(visit):
     expect(page.locator("#points")).to_contain_text("2,000 points: 2 han, 30 fu")
     field(page, "tsumo").press("Space")
     expect(page.locator("#points")).to_contain_text("2,700 points: 3 han, 20 fu")
+
+
+@pytest.mark.parametrize(("rules", "kan"), [("", "(0555m)"), ("ema", "(5555m)")])
+def test_a_kan_of_fives_has_any_red_one(visit, rules, kan):
+    page = visit(f"score?rules={rules}")
+    page.click("text=closed kan")
+    page.click('#pad [value="5m"]')
+    expect(field(page, "hand")).to_have_value(kan)
 
 
 def test_a_review_opens_on_the_table(visit):
@@ -105,8 +118,9 @@ def test_holdem(visit):
     page.press('#pad [value="AA"]', "ArrowRight")
     page.keyboard.press("Enter")
     expect(field(page, "range2")).to_have_value("KsKh:0.5,AKs")
-    field(page, "range2").fill("KK")
-    field(page, "range2").press("Enter")
+    field(page, "range2").fill("KK,22")
+    page.click('#pad [value="22"][aria-pressed="true"]')
+    expect(field(page, "range2")).to_have_value("KK")
     expect(page.locator("#equity")).to_contain_text("81.95%")
     field(page, "board").click()
     for card in ("Td", "7s", "8d"):

@@ -29,6 +29,8 @@ def _in_a_game(cards: str, board: str, game: str, tables: Path | None) -> dict[s
     facts |= {name: named[name] for name in ("category", "rank", "description")}
     if played.worst_low:
         facts["best_low"] = best_five(cards, game, tables, board=board, low=True) or "none"
+    if played and played.must_use and not board:
+        facts["board"] = hand_and_board(cards, played)[1]
     return facts
 
 

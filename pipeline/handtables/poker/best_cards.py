@@ -18,15 +18,17 @@ from handtables.store.folder import Location, folder_path
 Five = tuple[int, ...]
 
 
+def hand_and_board(cards: str, game: Game) -> tuple[str, str]:
+    every = parse_cards(cards, game.ranking.deck, ANY_SIZE)
+    held = max(len(every) - FIVE, game.hole_cards[0])
+    return spell(every[:held]), spell(every[held:])
+
+
 def _two_and_three(cards: str, board: str, game: Game) -> list[Five]:
     assert game.must_use is not None
     deck, sizes = game.ranking.deck, game.hole_cards
     if not board:
-        every = parse_cards(cards, deck, ANY_SIZE)
-        held = max(len(every) - FIVE, sizes[0])
-        if len(every) in (8, 10):
-            raise InputError(f"{len(every)} cards split in two ways; give the board apart")
-        cards, board = spell(every[:held]), spell(every[held:])
+        cards, board = hand_and_board(cards, game)
     wanted = f"{game.title} hand has {sizes[0]} to {sizes[-1]}, and its board follows"
     own = cards_at("the hand", cards, sizes, wanted, deck)
     shared, _ = board_and_dead(board, "", {"the hand": own}, deck, STREETS[1:])
@@ -51,7 +53,7 @@ def best_five(
     """The cards that play, in the order in which they count. Of equal choices it takes the first.
 
     `game` is one that `rank` or `equity` takes. An Omaha hand's `board` may also follow its cards:
-    four and a flop, or the last five. `low` asks for the low half: '' if none.
+    it is then the last five, or all after the fourth. `low` asks for the low half: '' if none.
     """
     require_text("the cards", cards)
     played = game_named(game) if has_a_board(game) else None

@@ -21,7 +21,11 @@ ADVICE = ("effort", "placement")
 def table(form: Form) -> dict[str, str] | None:
     if form["paste"]:
         with form.trying("paste"):
-            return pasted_position(form["paste"])
+            fields = pasted_position(form["paste"])
+            mahjong.position(
+                **QUESTIONS["danger"].read({n: fields[n] for n in POSITION & {*fields}})
+            )
+            return fields
     if not form["hand"]:
         return None
     with form.trying("hand", *POSITION, *ADVICE):

@@ -27,7 +27,9 @@ def pasted_position(text: str) -> dict[str, str]:
     except ValueError as error:
         raise InputError(f"the command cannot be read: {error}") from None
     name, found = "hand", dict[str, str]()
-    for word in words[2:] if words and words[0].endswith("handtables") else words:
+    # Of several commands, the first counts.
+    starts = [at for at, word in enumerate(words) if word.endswith("handtables")]
+    for word in words[starts[0] + 2 : [*starts, None][1]] if starts else words:
         if word.startswith("--"):
             option, _, word = word.partition("=")
             if option not in FIELDS:

@@ -1,6 +1,7 @@
 """What the pages of poker show."""
 
 import shlex
+from contextlib import suppress
 
 from handtables import poker
 from handtables.cards.holdem.hands import share_of_hands
@@ -31,15 +32,15 @@ def holdem(form: Form) -> None:
             form.shown["equity"] = form.ask("range_equity", ranges=texts).to_dicts()
         elif len(texts) > 1:
             form.shown["equity"] = form.ask("equity", hands=texts).to_dicts()
-        if is_holdem:
-            form.shown["hits"] = [(own, form.ask("hits", range=own).rows()) for own in texts]
-        if len(texts) > 1 and form["board"]:
-            try:
-                found = form.ask("next_cards", ranges=texts)
-            except InputError:
-                # All else has just been accepted, so the board is full.
-                return
-            form.shown["next"] = [rows.to_dicts() for rows in found.partition_by("card")]
+        # Once the equity has accepted all, only the board's size can rule one of these out.
+        refusals = [InputError] * ("equity" in form.shown)
+        with suppress(*refusals):
+            if is_holdem:
+                form.shown["hits"] = [(own, form.ask("hits", range=own).rows()) for own in texts]
+        with suppress(*refusals):
+            if refusals and form["board"]:
+                by_card = form.ask("next_cards", ranges=texts).partition_by("card")
+                form.shown["next"] = [rows.to_dicts() for rows in by_card]
 
 
 def push_fold(form: Form) -> None:

@@ -17,6 +17,7 @@ from handtables import mahjong, poker
 from handtables.errors import InputError
 from handtables.game.position import Position
 from handtables.poker.holdem import MOST_RANDOM_DEALS
+from handtables.support.names import unknown
 
 # They are paths, which no request may name.
 WITHHELD = ("tables", "opponents")
@@ -104,7 +105,10 @@ class Question:
         except ValidationError as error:
             fault = error.errors()[0]
             place = str(next(iter(fault["loc"]), "the request"))
-            raise InputError(f"{place:.40}: {fault['msg']}") from None
+            if fault["type"] == "extra_forbidden":
+                raise unknown("argument", place, self.model.model_fields) from None
+            cause = " is missing" if fault["type"] == "missing" else f": {fault['msg']}"
+            raise InputError(place + cause) from None
         return {name: own for name, own in found if name in found.model_fields_set}
 
     def ask(self, arguments: Arguments, tables: str) -> Any:

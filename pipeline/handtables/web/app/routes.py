@@ -44,6 +44,7 @@ PAGES: dict[str, tuple[str, View]] = {
 SHEETS = ("theme.css", "tiles.css", "board.css", "cards.css", "site.css")
 SCRIPTS = ("dom.js", "tiles.js", "cards.js", "form.js", "tapping.js", "painting.js", "dropping.js")
 JSON = "application/json"
+UNKNOWN = "no such address; the pages start at /, and /openapi.json lists the API"
 ROWS = {"type": "array", "items": {"type": "object"}}
 ERROR = {"type": "object", "properties": {"error": {"type": "string"}}}
 ANSWERS = {
@@ -162,6 +163,7 @@ def app_of(tables: str, scratch: Path) -> FastAPI:
     # FastAPI's pages of documentation would fetch their scripts from outside.
     app = FastAPI(title="handtables", version=VERSION, docs_url=None, redoc_url=None)
     app.add_exception_handler(HandtablesError, _refuse)
+    app.add_exception_handler(404, lambda *_: JSONResponse({"error": UNKNOWN}, 404))
     _add_api(app, tables)
     _add_pages(app, tables, Reviews(scratch))
     return app

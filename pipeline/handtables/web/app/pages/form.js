@@ -6,7 +6,12 @@ const field = (name) => form.elements.namedItem(name);
 const watchers = [];
 const redraw = () => watchers.forEach((watcher) => watcher());
 const isFlag = (own) => own.type === "checkbox";
-let asking, again;
+let asking, again, released;
+
+// A button that is replaced while it is pressed gets no click.
+addEventListener("pointerdown", () => {
+  released = new Promise((resolve) => ["pointerup", "pointercancel"].forEach((type) => addEventListener(type, () => setTimeout(resolve), { once: true })));
+});
 
 function address(more = {}) {
   const filled = fields.filter((own) => (isFlag(own) ? own.checked : own.value)).map((own) => [own.name, own.value]);
@@ -34,6 +39,8 @@ async function ask(wanted, isWhole = false) {
     const reply = await fetch(wanted, { signal });
     if (!reply.ok) throw new Error(await reply.text());
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    await released;
+    signal.throwIfAborted();
     byId("answer").replaceChildren(...page.getElementById("answer").childNodes);
     for (const own of all(".error[id]", form)) {
       own.textContent = page.getElementById(own.id)?.textContent ?? "";
@@ -65,12 +72,12 @@ function remember(wanted, isDraft = false) {
 }
 
 // What no longer holds once a field is changed by hand.
-const TIMING = ["order", "turns", "passed", "calls", "turn", "wall"];
+const OF_RIVERS = ["order", "turns", "passed", "calls"];
 const OUTDATED = {
   hand: ["drawn", "called", "calls", "declares", "rinshan"],
   paytable: ["pays", "deck", "no_draw", "cards"],
   pays: ["paytable"],
-  ...Object.fromEntries(["river", "right", "across", "left", "offered", "seat", "players"].map((name) => [name, TIMING])),
+  ...Object.fromEntries(["river", "right", "across", "left", "offered", "seat", "players"].map((name) => [name, OF_RIVERS])),
 };
 
 function changed(own) {
@@ -101,7 +108,7 @@ for (const own of keyed) {
   own.addEventListener("click", () => own === target || aimAt(own));
   own.addEventListener("keyup", () => own === target || aimAt(own));
 }
-form.addEventListener("input", (event) => event.target.name && remember(address(), true));
+form.addEventListener("input", (event) => event.target.name && (remember(address(), true), redraw()));
 form.addEventListener("change", (event) => event.target.name && changed(event.target));
 form.addEventListener("submit", (event) => {
   event.preventDefault();

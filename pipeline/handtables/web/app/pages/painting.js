@@ -38,7 +38,7 @@ function showRange() {
 }
 
 function paint(name, isIn) {
-  if (!painted.classes) return;
+  if (!painted.classes || painted.text !== target.value) return;
   isIn ? painted.classes.set(name, { words: name, share: 1 }) : painted.classes.delete(name);
   painted.text = target.value = [...painted.classes.values()].map((own) => own.words).join(",");
   showRange();

@@ -2,8 +2,12 @@
 const namesIn = (text) => [...text.matchAll(/(\d+)([mpsz])/g)].flatMap(([, digits, suit]) => [...digits].map((digit) => digit + suit));
 const isMeld = (entry) => "[(".includes(entry[0]);
 
+const ENTRIES = /[[(][^\])]*[\])]|\d+[mpsz][*_^]*/g;
+// A tap writes the field anew, which would lose anything else.
+const isAllEntries = (own) => !/[^\s,]/.test(own.value.toLowerCase().replace(ENTRIES, ""));
+
 function entriesOf(own) {
-  const found = own.value.toLowerCase().match(/[[(][^\])]*[\])]|\d+[mpsz][*_^]*/g) ?? [];
+  const found = own.value.toLowerCase().match(ENTRIES) ?? [];
   const apart = (run) => namesIn(run).map((name, at, names) => name + (at === names.length - 1 ? run.match(/[*_^]*$/)[0] : ""));
   return found.flatMap((run) => (isMeld(run) ? [run] : apart(run)));
 }
@@ -18,15 +22,18 @@ function write(own, entries) {
 const plain = (name) => name.replace("0", "5");
 const sets = (name, copies) => mpszOf([name, ...Array(copies - 1).fill(plain(name))]);
 const run = (name) => mpszOf([name, ...[1, 2].map((step) => Number(plain(name)[0]) + step + name[1])]);
+// All four fives include the red one.
+const hasReds = () => !byId("pictures").dataset.noReds.split(" ").includes(field("rules").value) && !/red.fives=0/.test(field("rules").value);
+const four = (name) => sets(/5[mps]/.test(name) && hasReds() ? `0${name[1]}` : name, 4);
 const MELDS = {
   chi: (name) => /[0-7][mps]/.test(name) && `[${run(name)}]`,
   pon: (name) => `[${sets(name, 3)}]`,
-  kan: (name) => `[${sets(name, 4)}]`,
-  "closed kan": (name) => `(${sets(name, 4)})`,
+  kan: (name) => `[${four(name)}]`,
+  "closed kan": (name) => `(${four(name)})`,
 };
 const TILE = { tile: (name) => name };
 const DISCARDS = { ...TILE, riichi: (name) => `${name}*`, "thrown back": (name) => `${name}_` };
-const WAYS = { hand: { ...TILE, ...MELDS }, river: DISCARDS, opponent: { ...DISCARDS, ...MELDS }, tiles: TILE, one: TILE };
+const WAYS = { hand: { ...TILE, ...MELDS }, river: DISCARDS, opponent: { ...DISCARDS, ...MELDS, north: (name) => name === "4z" && "[4z]" }, tiles: TILE, one: TILE };
 const tileFields = keyed.filter((own) => WAYS[own.dataset.keys]);
 let way = "tile";
 
@@ -73,7 +80,7 @@ function showEntered(own, row) {
       write(own, entries.toSpliced(at, 1));
       (row.children[at] ?? row.lastChild)?.focus();
     });
-    return element("button", { type: "button", className: isMeld(entry) ? "tiles meld" : "tiles", ariaLabel: `Take back ${entry}`, onclick: takeBack }, ...names.map(picture));
+    return element("button", { type: "button", className: isMeld(entry) ? "tiles meld" : "tiles", ariaLabel: `Take back ${entry}`, disabled: !isAllEntries(own), onclick: takeBack }, ...names.map(picture));
   };
   row.replaceChildren(...entries.map(button));
 }
@@ -88,6 +95,6 @@ if (tileFields.length)
     const isThree = field("players").value === "3";
     const inUse = tilesInUse();
     if (field("across")) field("across").closest(".field").hidden = isThree && !field("across").value;
-    for (const key of all("button.tiles", pad)) key.disabled = (isThree && /[02-8]m/.test(key.value)) || !fits(key.value, inUse);
-    for (const button of all("p button", pad)) button.ariaPressed = button.textContent === way;
+    for (const key of all("button.tiles", pad)) key.disabled = !isAllEntries(target) || (isThree && /[02-8]m/.test(key.value)) || !fits(key.value, inUse);
+    for (const button of all("p button", pad)) Object.assign(button, { ariaPressed: button.textContent === way, hidden: button.textContent === (isThree ? "chi" : "north") });
   });
