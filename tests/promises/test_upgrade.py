@@ -29,7 +29,9 @@ MINE = """
 """
 FILES = {
     "hands.csv": "hand,discard\n234578m1689p357s1z,8m\n258m12355p567789s,2m\n",
-    "pays.csv": "My game\nHand;Pay\nRoyal Flush;940\n4 of a Kind;25\nTwo Pair;2,5\nJacks+;1\n",
+    # With the written zeros that the changelog asks for, since these hands make other lines.
+    "pays.csv": "My game\nHand;Pay\nRoyal Flush;940\n4 of a Kind;25\nFull House;0\n"
+    "3 of a Kind;0\nTwo Pair;2,5\nJacks+;1\n",
 }
 EXPORTS = ["sqlite -o old.db poker_counts", "csv -o csv poker_counts", "engine -o engine"]
 # Later releases ship more decks, pay tables and rule sets, which add rows to the other tables.
