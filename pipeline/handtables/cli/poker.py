@@ -18,7 +18,8 @@ commands = typer.Typer()
 
 def _in_a_game(cards: str, board: str, game: str, tables: Path | None) -> dict[str, object]:
     from handtables.cards.games import HIGH, game_named, has_a_board
-    from handtables.poker import best_five, describe, rank
+    from handtables.poker import describe, rank
+    from handtables.poker.best_cards import best_five, hand_and_board
 
     five = best_five(cards, game, tables, board=board)
     played = game_named(game) if has_a_board(game) else None
