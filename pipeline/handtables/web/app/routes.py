@@ -1,15 +1,16 @@
 """The app's addresses: the API, the pages and the uploads."""
 
 import json
+from asyncio import get_running_loop
 from collections.abc import Awaitable, Callable
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from pathlib import Path
 from typing import Literal
 from urllib.parse import urlencode
 
 import polars as pl
 from fastapi import FastAPI, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse, HTMLResponse, JSONResponse, RedirectResponse
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 
@@ -43,6 +44,8 @@ PAGES: dict[str, tuple[str, View]] = {
 }
 SHEETS = ("theme.css", "tiles.css", "board.css", "cards.css", "site.css")
 SCRIPTS = ("dom.js", "tiles.js", "cards.js", "form.js", "tapping.js", "painting.js", "dropping.js")
+# The kernels release the GIL, so a long request holds up no other.
+WORKERS = ThreadPoolExecutor(40)
 JSON = "application/json"
 UNKNOWN = "no such address; the pages start at /, and /openapi.json lists the API"
 ROWS = {"type": "array", "items": {"type": "object"}}
@@ -96,26 +99,38 @@ def answer_json(question: Question, body: bytes, tables: str) -> str:
 
 def _endpoint(question: Question, tables: str) -> Callable[[Request], Awaitable[Response]]:
     async def answer(request: Request) -> Response:
-        text = await run_in_threadpool(answer_json, question, await request.body(), tables)
+        work = partial(answer_json, question, await request.body(), tables)
+        text = await get_running_loop().run_in_executor(WORKERS, work)
         return Response(text, media_type=JSON)
 
     return answer
 
 
+def _described(name: str, question: Question) -> dict[str, object]:
+    body = {"schema": question.model.model_json_schema(), "example": question.example}
+    return {
+        "operationId": name,
+        "summary": question.function.__name__,
+        "description": question.function.__doc__,
+        "requestBody": {"required": True, "content": {JSON: body}},
+        "responses": {
+            status: {"description": words, "content": {JSON: {"schema": schema}}}
+            for status, (words, schema) in ANSWERS.items()
+        },
+    }
+
+
 def _add_api(app: FastAPI, tables: str) -> None:
+    """As plain routes: FastAPI's own take longer than the quickest functions."""
     for name, question in QUESTIONS.items():
-        body = {"schema": question.model.model_json_schema(), "example": question.example}
-        app.post(
-            f"/api/{name}",
-            operation_id=name,
-            summary=question.function.__name__,
-            description=question.function.__doc__,
-            openapi_extra={"requestBody": {"required": True, "content": {JSON: body}}},
-            responses={
-                status: {"description": words, "content": {JSON: {"schema": schema}}}
-                for status, (words, schema) in ANSWERS.items()
-            },
-        )(_endpoint(question, tables))
+        app.add_route(f"/api/{name}", _endpoint(question, tables), ["POST"])
+    paths = {f"/api/{name}": {"post": _described(name, own)} for name, own in QUESTIONS.items()}
+    whole = {
+        "openapi": "3.1.0",
+        "info": {"title": "handtables", "version": VERSION},
+        "paths": paths,
+    }
+    app.add_route("/openapi.json", lambda _: JSONResponse(whole))
 
 
 def _page(name: str, view: View, tables: str, reviews: Reviews) -> Callable[[Request], Response]:
@@ -161,7 +176,7 @@ def _add_pages(app: FastAPI, tables: str, reviews: Reviews) -> None:
 
 def app_of(tables: str, scratch: Path) -> FastAPI:
     # FastAPI's pages of documentation would fetch their scripts from outside.
-    app = FastAPI(title="handtables", version=VERSION, docs_url=None, redoc_url=None)
+    app = FastAPI(openapi_url=None)
     app.add_exception_handler(HandtablesError, _refuse)
     app.add_exception_handler(404, lambda *_: JSONResponse({"error": UNKNOWN}, 404))
     _add_api(app, tables)

@@ -51,6 +51,7 @@ def serve(host: str, port: int, tables: str, say: Callable[[str], None]) -> None
         config = uvicorn.Config(
             Guard(app_of(tables, scratch), host, is_open),
             log_level="warning",
+            access_log=False,
             lifespan="off",
             ws="none",
             http="h11",
