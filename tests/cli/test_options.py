@@ -35,8 +35,8 @@ def two_values(parameter):
 def parsed(command, option, words):
     """What the command would be called with."""
     needed = [other for other in command.params if other.required and other is not option]
-    for other in needed:
-        words = [*words, *other.opts[: other.param_type_name == "option"], two_values(other)[0]]
+    for other in reversed(needed):
+        words = [*other.opts[: other.param_type_name == "option"], two_values(other)[0], *words]
     return command.make_context("it", words).params[option.name]
 
 
@@ -92,6 +92,21 @@ def test_a_repeat_is_judged_by_its_meaning(cli, tables):
     changed = "paytable", "jacks_or_better_9_6", "--pay", "royal_flush=940", "--pay"
     assert "99.9030%" in cli(*changed, "royal_flush=940").stdout
     assert "royal_flush is listed twice" in cli(*changed, "royal_flush=900", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "icm 5000 3000 2000 --prizes=50 30,20",
+        "icm 5000 3000 2000 --prizes 50%, 30%, 20%",
+        "icm 5000 3000 2000 --prizes 50 / 30 / 20",
+        "equity AsAd KsKd --stacks 100 40",
+        f"advise {HAND} --scores 25000 25000 25000 25000",
+        f"advise {HAND} --placement 90 45 0 -135",
+    ],
+)
+def test_numbers_that_spaces_part_from_their_option_are_refused(typed, cli):
+    assert "Join its numbers by commas" in cli(*typed.split(), status=1).stderr
 
 
 @pytest.mark.parametrize("command", ["advise", "danger"])

@@ -133,6 +133,7 @@ def test_the_cards_that_play_come_as_they_count(cli):
     assert poker.best_five("Kd Ah 2c 3d 4s 5s Kc") == "5s 4s 3d 2c Ah"
     assert poker.best_five("Kd Ah 2c 3d 4s 7s 7c", "ace_to_five") == "7s 4s 3d 2c Ah"
     assert "best five: 7s 7c 4s 4d Ah" in cli("poker", "Kd Ah 2c 4s 4d 7s 7c").stdout
+    assert "category: straight" in cli("poker", "Ah 6s 7s 8d 9c Ks", "--game", "short_deck").stdout
     said = cli("poker", "AsKs2d3d", "--board", "Qs Js 8s 4c 5h", "--game", "omaha_hi_lo").stdout
     assert "best five: As Ks Qs Js 8s" in said and "best low: 8s 5h 4c 2d As" in said
 

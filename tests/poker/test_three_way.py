@@ -170,6 +170,8 @@ def test_icm_is_the_sum_over_every_finishing_order(cli):
     assert poker.icm([7] * 17, range(17, 0, -1)) == pytest.approx([9] * 17)
     assert poker.icm([0, 9, 0, 1], [50, 30, 15, 5]) == pytest.approx([10, 48, 10, 32])
     assert "38.3929" in cli("icm", "5,000", 3000, 2000, "--prizes", "50%,30%,20%").stdout
+    winner_takes_all = cli("icm", 3000, 1000, "--prizes", 100, "--format", "json").stdout
+    assert [row["value"] for row in json.loads(winner_takes_all)] == [75, 25]
     assert "no thousands" in cli("icm", 5, 3, "--prizes", "1,000,500", status=1).stderr
 
 

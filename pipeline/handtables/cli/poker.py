@@ -24,6 +24,8 @@ def _in_a_game(cards: str, board: str, game: str, tables: Path | None) -> dict[s
     five = best_five(cards, game, tables, board=board)
     played = game_named(game) if has_a_board(game) else None
     facts: dict[str, object] = {"game": game, "best_five": five}
+    if played and played.ranking != HIGH:
+        facts["category"] = describe(five, played.ranking.deck.name, tables)["category"]
     if played is None or played.ranking != HIGH:
         return facts | {"rank": rank(five, tables, game=game)}
     named = describe(five, tables=tables)

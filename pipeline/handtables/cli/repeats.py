@@ -1,7 +1,9 @@
-"""A repeated option drops no value: lists are joined, and a contradiction is refused."""
+"""An option drops no value: repeated lists are joined, and a contradiction is refused."""
 
+import re
 from collections.abc import Iterator
 from copy import copy
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,8 @@ from handtables.errors import InputError
 
 # The metavars of options whose text is a list.
 LISTS = ("TILES", "RIVER", "CARDS")
+ONE_NUMBER = re.compile(r"[^\s,;/]*[0-9][^\s,;/]*[,;/]?")
+OPTION = re.compile(r"--?[a-z]")
 
 
 def _repeated(command: Any, context: Any, words: list[str]) -> Iterator[tuple[Any, list[Any]]]:
@@ -47,8 +51,21 @@ def _settle(command: Any, context: Any, words: list[str]) -> None:
         raise given_twice("--tables", before, after)
 
 
+def _refuse_loose_numbers(command: Any, words: list[str]) -> None:
+    """The last two of `--prizes 50 30 20` would be taken for the command's own words."""
+    names = [name for own in command.params if "," in (own.metavar or "") for name in own.opts]
+    parts = [part for word in words for part in word.split("=", 1)]
+    for (name, value), (_, after) in pairwise(pairwise(parts)):
+        if name in names and ONE_NUMBER.fullmatch(value) and not OPTION.match(after):
+            raise InputError(
+                f"{name} {value:.30} is followed by '{after:.30}'. Join its numbers by commas, "
+                "with no spaces. If it has only one, put it last."
+            )
+
+
 class _Settling:
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _refuse_loose_numbers(self, args)
         rest: list[str] = super().parse_args(ctx, [*args])  # type: ignore[misc]
         _settle(self, ctx, args)
         return rest

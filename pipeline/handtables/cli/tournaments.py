@@ -35,10 +35,7 @@ def icm(
     from handtables import poker
 
     chips = typed_numbers("the stacks", " ".join(stacks))
-    if len(paid := typed_numbers("--prizes", prizes)) == 1:
-        # The others of "--prizes 50 30 20" would be read as stacks.
-        raise InputError("join the prizes by commas, as in 50,30,20. For a single one, give 100,0.")
-    worths = poker.icm(chips, paid).tolist()
+    worths = poker.icm(chips, typed_numbers("--prizes", prizes)).tolist()
     rows: list[tuple[object, ...]] = []
     for player, (stack, worth) in enumerate(zip(chips, worths, strict=True), 1):
         of_chips, share = stack / sum(chips), worth / sum(worths)

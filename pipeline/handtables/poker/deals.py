@@ -31,6 +31,8 @@ def board_and_dead(
 ) -> tuple[list[int], list[int]]:
     """`hands` has the known ones by their places, and `unknown` counts the other hole cards."""
     wanted = f"it has {', '.join(map(str, sizes[:-1]))} or {sizes[-1]}"
+    if board == "" and 0 not in sizes:
+        raise InputError(f"no board is given; {wanted} cards here, such as Td7s8d")
     shared = cards_at("the board", board, sizes, wanted, deck)
     out, owners = cards_at("the dead cards", dead, ANY_SIZE, "", deck), dict[int, str]()
     for place, cards in {**hands, "the board": shared, "the dead cards": out}.items():
