@@ -19,6 +19,8 @@ from handtables.cards.three_way.orders import NAMES
 from handtables.cards.three_way.stakes import Stakes
 from handtables.poker.three_way import building, reading
 from handtables.support import room
+from handtables.web.app import poker_views, routes
+from handtables.web.app.forms import Form
 
 EVERY_CLASS = list(counting.CLASSES)
 FEW = sorted(["AA", "AKs", "AKo", "QQ", "A5o", "JTs", "22", "76s", "72o", "K9o", "93s"])
@@ -292,3 +294,14 @@ def test_the_command_gives_grids_a_chart_and_ranges_that_read_back(small, cli, t
         )
         assert poker.range_hands(text)["weight"].sum() == pytest.approx(hands)
     assert (tmp_path / "c.png").stat().st_size > 10_000
+
+
+def test_the_apps_page_has_the_commands_ranges_and_what_could_be_gained(small, cli):
+    poker_views.push_fold(form := Form({"stacks": "10,8,12"}, str(small), None))
+    page = routes.templates().get_template("push-fold.html").render(form=form, page="push-fold")
+    said = cli("push-fold", "--stacks", "10,8,12", "--tables", small).stdout.splitlines()
+    ranges = [own.removeprefix("range: ") for own in said if own.startswith("range: ")]
+    assert len(ranges) == 6
+    assert all(f">{own}<" in page for own in ranges)
+    _, value, still_to_gain = said[-3].split()
+    assert f"<td>button<td>{value}<td>{still_to_gain}<" in page

@@ -56,13 +56,13 @@ def push_fold(form: Form) -> None:
                 raise InputError(f"{name} goes with three stacks; for two, give the button 0")
             found = form.ask("push_fold", stack=min(lists["stacks"]))
             spots = {title: found["hand", name] for name, title in HEADS_UP.items()}
-            form.shown["values"] = {"small blind": found["value"][0]}
+            form.shown["values"] = {"small blind": (found["value"][0], None)}
         else:
             found = form.ask("push_fold_three", **lists)
             by_spot = {own["spot"][0]: own for own in found.partition_by("spot")}
             spots = {SPOT_TITLES[spot]: own["hand", "share"] for spot, own in by_spot.items()}
             form.shown["values"] = {
-                spot.partition("_vs_")[0].replace("_", " "): own["value"][0]
+                spot.partition("_vs_")[0].replace("_", " "): own["value", "still_to_gain"].row(0)
                 for spot, own in by_spot.items()
             }
         grids = {title: dict(own.rows()) for title, own in spots.items()}

@@ -54,6 +54,7 @@ def serve(host: str, port: int, tables: str, say: Callable[[str], None]) -> None
             access_log=False,
             lifespan="off",
             ws="none",
+            # httptools saves 0.2 ms a request, but sets no limit to its head.
             http="h11",
             proxy_headers=False,
             h11_max_incomplete_event_size=MOST_JSON_BYTES,
