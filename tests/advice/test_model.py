@@ -57,6 +57,7 @@ def test_each_parameter_changes_some_answer(name):
     assert any(one != another for one, another in pairs)
 
 
+@pytest.mark.slow
 def test_the_fit_finds_the_parameters_that_made_the_outcomes():
     true, random, made = {"swapping": 1.3, "offered_to_riichi": 0.5}, np.random.default_rng(1), []
     model = model_in(None).varied(true)

@@ -17,6 +17,8 @@ from tests.conftest import ROOT, copy_without_tablebase
 from tools.generate_docs import GENERATED
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# Their examples build a large table or compile loops.
+SLOW_PAGES = ("streets.md", "bots.md")
 BLOCK = re.compile(r"^```(console|python|sql)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 SCRIPT = re.compile(r"^```python (\w+\.py)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
@@ -56,10 +58,14 @@ def run_console(block, run):
         assert done.returncode == any(line.startswith("error: ") for line in lines), command
 
 
-@pytest.mark.parametrize("run", [in_this_process, pytest.param(in_a_shell, marks=pytest.mark.slow)])
-@pytest.mark.parametrize(
-    "page", [p for p in PAGES if BLOCK.search(p.read_text("utf-8"))], ids=lambda p: p.name
-)
+def pages_and_ways():
+    for page in (own for own in PAGES if BLOCK.search(own.read_text("utf-8"))):
+        yield pytest.param(page, in_a_shell, id=f"{page.name}-in_a_shell", marks=pytest.mark.slow)
+        if page.name not in SLOW_PAGES:
+            yield pytest.param(page, in_this_process, id=page.name)
+
+
+@pytest.mark.parametrize(("page", "run"), list(pages_and_ways()))
 def test_the_examples_hold(page, run, tables, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     if re.search(r"\$ handtables (tablebase|streets) build", page.read_text("utf-8")):

@@ -226,6 +226,7 @@ def check_own_loop(loop, players):
     assert np.array_equal(found[:, 3], mahjong.discards(hands, players, seen, **marking).ukeire)
 
 
+@pytest.mark.slow
 def test_a_users_compiled_loop_gets_the_same_answers():
     # In a process of its own, since numba's threads would break this one's later forks.
     program = f"""from {__name__} import *

@@ -47,10 +47,9 @@ def test_a_chart_that_is_asked_to_be_too_short_stays_safe_and_says_so():
     ("name", "lines"),
     [
         (JACKS, None),
-        (JACKS, 12),
-        ("deuces_wild_full_pay", None),
         ("deuces_wild_nsud", 20),
-        *(slow(name, None) for name in SHIPPED if name not in (JACKS, "deuces_wild_full_pay")),
+        slow(JACKS, 12),
+        *(slow(name, None) for name in SHIPPED if name != JACKS),
         slow("triple_double_bonus_9_7", 10),
         slow("joker_poker_kings_or_better", 15),
     ],

@@ -121,7 +121,7 @@ def check_guards(app):
 def check_requests_at_once(app):
     hands = ["1357m2446p34489s2z", "23577m2468p45788s", "258m12355p567789s", "234m567p3458s678s1z"]
     with ThreadPoolExecutor(5) as pool:
-        long = pool.submit(app.rows, "range_equity", ranges=["40%"] * 6, samples=10_000_000)
+        long = pool.submit(app.rows, "range_equity", ranges=["40%"] * 6, samples=1_000_000)
         time.sleep(0.05)
         assert app.rows("danger", **HAND)
         assert not long.done(), long.result()
