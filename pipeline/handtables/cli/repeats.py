@@ -11,10 +11,10 @@ import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from handtables.errors import InputError
+from handtables.support.typed_numbers import NUMBER
 
 # The metavars of options whose text is a list.
 LISTS = ("TILES", "RIVER", "CARDS")
-ONE_NUMBER = re.compile(r"[^\s,;/]*[0-9][^\s,;/]*[,;/]?")
 OPTION = re.compile(r"--?[a-z]")
 
 
@@ -56,7 +56,8 @@ def _refuse_loose_numbers(command: Any, words: list[str]) -> None:
     names = [name for own in command.params if "," in (own.metavar or "") for name in own.opts]
     parts = [part for word in words for part in word.split("=", 1)]
     for (name, value), (_, after) in pairwise(pairwise(parts)):
-        if name in names and ONE_NUMBER.fullmatch(value) and not OPTION.match(after):
+        is_one_number = NUMBER.fullmatch(value.strip("[]+-,;/ "))
+        if name in names and is_one_number and not OPTION.match(after):
             raise InputError(
                 f"{name} {value:.30} is followed by '{after:.30}'. Join its numbers by commas, "
                 "with no spaces. If it has only one, put it last."
