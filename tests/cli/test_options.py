@@ -101,6 +101,8 @@ def test_a_repeat_is_judged_by_its_meaning(cli, tables):
         "icm 5000 3000 2000 --prizes 50%, 30%, 20%",
         "icm 5000 3000 2000 --prizes 50 / 30 / 20",
         "icm 5000 3000 2000 --prizes [50, 30, 20]",
+        "icm 5000 3000 2000 --prizes 50,30 20",
+        "icm --prizes 50,30, 20 5000 3000 2000",
         "equity AsAd KsKd --stacks 100 40",
         f"advise {HAND} --scores 25000 25000 25000 25000",
         f"advise {HAND} --placement 90 45 0 -135",

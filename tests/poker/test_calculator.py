@@ -208,6 +208,8 @@ def test_an_omaha_hand_is_split_as_it_is_typed(cli):
     assert "high_card" in cli("poker", "As Ks 2d 3d 9s", "Qs Js 8h", "--game", "omaha").stdout
     said = cli("poker", "AsKs2d3d9sQsJs8h", "--game", "omaha").stdout
     assert "board: 9s Qs Js 8h" in said
+    said = cli("poker", "AsKs2d3d", "--game", "omaha", "--board", "QsJs", status=1).stderr
+    assert "the board: 'QsJs' has 2 cards" in said
 
 
 def test_a_bad_all_in_is_named(cli, sql):

@@ -172,6 +172,7 @@ def test_icm_is_the_sum_over_every_finishing_order(cli):
     assert poker.icm([7] * 17, range(17, 0, -1)) == pytest.approx([9] * 17)
     assert poker.icm([0, 9, 0, 1], [50, 30, 15, 5]) == pytest.approx([10, 48, 10, 32])
     assert "38.3929" in cli("icm", "5,000", 3000, 2000, "--prizes", "50%,30%,20%").stdout
+    assert "38.3929" in cli("icm", "--prizes", "50,30,20", 5000, 3000, 2000).stdout
     winner_takes_all = cli("icm", 3000, 1000, "--prizes", 100, "--format", "json").stdout
     assert [row["value"] for row in json.loads(winner_takes_all)] == [75, 25]
     assert "no thousands" in cli("icm", 5, 3, "--prizes", "1,000,500", status=1).stderr
@@ -296,12 +297,13 @@ def test_the_command_gives_grids_a_chart_and_ranges_that_read_back(small, cli, t
     assert (tmp_path / "c.png").stat().st_size > 10_000
 
 
-def test_the_apps_page_has_the_commands_ranges_and_what_could_be_gained(small, cli):
-    poker_views.push_fold(form := Form({"stacks": "10,8,12"}, str(small), None))
+@pytest.mark.parametrize(("stacks", "spots"), [("10,8,12", 6), ("0,8,12", 2)])
+def test_the_apps_page_says_what_the_command_does(stacks, spots, small, cli):
+    poker_views.push_fold(form := Form({"stacks": stacks}, str(small), None))
     page = routes.templates().get_template("push-fold.html").render(form=form, page="push-fold")
-    said = cli("push-fold", "--stacks", "10,8,12", "--tables", small).stdout.splitlines()
+    said = cli("push-fold", "--stacks", stacks, "--tables", small).stdout.splitlines()
     ranges = [own.removeprefix("range: ") for own in said if own.startswith("range: ")]
-    assert len(ranges) == 6
+    assert len(ranges) == page.count("% of hands</h2>") == spots
     assert all(f">{own}<" in page for own in ranges)
-    _, value, still_to_gain = said[-3].split()
-    assert f"<td>button<td>{value}<td>{still_to_gain}<" in page
+    _, value, still_to_gain = said[-1].split()
+    assert f"<td>big blind<td>{value}<td>{still_to_gain}<" in page

@@ -76,10 +76,11 @@ def poker(
     if played is not None:
         if deck or paytable or pays:
             raise InputError("--game has its own deck and no pay table; leave out the others")
+        if len(cards) == 2 and not board:
+            typed, board = cards[0], cards[1:]
         with as_typed(typed, EXAMPLE):
-            if len(cards) == 2 and not board:
-                typed, board = cards[0], cards[1:]
-            print_facts(_in_a_game(to_cards(typed), joined(board), played, tables), form)
+            text = to_cards(typed)
+        print_facts(_in_a_game(text, joined(board), played, tables), form)
         return
     typed = joined([typed, *(board or ())])
     game = None if paytable is None else typed_paytable(paytable, deck, pays=pays)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from copy import copy
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,8 @@ from handtables.support.typed_numbers import NUMBER
 
 # The metavars of options whose text is a list.
 LISTS = ("TILES", "RIVER", "CARDS")
-OPTION = re.compile(r"--?[a-z]")
+OPTION = re.compile(r"--|-[a-z]")
+SEPARATORS = (",", ";", "/")
 
 
 def _repeated(command: Any, context: Any, words: list[str]) -> Iterator[tuple[Any, list[Any]]]:
@@ -51,16 +51,25 @@ def _settle(command: Any, context: Any, words: list[str]) -> None:
         raise given_twice("--tables", before, after)
 
 
+def _numbers_in(word: str) -> int:
+    """0 if it holds anything else."""
+    parts = re.findall(r"[^][\s,;/+-]+", word)
+    return len(parts) * all(map(NUMBER.fullmatch, parts))
+
+
 def _refuse_loose_numbers(command: Any, words: list[str]) -> None:
     """The last two of `--prizes 50 30 20` would be taken for the command's own words."""
     names = [name for own in command.params if "," in (own.metavar or "") for name in own.opts]
     parts = [part for word in words for part in word.split("=", 1)]
-    for (name, value), (_, after) in pairwise(pairwise(parts)):
-        is_one_number = NUMBER.fullmatch(value.strip("[]+-,;/ "))
-        if name in names and is_one_number and not OPTION.match(after):
+    for at, name in enumerate(parts[:-2]):
+        value, after = parts[at + 1 : at + 3]
+        if name not in names or OPTION.match(after):
+            continue
+        may_go_on = value.endswith(SEPARATORS) or any(map(_numbers_in, parts[:at]))
+        if _numbers_in(value) == 1 or after in SEPARATORS or (may_go_on and _numbers_in(after)):
             raise InputError(
                 f"{name} {value:.30} is followed by '{after:.30}'. Join its numbers by commas, "
-                "with no spaces. If it has only one, put it last."
+                "with no spaces, and put it last."
             )
 
 

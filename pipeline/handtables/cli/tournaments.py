@@ -34,14 +34,16 @@ def icm(
     """
     from handtables import poker
 
-    chips = typed_numbers("the stacks", " ".join(stacks))
-    worths = poker.icm(chips, typed_numbers("--prizes", prizes)).tolist()
+    chips, paid = typed_numbers("the stacks", " ".join(stacks)), typed_numbers("--prizes", prizes)
+    worths = poker.icm(chips, paid).tolist()
     rows: list[tuple[object, ...]] = []
     for player, (stack, worth) in enumerate(zip(chips, worths, strict=True), 1):
         of_chips, share = stack / sum(chips), worth / sum(worths)
         shown = amount(stack), percent(of_chips, 2), amount(worth, 4), percent(share, 2)
         rows.append((player, *(shown if form in FOR_PEOPLE else (stack, of_chips, worth, share))))
     print_rows(("player", "stack", "of_chips", "value", "of_prizes"), rows, form)
+    if form in FOR_PEOPLE:
+        print(f"\nPrizes: {' / '.join(amount(own, 4) for own in paid)}")
 
 
 def _cell(name: str, share: float) -> str:
@@ -109,6 +111,7 @@ def push_fold(
     Example: handtables push-fold --stack 10 --ante 0.125
     """
     from handtables import poker
+    from handtables.poker.tournaments import spots_that_come
 
     if (stack is None) == (stacks is None):
         raise InputError("pass --stack 10 for two players, or --stacks 10,8,12 for three")
@@ -143,6 +146,6 @@ def push_fold(
         _print_heads_up(found)
     else:
         print(f"{title}\n")
-        if not chips[0]:
-            found = found.filter(~found["spot"].str.contains("button|both"))
-        _print_three(found, "in the prizes' unit" if prizes else "big blinds a hand")
+        _print_three(
+            spots_that_come(found, chips), "in the prizes' unit" if prizes else "big blinds a hand"
+        )

@@ -1,6 +1,6 @@
 """Tournaments: what stacks are worth, and push or fold at three seats."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import islice, pairwise
 from numbers import Real
@@ -88,3 +88,8 @@ def push_fold_three(
     antes = amount_of("ante", ante, 1), amount_of("big_blind_ante", big_blind_ante, 2)
     paid = None if prizes is None else _prizes(prizes, sum(map(bool, chips + rest)))
     return equilibrium(Folder.locate(tables), Stakes(chips, *antes, paid, rest))
+
+
+def spots_that_come(found: pl.DataFrame, stacks: Sequence[float]) -> pl.DataFrame:
+    """An empty button has no spot, and nobody calls it."""
+    return found if stacks[0] else found.filter(~found["spot"].str.contains("button|both"))

@@ -9,6 +9,7 @@ from handtables.cards.holdem.terms import written_with_shares
 from handtables.cards.three_way.stakes import SPOT_TITLES
 from handtables.errors import InputError
 from handtables.poker.paytables import Paytable, pasted_paytable, paytable_of
+from handtables.poker.tournaments import spots_that_come
 from handtables.support.numbers import whole_number
 from handtables.support.typed_numbers import typed_numbers
 from handtables.web.app.forms import ANSWER, Form
@@ -58,7 +59,7 @@ def push_fold(form: Form) -> None:
             spots = {title: found["hand", name] for name, title in HEADS_UP.items()}
             form.shown["values"] = {"small blind": (found["value"][0], None)}
         else:
-            found = form.ask("push_fold_three", **lists)
+            found = spots_that_come(form.ask("push_fold_three", **lists), lists["stacks"])
             by_spot = {own["spot"][0]: own for own in found.partition_by("spot")}
             spots = {SPOT_TITLES[spot]: own["hand", "share"] for spot, own in by_spot.items()}
             form.shown["values"] = {
