@@ -69,12 +69,12 @@ def _print_heads_up(found: pl.DataFrame) -> None:
 def _print_three(found: pl.DataFrame, unit: str) -> None:
     from handtables.cards.holdem.terms import written_with_shares
     from handtables.cards.three_way.stakes import SPOT_TITLES
+    from handtables.poker.tournaments import results_by_seat
 
-    seats = {}
+    seats = results_by_seat(found)
     for (spot,), rows in found.group_by("spot", maintain_order=True):
         _print_grid(SPOT_TITLES[spot], shares := dict(rows["hand", "share"].rows()))
         print(f"range: {written_with_shares(shares) or 'no hand'}\n")
-        seats[spot.partition("_vs_")[0]] = rows["value", "still_to_gain"].row(0)
     print(f"A dot folds, and a percentage mixes. These are {unit}:\n")
     shown = [(seat, amount(value, 4), amount(gain, 7)) for seat, (value, gain) in seats.items()]
     print_rows(("seat", "value", "could still gain"), shown)

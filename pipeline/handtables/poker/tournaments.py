@@ -93,3 +93,9 @@ def push_fold_three(
 def spots_that_come(found: pl.DataFrame, stacks: Sequence[float]) -> pl.DataFrame:
     """An empty button has no spot, and nobody calls it."""
     return found if stacks[0] else found.filter(~found["spot"].str.contains("button|both"))
+
+
+def results_by_seat(found: pl.DataFrame) -> dict[str, tuple[float, float]]:
+    """Each seat's value, and what it could still gain."""
+    rows = found["spot", "value", "still_to_gain"].rows()
+    return {spot.partition("_vs_")[0]: (value, gain) for spot, value, gain in rows}

@@ -9,7 +9,7 @@ from handtables.cards.holdem.terms import written_with_shares
 from handtables.cards.three_way.stakes import SPOT_TITLES
 from handtables.errors import InputError
 from handtables.poker.paytables import Paytable, pasted_paytable, paytable_of
-from handtables.poker.tournaments import spots_that_come
+from handtables.poker.tournaments import results_by_seat, spots_that_come
 from handtables.support.numbers import whole_number
 from handtables.support.typed_numbers import typed_numbers
 from handtables.web.app.forms import ANSWER, Form
@@ -63,8 +63,7 @@ def push_fold(form: Form) -> None:
             by_spot = {own["spot"][0]: own for own in found.partition_by("spot")}
             spots = {SPOT_TITLES[spot]: own["hand", "share"] for spot, own in by_spot.items()}
             form.shown["values"] = {
-                spot.partition("_vs_")[0].replace("_", " "): own["value", "still_to_gain"].row(0)
-                for spot, own in by_spot.items()
+                seat.replace("_", " "): own for seat, own in results_by_seat(found).items()
             }
         grids = {title: dict(own.rows()) for title, own in spots.items()}
         form.shown["grids"] = [
