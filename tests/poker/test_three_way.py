@@ -307,3 +307,9 @@ def test_the_apps_page_says_what_the_command_does(stacks, spots, small, cli):
     assert all(f">{own}<" in page for own in ranges)
     _, value, still_to_gain = said[-1].split()
     assert f"<td>big blind<td>{value}<td>{still_to_gain}<" in page
+
+
+@pytest.mark.parametrize(("stacks", "spots"), [("10,8,12", 6), ("0,8,12", 2)])
+def test_the_chart_has_only_the_spots_that_come(stacks, spots, small, cli, tmp_path):
+    cli("push-fold", "--stacks", stacks, "--chart", tmp_path / "c.svg", "--tables", small)
+    assert (tmp_path / "c.svg").read_text().count('id="axes_') == spots

@@ -100,8 +100,8 @@ def push_fold_three(rows: pl.DataFrame, title: str = "Push or fold at three seat
     figure = Figure(figsize=(18, 12.8), layout="constrained")
     figure.suptitle(printable(title), parse_math=False)
     figure.supxlabel(f"{SIDES[0]}. Yellow goes in, and a percentage mixes.", size=10)
-    for place, (spot, words) in enumerate(SPOT_TITLES.items(), 1):
-        shares = dict(rows.filter(spot=spot)["hand", "share"].rows())
+    for place, spot in enumerate(rows["spot"].unique(maintain_order=True), 1):
+        words, shares = SPOT_TITLES[spot], dict(rows.filter(spot=spot)["hand", "share"].rows())
         mixed = {hand: f"{own:.0%}" * (0.005 < own < 0.995) for hand, own in shares.items()}
         axes = figure.add_subplot(2, 3, place, title=f"{words} {share_of_hands(shares):.1%}")
         _grid(axes, shares, mixed.__getitem__, (0, 1))

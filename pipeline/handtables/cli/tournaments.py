@@ -138,7 +138,7 @@ def push_fold(
     if chart:
         from handtables import charts
 
-        charts.save(charts.push_fold_three(found, title), chart)
+        charts.save(charts.push_fold_three(spots_that_come(found, chips), title), chart)
         note(f"Wrote {chart}")
     if form is not Format.TABLE:
         print_rows(found.columns, found.rows(), form)
